@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGES := app champions engine tasks
+# A strict editable install links each file, so it is repeated when a folder gains or loses one.
+FOLDERS := $(shell find $(PACKAGES) -type d -not -name __pycache__)
+KERNELS := $(shell grep -rl --include='*.py' '^@jit' engine)
+
+.PHONY: run test lint setup
+
+run: setup
+	$(BIN)/memgp
+
+test: setup
+	$(BIN)/pytest -q -n 2
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/compiled
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml $(FOLDERS) | $(BIN)/python
+	@echo "Installing memgp into .venv ..."
+	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev]' --config-settings editable_mode=strict
+	touch $@
+
+# numba's cache does not notice a change in a kernel that another file calls.
+.venv/compiled: .venv/installed $(KERNELS)
+	@echo "Compiling the executor ..."
+	find build -name '*.nb[ic]' -delete
+	$(BIN)/python -c 'from memgp.champions import train; from memgp.tasks import Recall; train(Recall())'
+	touch $@

@@ -1,0 +1,1 @@
+"""Recurrent page-based linear GP."""

@@ -1,0 +1,1 @@
+"""NEAT: neat-python evolves the networks, and our executor runs them."""

@@ -1,0 +1,198 @@
+"""A NEAT network, which runs as neat-python's own `RecurrentNetwork` or `FeedForwardNetwork` does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, ClassVar, Self
+
+import msgspec
+
+from memgp.tasks import InputError, Task
+from memgp.tasks.errors import unknown
+from memgp.tasks.memory import ACTIONS
+
+from ..agent import Line, number
+from ..data import typed
+from ..program import ABSENT, COPY, MUL, WEIGH, Builder, Program
+from ..settings import Settings
+from .functions import ACTIVATIONS, AGGREGATIONS
+
+MAX_GENES, MAX_MEDIAN_LINKS = 10_000, 50
+
+
+class Neuron(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    id: int
+    bias: float
+    response: float = 1.0
+    activation: str = "sigmoid"
+    aggregation: str = "sum"
+
+
+class Link(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An enabled connection. As in neat-python, the inputs are -1, -2 and so on."""
+
+    source: int
+    target: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class Network:
+    """In a recurrent network a neuron reads the others' values of the last pass: each one is a delay."""
+
+    method: ClassVar[str] = "neat"
+    file_key: ClassVar[str] = "network"
+
+    outputs: dict[str, int]
+    neurons: tuple[Neuron, ...]
+    links: tuple[Link, ...]
+    passes: int = 1
+    feed_forward: bool = False
+
+    @classmethod
+    def from_genome(cls, genome: Any, roles: Sequence[str], passes: int = 1, feed_forward: bool = False) -> Self:
+        neurons = [
+            Neuron(key, gene.bias, gene.response, gene.activation, gene.aggregation)
+            for key, gene in genome.nodes.items()
+        ]
+        links = [Link(*key, gene.weight) for key, gene in genome.connections.items() if gene.enabled]
+        return cls({role: key for key, role in enumerate(roles)}, tuple(neurons), tuple(links), passes, feed_forward)
+
+    @property
+    def size(self) -> int:
+        return len(self.neurons) + len(self.links)
+
+    @cached_property
+    def _incoming(self) -> dict[int, list[Link]]:
+        incoming: dict[int, list[Link]] = {neuron.id: [] for neuron in self.neurons}
+        for link in self.links:
+            incoming[link.target].append(link)
+        return incoming
+
+    def _in_order(self) -> Sequence[Neuron]:
+        if not self.feed_forward:
+            return self.neurons
+        sources = {key: [link.source for link in links] for key, links in self._incoming.items()}
+        by_id = {neuron.id: neuron for neuron in self.neurons}
+        return [by_id[key] for key in TopologicalSorter(sources).static_order() if key >= 0]
+
+    def name(self, key: int, task: Task) -> str:
+        if key < 0:
+            return task.input_names[-key - 1]
+        role = next((role for role, output in self.outputs.items() if output == key), f"h{key}")
+        return "next_state" if role == "state" else role
+
+    def compile(self, task: Task, shown: bool = True) -> Program:
+        """Without `shown`, no registers are spent on the listing."""
+        fed = ["state"] if "state" in task.feedback else []
+        delayed = [] if self.feed_forward else sorted({link.source for link in self.links if link.source >= 0})
+        builder = Builder((*task.inputs, *task.list_ends), [*fed, *(self.name(key, task) for key in delayed)])
+        inputs = len(task.input_names)
+        values = {-index - 1: index for index in range(inputs)}
+        values |= {key: inputs + index for index, key in enumerate(delayed)}
+        zero = builder.constant(0)
+        registers: dict[int, list[int]] = {}
+        for _ in range(self.passes):
+            before = values if self.feed_forward else dict(values)
+            for neuron in self._in_order():
+                links = self._incoming[neuron.id]
+                sources = [builder.emit(COPY, before[k.source]) if shown else before[k.source] for k in links]
+                values[neuron.id] = self._fire(builder, neuron, sources, zero)
+                registers[neuron.id] = [values[neuron.id], *sources]
+        taps = {role: values[key] for role, key in self.outputs.items()}
+        state = [*(taps.get("state", zero) for _ in fed), *(values[key] for key in delayed)]
+        lines = [register for neuron in self.neurons for register in registers[neuron.id]]
+        return builder.finish([taps.get(role, ABSENT) for role in ACTIONS], ABSENT, state, lines)
+
+    def _fire(self, builder: Builder, neuron: Neuron, sources: list[int], zero: int) -> int:
+        if not sources and not self.feed_forward:
+            return builder.constant(0)  # whatever its bias
+        terms = zip(sources, self._incoming[neuron.id], strict=True)
+        if neuron.aggregation == "sum":
+            total = zero
+            for source, link in terms:
+                total = builder.emit(WEIGH, total, source, value=link.weight)
+        elif sources:
+            products = [builder.emit(MUL, source, builder.constant(link.weight)) for source, link in terms]
+            total = AGGREGATIONS[neuron.aggregation](builder, products)
+        else:
+            total = builder.constant(neuron.aggregation == "product")
+        excitation = builder.emit(WEIGH, builder.constant(neuron.bias), total, value=neuron.response)
+        return ACTIVATIONS[neuron.activation](builder, excitation)
+
+    def is_delayed(self, link: Link) -> bool:
+        return link.source >= 0 and not self.feed_forward
+
+    def lines(self, task: Task) -> list[Line]:
+        lines = []
+        for neuron in self.neurons:
+            name, links = self.name(neuron.id, task), self._incoming[neuron.id]
+            idle = not links and not self.feed_forward
+            lines.append(Line(name, "no input: stays 0" if idle else f"{neuron.activation}, bias {neuron.bias:.3g}"))
+            for link in links:
+                delay = f" (last {'pass' if self.passes > 1 else 'step'})" if self.is_delayed(link) else ""
+                stem = "└" if link is links[-1] else "├"
+                lines.append(Line(name, f"{stem} {link.weight:+.3g} × {self.name(link.source, task)}{delay}"))
+        return lines
+
+    def formulas(self, task: Task) -> dict[str, str]:
+        return {self.name(neuron.id, task): self._formula(neuron, task) for neuron in self.neurons}
+
+    def _formula(self, neuron: Neuron, task: Task) -> str:
+        terms = [
+            f"{number(link.weight, 3)} * {self.name(link.source, task)}{'[-1]' * self.is_delayed(link)}"
+            for link in self._incoming[neuron.id]
+        ]
+        if not terms and not self.feed_forward:
+            return "0"
+        total = f"({' + '.join(terms) or 0})" if neuron.aggregation == "sum" else f"{neuron.aggregation}({', '.join(terms)})"
+        text = f"{neuron.activation}({number(neuron.bias, 3)} + {number(neuron.response, 3)} * {total})"
+        return text.replace("+ -", "- ")
+
+    def without(self, unwanted: Link | None = None) -> "Network":
+        """The network without that link, and without all that cannot reach an output."""
+        links = [link for link in self.links if link is not unwanted]
+        reached = set(self.outputs.values())
+        while new := {link.source for link in links if link.target in reached} - reached:
+            reached |= new
+        neurons = tuple(neuron for neuron in self.neurons if neuron.id in reached)
+        return replace(self, neurons=neurons, links=tuple(link for link in links if link.target in reached))
+
+    def to_data(self) -> Any:
+        return msgspec.json.decode(msgspec.json.encode(self))
+
+    @classmethod
+    def from_data(cls, data: Any, task: Task) -> Self:
+        network = typed(data, cls)
+        if network.size > MAX_GENES:
+            raise InputError(f"the network has more than the limit of {MAX_GENES:,} neurons and links.")
+        Settings(passes=network.passes)
+        ids = {neuron.id for neuron in network.neurons}
+        if len(ids) < len(network.neurons) or min(ids, default=0) < 0:
+            raise InputError("each neuron needs an id of its own, from 0 up.")
+        for role, key in network.outputs.items():
+            if role not in task.roles:
+                raise unknown(f"output for {task.name}", role, task.roles)
+            if key not in ids:
+                raise InputError(f"output {role} is neuron {key}, which the network does not have.")
+        if not network.outputs.keys() & set(ACTIONS):
+            raise InputError(f"a network needs at least one output among: {', '.join(ACTIONS)}.")
+        for link in network.links:
+            if link.target not in ids or not (link.source in ids or -len(task.input_names) <= link.source < 0):
+                raise InputError(
+                    f"the link from {link.source} to {link.target} has an end that is neither a neuron "
+                    f"nor one of the {len(task.input_names)} inputs of {task.name}."
+                )
+        for neuron in network.neurons:
+            if neuron.activation not in ACTIVATIONS:
+                raise unknown("activation", neuron.activation, ACTIVATIONS)
+            if neuron.aggregation not in AGGREGATIONS:
+                raise unknown("aggregation", neuron.aggregation, AGGREGATIONS)
+            if neuron.aggregation == "median" and len(network._incoming[neuron.id]) > MAX_MEDIAN_LINKS:
+                raise InputError(f"neuron {neuron.id} takes the median of more than {MAX_MEDIAN_LINKS} links.")
+        try:
+            network._in_order()
+        except CycleError:
+            raise InputError("the links form a cycle, so feed_forward must be false.") from None
+        return network

@@ -1,0 +1,69 @@
+"""neat-python evolves the genomes; our executor scores them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import neat
+import numpy as np
+
+from memgp.tasks import InputError, Task
+from memgp.tasks.episode import Floats
+
+from ..data import typed
+from ..learner import Check, Progress, training_episodes
+from ..program import pack
+from ..scoring import EpisodeScorer
+from ..settings import Settings
+from .config import load_config
+from .network import Network
+from .state import load_population, save_population
+
+
+@dataclass
+class _Saved:
+    population: Any
+    champion: Any
+    champion_fitness: float
+
+
+class NeatSearch:
+    def __init__(self, task: Task, settings: Settings, check: Check | None) -> None:
+        self._task, self._passes = task, settings.passes
+        self.config = load_config(task, settings)
+        self._scorer = EpisodeScorer(task, training_episodes(task, settings))
+        self.population: Any = None
+        self._fitness: Floats = np.zeros(0)
+        self._champion, self._champion_fitness = Network({}, (), ()), -1.0
+
+    def advance(self) -> Progress:
+        try:
+            self.population = self.population or neat.Population(self.config)
+            self.population.run(self._score, 1)
+        except neat.CompleteExtinctionException:
+            raise InputError("every species died out. Set reset_on_extinction = True in the config.") from None
+        except RuntimeError as error:  # neat-python checks some items only when it comes to use them
+            raise InputError(f"the NEAT config: {error}.") from None
+        self.population.reproduction.ancestors.clear()  # it would grow for ever
+        fitness = self._fitness
+        return Progress(self._champion, fitness.max(), fitness.mean(), len(fitness), self._champion_fitness == 100)
+
+    def network(self, genome: Any) -> Network:
+        genes = self.config.genome_config
+        return Network.from_genome(genome, self._task.roles[: genes.num_outputs], self._passes, genes.feed_forward)
+
+    def _score(self, genomes: list[tuple[int, Any]], config: Any) -> None:
+        networks = [self.network(genome) for _, genome in genomes]
+        self._fitness = self._scorer.fitness(pack([n.compile(self._task, shown=False) for n in networks]))
+        for (_, genome), fitness in zip(genomes, self._fitness.tolist(), strict=True):
+            genome.fitness = fitness
+        best = int(self._fitness.argmax())
+        if self._fitness[best] > self._champion_fitness:
+            self._champion, self._champion_fitness = networks[best], float(self._fitness[best])
+
+    def save(self) -> Any:
+        return vars(_Saved(save_population(self.population), self._champion.to_data(), self._champion_fitness))
+
+    def load(self, data: Any) -> None:
+        saved = typed(data, _Saved)
+        self.population = load_population(self.config, saved.population)
+        self._champion, self._champion_fitness = Network.from_data(saved.champion, self._task), saved.champion_fitness

@@ -1,0 +1,1 @@
+"""Teams of DEAP trees: one tree for each bid, and one for the state."""

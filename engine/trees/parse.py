@@ -1,0 +1,129 @@
+"""A strict parser for trees. The text is parsed by `ast` and never run."""
+
+import ast
+import math
+import warnings
+from collections.abc import Sequence
+from functools import reduce
+
+from memgp.tasks.errors import InputError, quoted, unknown
+
+from .expr import FUNCTIONS, MAX_DEPTH, MAX_NODES, Expr, argument, constant
+
+_MAX_CHARACTERS = 60 * MAX_NODES
+_TOO_DEEP = f"the tree is deeper than the limit of {MAX_DEPTH} levels."
+_TOO_LARGE = f"the tree has more than the limit of {MAX_NODES:,} nodes."
+_INFIX: dict[type, str] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Div: "protected_div",
+    ast.And: "and_",
+    ast.Or: "or_",
+    ast.Lt: "lt",
+    ast.Eq: "eq",
+}
+_KIND = {float: "a number", bool: "a condition"}
+
+
+def parse_tree(text: str, inputs: Sequence[str], *, infix: bool = False) -> Expr:
+    """A tree in DEAP's text form. With `infix`, formulas and the inputs' names are read too."""
+    if len(text) > _MAX_CHARACTERS:
+        raise InputError(_TOO_LARGE)
+    text = " ".join(text.split())
+    if not text:
+        raise InputError("the tree is empty. Write one such as add(ARG0, ARG1).")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            root = ast.parse(text, mode="eval").body
+    except SyntaxError as error:
+        if "too many nested" in error.msg:
+            raise InputError(_TOO_DEEP) from None
+        raise _at(text, (error.offset or len(text) + 1) - 1, f"{error.msg}.") from None
+    except (RecursionError, MemoryError):
+        raise InputError(_TOO_DEEP) from None
+    except ValueError:
+        raise InputError("the tree holds a character that is not text.") from None
+    return _Reader(text, inputs, infix).read(root, float, 0)
+
+
+def _at(text: str, column: int, problem: str) -> InputError:
+    return InputError(f"column {column + 1}, at {quoted(text[column : column + 24] or 'the end')}: {problem}")
+
+
+class _Reader:
+    def __init__(self, text: str, inputs: Sequence[str], infix: bool) -> None:
+        self.text, self.infix, self.nodes = text, infix, 0
+        self.leaves = {f"ARG{index}": argument(index) for index in range(len(inputs))}
+        if infix:
+            self.leaves = dict(zip(inputs, self.leaves.values(), strict=True)) | self.leaves
+
+    def read(self, node: ast.expr, wanted: type, depth: int) -> Expr:
+        self.nodes += 1
+        if depth > MAX_DEPTH or self.nodes > MAX_NODES:
+            raise InputError(_TOO_DEEP if depth > MAX_DEPTH else _TOO_LARGE)
+        try:
+            name, operands = self._split(node)
+        except InputError as error:
+            raise _at(self.text, node.col_offset, str(error)) from None
+        takes = FUNCTIONS[name].takes if operands else ()
+        tree = Expr(name, tuple([self.read(*pair, depth + 1) for pair in zip(operands, takes, strict=True)]))
+        if tree.gives is not wanted:
+            raise _at(self.text, node.col_offset, f"this is {_KIND[tree.gives]}, where {_KIND[wanted]} belongs.")
+        return tree
+
+    def _split(self, node: ast.expr) -> tuple[str, Sequence[ast.expr]]:
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
+            name = node.func.id
+            if name not in FUNCTIONS:
+                raise unknown("function", name, FUNCTIONS)
+            if len(node.args) != len(FUNCTIONS[name].takes):
+                raise InputError(f"{name} takes {len(FUNCTIONS[name].takes)} arguments, not {len(node.args)}.")
+            return name, node.args
+        if isinstance(node, ast.Name) and node.id in self.leaves:
+            return self.leaves[node.id].name, ()
+        if (value := _constant(node)) is not None:
+            return constant(value).name, ()
+        if isinstance(node, ast.Name):
+            raise unknown("input", node.id, self.leaves)
+        if self.infix and (parts := _operator(node)):
+            return parts
+        if self.infix:
+            raise InputError("use inputs, numbers, + - * /, < > ==, and, or, not, and `a if condition else b`.")
+        raise InputError("a tree holds only calls such as add(ARG0, ARG1), inputs and numbers.")
+
+
+def _constant(node: ast.expr) -> float | None:
+    sign = 1.0
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        sign, node = -1.0, node.operand
+    if isinstance(node, ast.Name) and node.id in ("inf", "nan"):
+        return sign * float(node.id)
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
+        if isinstance(node.value, bool):
+            return node.value if sign > 0 else None
+        try:
+            return sign * node.value
+        except OverflowError:
+            return sign * math.inf
+    return None
+
+
+def _operator(node: ast.expr) -> tuple[str, Sequence[ast.expr]] | None:
+    match node:
+        case ast.BinOp(left, op, right) if type(op) in _INFIX:
+            return _INFIX[type(op)], (left, right)
+        case ast.BoolOp(op, [*first, last]):
+            left = reduce(lambda a, b: ast.copy_location(ast.BoolOp(op, [a, b]), node), first)
+            return _INFIX[type(op)], (left, last)
+        case ast.Compare(left, [ast.Gt()], [right]):
+            return "lt", (right, left)
+        case ast.Compare(left, [test], [right]) if type(test) in _INFIX:
+            return _INFIX[type(test)], (left, right)
+        case ast.IfExp(condition, then, otherwise):
+            return "if_then_else", (condition, then, otherwise)
+        case ast.UnaryOp(ast.Not(), operand):
+            return "not_", (operand,)
+        case ast.UnaryOp(ast.USub(), operand):
+            return "sub", (ast.copy_location(ast.Constant(0.0), node), operand)
+    return None

@@ -1,0 +1,79 @@
+"""A team: a tree for each role."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from memgp.tasks import InputError, Task
+from memgp.tasks.errors import about, unknown
+from memgp.tasks.memory import ACTIONS
+
+from ..agent import Line
+from ..data import typed
+from ..program import ABSENT, COPY, Builder, Program
+from .expr import FUNCTIONS, Expr
+from .notation import drawing, formula
+from .parse import parse_tree
+
+
+@dataclass(frozen=True)
+class Team:
+    """`trees` is in role order. A role without a tree never wins, and without a state tree the state is 0."""
+
+    method: ClassVar[str] = "trees"
+    file_key: ClassVar[str] = "trees"
+
+    trees: dict[str, Expr]
+
+    @property
+    def size(self) -> int:
+        return sum(tree.size for tree in self.trees.values())
+
+    def with_tree(self, role: str, tree: Expr | None) -> "Team":
+        trees = self.trees | {role: tree}
+        return Team({role: kept for role in (*ACTIONS, "output", "state") if (kept := trees.get(role))})
+
+    def compile(self, task: Task) -> Program:
+        states = ("state",) if "state" in task.feedback else ()
+        builder = Builder((*task.inputs, *task.list_ends), states)
+        shown: list[int] = []
+
+        def emit(node: Expr) -> int:
+            line = len(shown)
+            shown.append(ABSENT)
+            if node.args:
+                shown[line] = builder.emit(FUNCTIONS[node.name].op, *[emit(arg) for arg in node.args])
+            elif (index := node.input) is not None:
+                shown[line] = builder.emit(COPY, index)
+            else:
+                shown[line] = builder.constant(node.value)  # type: ignore[arg-type]
+            return shown[line]
+
+        roots = {role: emit(tree) for role, tree in self.trees.items()}
+        state = [roots.get("state", builder.width - 1) for _ in states]
+        bids = [roots.get(role, ABSENT) for role in ACTIONS]
+        return builder.finish(bids, roots.get("output", ABSENT), state, shown)
+
+    def lines(self, task: Task) -> list[Line]:
+        return [Line(role, text) for role, tree in self.trees.items() for text in drawing(tree, task.input_names)]
+
+    def formulas(self, task: Task) -> dict[str, str]:
+        return {role: formula(tree, task.input_names) for role, tree in self.trees.items()}
+
+    def to_data(self) -> dict[str, str]:
+        return {role: str(tree) for role, tree in self.trees.items()}
+
+    @classmethod
+    def from_data(cls, data: Any, task: Task) -> Self:
+        trees = {}
+        for name, text in typed(data, dict[str, Any]).items():
+            role = name.lower()
+            if role not in task.roles:
+                raise unknown(f"role for {task.name}", name, task.roles)
+            with about(role):
+                if role in trees or not isinstance(text, str):
+                    raise InputError('a role has one tree, as text such as "add(ARG0, ARG1)".')
+                trees[role] = parse_tree(text, task.input_names)
+        if not trees.keys() - {"state"}:
+            needed = [role for role in task.roles if role != "state"]
+            raise InputError(f"a team needs a tree for at least one of: {', '.join(needed)}.")
+        return cls({role: trees[role] for role in task.roles if role in trees})

@@ -1,0 +1,187 @@
+"""Our search: whole teams, lexicase selection, restarts, and learning from counterexamples."""
+
+import os
+import random
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from memgp.tasks import Episode, Task
+from memgp.tasks.episode import Floats
+
+from ..data import typed
+from ..execution import Marks
+from ..learner import Check, Progress, StoredEpisode, numpy_rng, review, training_episodes
+from ..program import Programs
+from ..scoring import EpisodeScorer, distinct_cases, scores_by_case, taught_rows, wrong_cases
+from ..settings import Settings
+from .breeding import Breeder, Tree
+from .lexicase import select
+from .team import Team
+
+P = eval(os.environ.get("P", "{}"))
+RESTART_AFTER = P.get("restart", 40)
+# How long to look for a champion that the check accepts, once there is one that it cannot fault.
+PATIENCE = 60
+FIRST_CASES, FIRST_EPISODES, NEW_CASES, MOST_LESSONS = 200, P.get("eps", 8), 8, 40
+
+Trees = tuple[Tree, ...]
+
+
+class _Exam:
+    """The cases that teams are selected on: a part of the training episodes, and the lessons learnt since."""
+
+    def __init__(self, task: Task, training: list[Episode]) -> None:
+        self._task = task
+        self.lessons: list[Episode] = []
+        if scores_by_case(task):
+            cases = distinct_cases([taught_rows(task, episode) for episode in training])
+            recurring_first = np.argsort(-np.diff(cases.starts), kind="stable")[:FIRST_CASES]
+            self.rows: Floats = np.column_stack([cases.columns.T, cases.actions])[recurring_first]
+        else:
+            self.rows = np.zeros((0, 0))
+            self._episodes = training[:FIRST_EPISODES] if task.uses_list else training
+        self.refresh()
+
+    def refresh(self) -> None:
+        if len(self.rows):
+            self._cases = distinct_cases([self.rows])
+        else:
+            self._scorer = EpisodeScorer(self._task, self._episodes + self.lessons)
+
+    def wrong(self, programs: Programs) -> Marks:
+        return wrong_cases(programs, self._cases) if len(self.rows) else self._scorer.wrong(programs)
+
+    def learn(self, episode: Episode, failed: Programs) -> None:
+        if len(self.rows):
+            cases = distinct_cases([taught_rows(self._task, episode)])
+            missed = np.column_stack([cases.columns.T, cases.actions])[wrong_cases(failed, cases)[0]]
+            self.rows = np.concatenate([self.rows, missed[:NEW_CASES]])
+        else:
+            self.lessons = [*self.lessons, episode][-MOST_LESSONS:]
+        self.refresh()
+
+
+@dataclass
+class _Standing:
+    """How the search is going. `grade` is 1 when the champion passed its review, and 2 when it was accepted."""
+
+    grade: int = 0
+    idle: int = 0
+    record: float = -1.0
+    waited: int = 0
+    reviewed: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Saved:
+    parents: list[list[str]]
+    champion: list[str]
+    champion_fitness: float
+    standing: _Standing
+    rows: list[list[float]]
+    lessons: list[StoredEpisode]
+
+
+class TunedSearch:
+    def __init__(self, task: Task, settings: Settings, check: Check | None) -> None:
+        self._task, self._check, self._size = task, check, settings.population or 0
+        self._breeder = Breeder(task, settings.ops, settings.mutation)
+        self._training = training_episodes(task, settings)
+        self._exam = _Exam(task, self._training)
+        self._standing = _Standing()
+        # The first is the elite. With none, the next generation starts afresh.
+        self._parents: list[Trees] = []
+        self._champion: Trees = ()
+        self._champion_fitness = -1.0
+        self._team = Team({})
+
+    def advance(self) -> Progress:
+        standing = self._standing
+        teams = self._offspring()
+        wrong = self._exam.wrong(self._breeder.programs(teams))
+        fitness = 100 * (1 - wrong.mean(axis=1)) if wrong.size else np.full(len(teams), 100.0)
+        sizes = np.array([sum(map(len, team)) for team in teams])
+        ranking = np.lexsort((sizes, -fitness))
+        elite, best = teams[ranking[0]], float(fitness[ranking[0]])
+
+        standing.idle = 0 if best > standing.record else standing.idle + 1
+        standing.record = max(best, standing.record)
+        standing.waited += standing.grade == 1
+        if standing.grade == 0 and (best, -sizes[ranking[0]]) > (self._champion_fitness, -_size(self._champion)):
+            self._crown(elite, best)
+        if best == 100:
+            self._review([teams[index] for index in ranking if fitness[index] == 100])
+
+        if standing.idle >= RESTART_AFTER and standing.grade < 2:
+            self._parents, standing.record, standing.reviewed = [], -1.0, []
+        else:
+            self._parents = [elite, *(teams[i] for i in select(wrong, sizes, self._size - 1, numpy_rng()))]
+        solved = standing.grade == 2 or standing.waited >= PATIENCE
+        return Progress(self._team, best, fitness.mean(), len(teams), solved)
+
+    def _offspring(self) -> list[Trees]:
+        roles = range(len(self._task.roles))
+        if not self._parents:
+            return [tuple(self._breeder.new_tree() for _ in roles) for _ in range(self._size)]
+        teams = [self._parents[0]]
+        for parent in self._parents[1:]:
+            team = list(parent)
+            for role in random.sample(roles, min(len(roles), 1 + (random.random() < P.get("two", 0.5)))):
+                mate, draw = random.choice(self._parents), random.random()
+                if draw < P.get("swap", 0.1):
+                    team[role] = mate[role]
+                elif draw < P.get("swap", 0.1) + P.get("cx", 0.3):
+                    team[role] = self._breeder.crossover(team[role], random.choice(mate))[0]
+                else:
+                    team[role] = self._breeder.mutate(team[role])
+            teams.append(tuple(team))
+        return teams
+
+    def _review(self, perfect: list[Trees]) -> None:
+        """Review the smallest perfect team that is new. Its failure, if it has one, joins the exam."""
+        standing = self._standing
+        for trees in perfect:
+            if standing.grade == 2 and _size(trees) >= _size(self._champion):
+                return
+            team = self._breeder.team(trees)
+            if (text := str(team.to_data())) not in standing.reviewed:
+                break
+        else:
+            return
+        standing.reviewed = [*standing.reviewed[-RESTART_AFTER:], text]
+        accepted, counterexample = review(team, self._task, self._training, self._check)
+        if counterexample:
+            self._exam.learn(counterexample, self._breeder.programs([trees]))
+            standing.record = -1.0
+            if standing.grade == 0:
+                self._crown(trees, 100 * (1 - self._exam.wrong(self._breeder.programs([trees])).mean()))
+        elif (1 + accepted, -_size(trees)) > (standing.grade, -_size(self._champion)):
+            standing.grade = 1 + accepted
+            self._crown(trees, 100.0)
+
+    def _crown(self, trees: Trees, fitness: float) -> None:
+        self._champion, self._champion_fitness, self._team = trees, float(fitness), self._breeder.team(trees)
+
+    def save(self) -> Any:
+        write = self._breeder.write
+        lessons = [StoredEpisode.of(lesson) for lesson in self._exam.lessons]
+        parents, rows = [write(team) for team in self._parents], self._exam.rows.tolist()
+        return asdict(_Saved(parents, write(self._champion), self._champion_fitness, self._standing, rows, lessons))
+
+    def load(self, data: Any) -> None:
+        saved = typed(data, _Saved)
+        self._standing = saved.standing
+        self._parents = [tuple(self._breeder.read(team)) for team in saved.parents]
+        self._crown(tuple(self._breeder.read(saved.champion)), saved.champion_fitness)
+        if any(len(team) != len(self._task.roles) for team in self._parents):
+            raise ValueError("trees are missing")
+        if len(self._exam.rows):
+            self._exam.rows = np.array(saved.rows, float).reshape(len(saved.rows), self._exam.rows.shape[1])
+        self._exam.lessons = [lesson.episode(self._task) for lesson in saved.lessons]
+        self._exam.refresh()
+
+
+def _size(trees: Trees) -> int:
+    return sum(map(len, trees))

@@ -1,0 +1,34 @@
+"""Episodes, the list memory, and a file for each task."""
+
+from .classification import Classification
+from .copy import Copy
+from .episode import Episode, Step
+from .errors import InputError
+from .memory import Action
+from .options import Span, option
+from .parity import Parity
+from .recall import Recall
+from .registry import load_task_file, make_task
+from .sequence import parse_sequence
+from .series import Series, Sunspots
+from .task import ListTask, Task
+
+__all__ = [
+    "Action",
+    "Classification",
+    "Copy",
+    "Episode",
+    "InputError",
+    "ListTask",
+    "Parity",
+    "Recall",
+    "Series",
+    "Span",
+    "Step",
+    "Sunspots",
+    "Task",
+    "load_task_file",
+    "make_task",
+    "option",
+    "parse_sequence",
+]

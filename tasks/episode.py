@@ -1,0 +1,55 @@
+"""Episodes: what a task presents, and what it wants back."""
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .memory import Action
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+MAX_STEPS = 1_000_000
+
+
+class Step(NamedTuple):
+    """One step: the inputs, the right action, and the item that `push` would store.
+
+    A task without a list gives `answer`, the right output, on the steps that ask for one.
+    """
+
+    inputs: Sequence[float]
+    action: int = Action.NO_OP
+    item: float = 0.0
+    answer: float = math.nan
+
+
+class Move(NamedTuple):
+    """An edge of a task's automaton. `held` is the head of the teacher's list before it, or None if empty.
+
+    A NaN among the step's inputs stands for any noise value.
+    """
+
+    step: Step
+    to: Hashable
+    held: float | None = None
+
+
+class Episode:
+    """A sequence as arrays with a row for each step. `answers` is NaN where none is asked."""
+
+    def __init__(self, inputs: Floats, items: Floats, actions: Ints, answers: Floats, size: int) -> None:
+        self.inputs = inputs
+        self.items = items
+        self.actions = actions
+        self.answers = answers
+        self.size = size
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def __repr__(self) -> str:
+        return f"<Episode of size {self.size}, {len(self)} steps>"

@@ -1,0 +1,31 @@
+"""The one error that bad input raises."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message names the cause and the mend."""
+
+
+@contextmanager
+def about(place: object) -> Iterator[None]:
+    """Put the file, role or line in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    choices = list(known)
+    close = get_close_matches(str(name)[:100].lower(), choices, n=1)
+    guess = f" Did you mean {close[0]}?" if close else ""
+    return InputError(f"unknown {kind} {quoted(name)}.{guess} Choose from: {', '.join(choices)}.")

@@ -1,0 +1,80 @@
+"""Reading and writing users' files: bounded, atomic, and with errors that name the file."""
+
+import os
+import secrets
+from pathlib import Path
+
+from .errors import InputError
+
+MAX_MEGABYTES = 20
+
+
+def read_bytes(path: str | Path, megabytes: int = MAX_MEGABYTES) -> bytes:
+    limit = megabytes * 2**20
+    try:
+        with open(path, "rb") as file:
+            content = file.read(limit + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file. Check the path.") from None
+    except IsADirectoryError:
+        raise InputError(f"{path}: this is a folder. Name a file in it.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read ({_reason(error)}).") from None
+    if len(content) > limit:
+        raise InputError(f"{path}: the file is larger than the limit of {megabytes} MB.")
+    if not content.strip():
+        raise InputError(f"{path}: the file is empty.")
+    return content
+
+
+def read_text(path: str | Path, megabytes: int = MAX_MEGABYTES) -> str:
+    try:
+        return read_bytes(path, megabytes).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text. If it is text, save it as UTF-8.") from None
+
+
+def write_text(path: str | Path, text: str, *, replace: bool = True) -> None:
+    """Write all of the file or none of it. Without `replace`, an existing file raises FileExistsError."""
+    target = Path(path)
+    draft = target.parent / f".{secrets.token_hex(8)}.part"
+    try:
+        if target.is_char_device() or target.is_fifo():
+            target.write_text(text, encoding="utf-8")  # /dev/null must not be replaced by a file
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if replace:
+                os.replace(draft, target)
+            else:
+                os.link(draft, target)  # unlike a rename, it fails if another process took the name
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        if isinstance(error, FileExistsError) and not replace and os.path.lexists(target):
+            raise
+        raise _unwritable(path, _reason(error)) from None
+
+
+def check_writable(path: str | Path) -> None:
+    """Fail before long work whose result could not be saved."""
+    target = Path(path).absolute()
+    if os.path.isdir(target):
+        raise InputError(f"{path}: this is a folder. Name a file in it.")
+    folder = next(parent for parent in target.parents if os.path.exists(parent))
+    if not folder.is_dir():
+        raise _unwritable(path, f"{folder} is not a folder")
+    if not os.access(target if os.path.exists(target) else folder, os.W_OK):
+        raise _unwritable(path, "it is read-only")
+
+
+def _unwritable(path: str | Path, reason: str) -> InputError:
+    return InputError(f"{path}: cannot be written ({reason}). Mend that, or choose another place.")
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

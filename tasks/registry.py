@@ -1,0 +1,133 @@
+"""Finding a task by name: the built-in ones, installed ones, and files that the user named."""
+
+import sys
+import traceback
+import types
+from collections.abc import Mapping
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from .classification import Classification
+from .copy import Copy
+from .errors import InputError, about, unknown
+from .files import read_text
+from .parity import Parity
+from .recall import Recall
+from .series import Series, Sunspots
+from .task import Task
+
+_BUILT_IN: dict[str, type[Task]] = {
+    kind.name: kind for kind in (Recall, Classification, Copy, Parity, Sunspots, Series)
+}
+_users_tasks: dict[str, type[Task]] = {}
+_sources: dict[str, str] = {}
+_broken_plugins: list[str] = []
+
+
+def task_types() -> dict[str, type[Task]]:
+    return _BUILT_IN | _installed() | _users_tasks
+
+
+def make_task(name: str, /, **options: Any) -> Task:
+    """The task of that name. A name is only ever looked up: it is never a path or a module."""
+    known = task_types()
+    kind = known.get(name) or known.get(name.lower())
+    if kind is None:
+        mend = " For a task of your own, name its file with --task-file."
+        raise InputError(f"{unknown('task', name, known)}{mend}{''.join(_broken_plugins)}")
+    for key in options.keys() - kind.rules().keys():
+        if not kind.rules():
+            raise InputError(f"{kind.name} has no options, so leave out {key}.")
+        raise unknown(f"option of {kind.name}", key, kind.rules())
+    return kind(**options)
+
+
+def task_to_data(task: Task) -> dict[str, Any]:
+    return {"name": task.name, **task.options}
+
+
+def task_from_data(data: Mapping[str, Any]) -> Task:
+    options = dict(data)
+    name = options.pop("name", None)
+    if not isinstance(name, str):
+        raise InputError('the task needs a name, such as "task": {"name": "recall"}.')
+    return make_task(name, **options)
+
+
+def load_task_file(path: str | Path) -> list[type[Task]]:
+    """Run a Python file that the user named, and register the tasks that it defines."""
+    return load_task_source(str(path), read_text(path))
+
+
+def loaded_sources() -> dict[str, str]:
+    """The task files loaded so far, by path. A worker replays them with `load_task_source`."""
+    return dict(_sources)
+
+
+def load_task_source(filename: str, source: str) -> list[type[Task]]:
+    module = types.ModuleType(f"memgp_task_{sha256(source.encode()).hexdigest()[:12]}")
+    module.__file__ = filename
+    module = sys.modules.setdefault(module.__name__, module)
+    with about(filename):
+        try:
+            exec(compile(source, filename, "exec"), vars(module))
+            kinds = [
+                kind
+                for kind in vars(module).values()
+                if isinstance(kind, type) and issubclass(kind, Task) and kind.__module__ == module.__name__
+            ]
+            kinds = [_checked(kind) for kind in kinds if kind.name]
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(_crash(error, filename)) from None
+        if not kinds:
+            raise InputError("it defines no task. Subclass memgp.tasks.ListTask or Task, and set `name`.")
+    _users_tasks.update({kind.name: kind for kind in kinds})
+    _sources[filename] = source
+    return kinds
+
+
+def blame_task_file(error: BaseException) -> str | None:
+    """Where a user's task file raised this error, if one did."""
+    frames = traceback.extract_tb(error.__traceback__)
+    filename = next((frame.filename for frame in reversed(frames) if frame.filename in _sources), None)
+    return f"{filename}: {_crash(error, filename)}" if filename else None
+
+
+def _crash(error: BaseException, filename: str) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename]
+    return f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}"
+
+
+def _checked(kind: type[Task]) -> type[Task]:
+    if kind.name in _BUILT_IN:
+        raise InputError(f"{kind.name} is the name of a built-in task. Choose another.")
+    task = kind()
+    if list(task.feedback) != [name for name in ("head", "tail", "state") if name in task.feedback]:
+        raise InputError("feedback is a tuple of any of 'head', 'tail' and 'state', in that order.")
+    if task.answer not in ("popped", "head_sign", "output"):
+        raise unknown("answer", task.answer, ("popped", "head_sign", "output"))
+    names = task.input_names
+    if isinstance(task.inputs, str) or len(set(names)) < len(names) or not all(map(str.isidentifier, names)):
+        raise InputError("inputs is a tuple of different Python-like names, such as ('symbol',).")
+    if task.size_option and task.size_option not in kind.rules():
+        raise unknown("size_option", task.size_option, kind.rules())
+    next(task.episodes(1))
+    return kind
+
+
+@cache
+def _installed() -> dict[str, type[Task]]:
+    """Every installed task is loaded, whatever was asked for, so no file chooses which code runs."""
+    found = {}
+    for point in entry_points(group="memgp.tasks"):
+        try:
+            kind = _checked(point.load())
+            found[kind.name] = kind
+        except Exception as error:
+            _broken_plugins.append(f" The installed task {point.name} did not load: {error}")
+    return found

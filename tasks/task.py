@@ -1,0 +1,192 @@
+"""What every task is: named inputs, options, and a way to draw episodes."""
+
+import dataclasses
+import math
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, ClassVar, Literal, Self, dataclass_transform
+
+import numpy as np
+
+from .episode import MAX_STEPS, Episode, Floats, Move, Step
+from .errors import InputError, unknown
+from .memory import ACTIONS, Action, ListMemory
+from .options import Option, Span, option
+
+Purpose = Literal["test", "training", "validation", "curve"]
+_STREAMS = {"test": 0, "training": 1, "validation": 2, "curve": 3}
+SEED = Option(0, "Seed of the random draws", 0, 2**63 - 1)
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class _Options:
+    """Makes each subclass a frozen dataclass whose fields are checked options."""
+
+    __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]]
+
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(frozen=True, kw_only=True)(cls)
+
+    def __post_init__(self) -> None:
+        for name, rule in self.rules().items():
+            object.__setattr__(self, name, rule.read(name, getattr(self, name)))
+
+    @classmethod
+    def rules(cls) -> dict[str, Option]:
+        return {f.name: f.metadata.get("option", Option(f.default)) for f in dataclasses.fields(cls)}
+
+
+class Task(_Options):
+    """A source of episodes. A subclass sets `name` and `inputs`, declares options, and writes `steps`."""
+
+    name: ClassVar[str] = ""
+    # What the agent reads after the task's own inputs: any of "head", "tail", "state", in that order.
+    feedback: ClassVar[tuple[str, ...]] = ()
+    # Where the answer is: the item "popped", the list's "head_sign", or an "output" and no list at all.
+    answer: ClassVar[str] = "output"
+    # The option that makes episodes longer.
+    size_option: ClassVar[str | None] = None
+    # How a user types a sequence, for prompts and errors.
+    sequence_hint: ClassVar[str] = ""
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        raise InputError(f"task {self.name} must name its inputs, such as inputs = ('symbol',).")
+
+    def steps(self, rng: np.random.Generator) -> Iterable[Step]:
+        """One random episode. Draw from `rng` alone, so that a seed repeats it."""
+        raise InputError(f"task {self.name} must have a method steps(self, rng).")
+
+    @property
+    def uses_list(self) -> bool:
+        return self.answer != "output"
+
+    @property
+    def judges_actions(self) -> bool:
+        """Whether a mistake is a wrong action, rather than a wrong answer."""
+        return False
+
+    @property
+    def tolerance(self) -> float:
+        """How far an output may be from the answer and still be right."""
+        return 0.0
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return (*self.inputs, *self.feedback)
+
+    @property
+    def list_ends(self) -> tuple[str, ...]:
+        return tuple(name for name in self.feedback if name != "state")
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return (*(ACTIONS if self.uses_list else ("output",)), *(("state",) if "state" in self.feedback else ()))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option, as a champion file holds it."""
+        return {name: _stored(getattr(self, name)) for name in self.rules()}
+
+    def replace(self, **options: Any) -> Self:
+        """The same task with some options changed."""
+        for name in options.keys() - self.rules().keys():
+            raise unknown(f"option of {self.name}", name, self.rules())
+        return dataclasses.replace(self, **options)
+
+    def sized(self, size: int) -> Self:
+        return self.replace(**{self.size_option: size}) if self.size_option else self
+
+    def __str__(self) -> str:
+        words = [self.name]
+        for name, rule in self.rules().items():
+            value = getattr(self, name)
+            if name == self.size_option or value != rule.default:
+                label = name.replace("_", " ")
+                words.append(label if value is True else f"{label} {value}")
+        return ", ".join(words)
+
+    def episode(self, rng: np.random.Generator) -> Episode:
+        size = getattr(self, self.size_option) if self.size_option else None
+        return self.teach(self.steps(rng), size if isinstance(size, int) else None)
+
+    def episodes(self, count: int, seed: int = 0, purpose: Purpose = "test") -> Iterator[Episode]:
+        """`count` episodes. Each purpose has its own stream, so a test never meets what was trained on."""
+        rng = np.random.default_rng([_STREAMS[purpose], SEED.read("seed", seed)])
+        return (self.episode(rng) for _ in range(count))
+
+    def teach(self, steps: Iterable[Step], size: int | None = None) -> Episode:
+        """The episode of these steps. On a list task, the right answers are those of the teacher's list."""
+        rows = list(islice(steps, MAX_STEPS + 1))
+        if not 0 < len(rows) <= MAX_STEPS:
+            raise InputError(f"an episode of {self.name} must have from 1 to {MAX_STEPS:,} steps.")
+        try:
+            inputs = np.array([row.inputs for row in rows], float).reshape(len(rows), len(self.inputs))
+            actions = np.array([Action(row.action) for row in rows], np.int64)
+            items = np.array([row.item for row in rows], float)
+        except (ValueError, TypeError, AttributeError):
+            raise InputError(
+                f"each step of {self.name} must be Step(inputs, action, item), with an Action "
+                f"and a number for each of: {', '.join(self.inputs)}."
+            ) from None
+        memory = ListMemory()
+        answers = np.array([self.right_answer(row, memory) for row in rows], float)
+        return Episode(inputs, items, actions, answers, size or len(rows))
+
+    def right_answer(self, step: Step, teacher: ListMemory) -> float:
+        """Let the teacher take the step, and give the answer that it asks for, or NaN."""
+        if not self.uses_list:
+            return step.answer
+        answer = teacher.answer(self.answer, teacher.act(step.action, step.item))
+        return math.nan if answer is None or step.action == Action.NO_OP else answer
+
+    def from_rows(self, rows: Floats) -> Episode:
+        """The episode whose inputs are these rows, one for each step."""
+        raise InputError(f"task {self.name} takes no typed sequence. Choose an episode by its seed.")
+
+    def from_words(self, words: Sequence[str]) -> Episode | None:
+        """The episode that the task's shorthand spells, or None if the words are not in it."""
+        return None
+
+    def moves(self, place: Hashable, size: int | None) -> Iterable[Move]:
+        """The steps that can follow `place` (None at the start), for `verify`. No moves, no proof.
+
+        With a size, the paths are the episodes of that size. With None, counts are forgotten:
+        the places are few, and the paths include every episode of every size.
+        """
+        return ()
+
+    @property
+    def noise_bound(self) -> float:
+        return 0.0
+
+    @property
+    def one_episode_per_size(self) -> bool:
+        """Whether all episodes of a size look alike to an agent, so that one run settles that size."""
+        return False
+
+    def show_item(self, item: float) -> str:
+        return f"{item:.3g}"
+
+    def _limit_steps(self, most: int) -> None:
+        if most > MAX_STEPS:
+            raise InputError(f"{self} has up to {most:,} steps an episode; the limit is {MAX_STEPS:,}.")
+
+
+class ListTask(Task):
+    """A task solved by pushing to and popping from a list."""
+
+    answer = "popped"
+    fitness: str = option(
+        "actions", "Score the teacher's actions, or the answers alone", choices=("actions", "outcome")
+    )
+
+    @property
+    def judges_actions(self) -> bool:
+        return self.fitness == "actions"
+
+
+def _stored(value: Any) -> Any:
+    if isinstance(value, Span):
+        return value.low if value.low == value.high else str(value)
+    return list(value) if isinstance(value, tuple) else value
