@@ -1,1 +1,168 @@
-class LinearProgram: ...
+"""A recurrent linear program: instructions on registers that keep their values from step to step."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, Self
+
+import msgspec
+
+from memgp.tasks import InputError, Task
+from memgp.tasks.errors import about, quoted
+from memgp.tasks.memory import ACTIONS
+from memgp.tasks.series import Forecast
+
+from ..agent import Line, number
+from ..data import typed
+from ..program import ABSENT, COPY, WEIGH, Builder, Program
+from ..trees.expr import FUNCTIONS, Expr, argument, call, constant
+from ..trees.notation import formula
+from .readout import Readout
+
+# In the order of their op codes. `/` is protected division, the paper's `%`.
+OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "protected_div"}
+MAX_INSTRUCTIONS, MAX_REGISTERS, MAX_FORMULA_NODES = 2000, 32, 150
+
+_OPERAND = r"R\d{1,3}|ARG\d{1,3}|[-+]?(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d+)?"
+_INSTRUCTION = re.compile(rf"R(\d{{1,3}})=(?:R\1([-+*/%]))?({_OPERAND})", re.ASCII)
+
+
+class Statement(NamedTuple):
+    """`R<target> = R<target> <sign> <operand>`, or with no sign `R<target> = <operand>`."""
+
+    target: int
+    sign: str
+    operand: str
+
+    def text(self, operand: str) -> str:
+        return f"R{self.target} = {f'R{self.target} {self.sign} ' if self.sign else ''}{operand}"
+
+
+class _Stored(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    instructions: list[str]
+    registers: int = 4
+    readout: Readout | None = None
+
+
+@dataclass(frozen=True)
+class LinearProgram:
+    """The output is R0, or the readout's. On a list task, R0 to R3 are the four bids."""
+
+    method: ClassVar[str] = "linear"
+    file_key: ClassVar[str] = "program"
+
+    statements: tuple[Statement, ...]
+    registers: int = 4
+    readout: Readout | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.statements)
+
+    def read_names(self, task: Task) -> tuple[str, ...]:
+        """What the instructions can read: the inputs, then the registers."""
+        inputs = ("u",) if self.readout else (*task.inputs, *task.list_ends)
+        return (*inputs, *(f"R{index}" for index in range(self.registers)))
+
+    def _index(self, operand: str, inputs: int) -> int | None:
+        if operand.startswith("ARG"):
+            return int(operand[3:])
+        return inputs + int(operand[1:]) if operand.startswith("R") else None
+
+    def compile(self, task: Task) -> Program:
+        inputs, readout = (*task.inputs, *task.list_ends), self.readout
+        last = ["last"] if readout and readout.scaling.origin is not None else []
+        builder = Builder(inputs, [*self.read_names(task)[len(inputs) :], *last])
+        current, shown = list(range(len(inputs) + self.registers)), []
+        next_last: list[int] = []
+        if readout:
+            current[0], next_last = readout.scaling.emit_input(builder, 0, builder.width - 1)
+        for target, sign, operand in self.statements:
+            index = self._index(operand, len(inputs))
+            source = builder.constant(float(operand)) if index is None else current[index]
+            op, operands = (FUNCTIONS[OPERATORS[sign]].op, [current[len(inputs) + target]]) if sign else (COPY, [])
+            current[len(inputs) + target] = builder.emit(op, *operands, source)
+            shown.append(current[len(inputs) + target])
+        state = current[len(inputs) :]
+        if not readout:
+            bids, output = (state[: len(ACTIONS)], ABSENT) if task.uses_list else ([], state[0])
+            return builder.finish(bids, output, state, shown)
+        state = [builder.clamp(register, *bounds) for register, bounds in zip(state, readout.bounds, strict=True)]
+        total = builder.emit(WEIGH, builder.constant(readout.bias), current[0], value=readout.input_weight)
+        for register, weight in zip(state, readout.weights, strict=True):
+            total = builder.emit(WEIGH, total, register, value=weight) if weight else total
+        return builder.finish([], readout.scaling.emit_output(builder, total, 0), [*state, *next_last], shown)
+
+    def without_dead_code(self, task: Task) -> "LinearProgram":
+        program = self.compile(task)
+        live = program.live_registers()
+        kept = [statement for statement, register in zip(self.statements, program.shown, strict=True) if register in live]
+        return replace(self, statements=tuple(kept))
+
+    def lines(self, task: Task) -> list[Line]:
+        names = self.read_names(task)
+        lines = []
+        for statement in self.statements:
+            index = self._index(statement.operand, len(names) - self.registers)
+            operand = number(float(statement.operand)) if index is None else names[index]
+            lines.append(Line("program", statement.text(operand)))
+        return lines
+
+    def recurrence(self, task: Task) -> dict[int, Expr | None]:
+        """The next value of each register that matters, as a tree over `read_names`; None if too large."""
+        inputs = len(self.read_names(task)) - self.registers
+        trees: list[Expr | None] = [argument(index) for index in range(inputs + self.registers)]
+        for target, sign, operand in self.statements:
+            index = self._index(operand, inputs)
+            left, tree = trees[inputs + target], constant(float(operand)) if index is None else trees[index]
+            if sign:
+                tree = call(OPERATORS[sign], left, tree) if left and tree else None
+            trees[inputs + target] = tree if tree and tree.size <= MAX_FORMULA_NODES else None
+        written = {statement.target for statement in self.without_dead_code(task).statements}
+        return {register: trees[inputs + register] for register in sorted(written)}
+
+    def formulas(self, task: Task, recurrence: dict[int, Expr | None] | None = None) -> dict[str, str]:
+        names, formulas = self.read_names(task), {}
+        for register, tree in (recurrence or self.recurrence(task)).items():
+            formulas[f"R{register}'"] = formula(tree, names) if tree else "(too long: see the instructions)"
+        if task.uses_list:
+            return formulas | {action: f"R{register}'" for register, action in enumerate(ACTIONS)}
+        if not (readout := self.readout):
+            return formulas | {"output": "R0'"}
+        scaled_input, output = readout.scaling.describe(task.inputs[0])
+        terms = [f"{number(weight)} * R{register}'" for register, weight in enumerate(readout.weights) if weight]
+        total = " + ".join([number(readout.bias), f"{number(readout.input_weight)} * u", *terms])
+        return {"u": scaled_input, **formulas, "y": total.replace("+ -", "- "), "output": output}
+
+    def to_data(self) -> Any:
+        texts = [statement.text(statement.operand) for statement in self.statements]
+        stored = msgspec.json.decode(msgspec.json.encode(_Stored(texts, self.registers, self.readout)))
+        return {"registers": self.registers} | stored
+
+    @classmethod
+    def from_data(cls, data: Any, task: Task) -> Self:
+        stored = typed(data, _Stored)
+        fewest, readout = len(ACTIONS) if task.uses_list else 1, stored.readout
+        if not fewest <= stored.registers <= MAX_REGISTERS:
+            raise InputError(f"registers must be from {fewest} to {MAX_REGISTERS} on {task.name}.")
+        if len(stored.instructions) > MAX_INSTRUCTIONS:
+            raise InputError(f"the program has more than the limit of {MAX_INSTRUCTIONS:,} instructions.")
+        if readout and not (isinstance(task, Forecast) and len(readout.weights) == len(readout.bounds) == stored.registers):
+            raise InputError("a readout belongs to a forecast, and has a weight and bounds for each register.")
+        counts = {"R": stored.registers, "ARG": len(task.inputs) + len(task.list_ends)}
+        statements = []
+        for line, text in enumerate(stored.instructions, 1):
+            with about(f"instruction {line}"):
+                statements.append(_parse(text, counts))
+        return cls(tuple(statements), stored.registers, readout)
+
+
+def _parse(text: str, counts: dict[str, int]) -> Statement:
+    compact = "".join(text.upper().split())
+    match = _INSTRUCTION.fullmatch(compact) if len(compact) < 100 else None
+    if not match:
+        raise InputError(f"{quoted(text)} is not of the form R0 = R0 + R1, R0 = R0 * ARG0 or R0 = 5.")
+    for kind, index in re.findall(r"(ARG|R)(\d+)", compact):
+        if int(index) >= counts[kind]:
+            raise InputError(f"there is no {kind}{index}: the last is {kind}{counts[kind] - 1}.")
+    operand = match[3] if match[3][0] in "AR" else match[3].lower()
+    return Statement(int(match[1]), (match[2] or "").replace("%", "/"), operand)

@@ -28,13 +28,14 @@ PAGE_SIZE, WINDOW_SUM, LAST_SUM, WINDOW_COUNT = range(4)
 
 
 class Machine(NamedTuple):
-    """`mix` is the cumulative odds of `R = constant`, `R op= R`, `R op= input` and `R op= constant`."""
+    """A mix is the cumulative odds of `R = constant`, `R op= R`, `R op= input` and `R op= constant`."""
 
     registers: int
     outputs: int
     inputs: int
     constants: Floats
-    mix: Floats
+    first_mix: Floats
+    mutation_mix: Floats
 
 
 class Problem(NamedTuple):
@@ -58,14 +59,14 @@ class Population(NamedTuple):
 
 
 @inline
-def _draw_gene(machine: Machine, gene: Genes) -> None:
+def _draw_gene(machine: Machine, mix: Floats, gene: Genes) -> None:
     first_constant = machine.registers + machine.inputs
-    kind = np.random.random() * machine.mix[-1]
+    kind = np.random.random() * mix[-1]
     gene[0] = np.random.randint(machine.registers)
-    gene[1] = COPY if kind < machine.mix[0] else np.random.randint(DIV + 1)
-    if machine.mix[0] <= kind < machine.mix[1]:
+    gene[1] = COPY if kind < mix[0] else np.random.randint(DIV + 1)
+    if mix[0] <= kind < mix[1]:
         gene[2] = np.random.randint(machine.registers)
-    elif machine.mix[1] <= kind < machine.mix[2]:
+    elif mix[1] <= kind < mix[2]:
         gene[2] = machine.registers + np.random.randint(machine.inputs)
     else:
         gene[2] = first_constant + np.random.randint(len(machine.constants))
@@ -136,7 +137,7 @@ def fit_readout(history: Floats, problem: Problem, solution: Floats) -> float:
             weighted = features[i] * problem.weights[row]
             for j in range(i, size + 1):
                 normal[i, j] += weighted * features[j]
-    for i in range(size):
+    for i in range(size):  # a little ridge keeps nearly equal registers from getting huge opposite weights
         normal[i, i] = normal[i, i] * (1 + 1e-4) + 1e-9
     for i in range(size):
         for j in range(i + 1, size + 1):
@@ -175,6 +176,7 @@ def _as_program(machine: Machine, genes: Genes) -> Programs:
 
 @jit
 def _loss(machine: Machine, code: Genes, problem: Problem, history: Floats) -> float:
+    """An infinite loss stands for NaN too, so that such programs rank last."""
     loss, wanted, weights = 0.0, problem.wanted, problem.weights
     if problem.loss >= STEPS_LOST:
         batch = problem.batch
@@ -225,7 +227,7 @@ def populate(machine: Machine, problem: Problem, population: Population, afresh:
         if afresh and index < len(genes) - 1:
             lengths[index] = PAGE * np.random.randint(1, genes.shape[1] // PAGE + 1)
             for at in range(lengths[index]):
-                _draw_gene(machine, genes[index, at])
+                _draw_gene(machine, machine.first_mix, genes[index, at])
         count = _live_genes(machine, genes[index], lengths[index], kept)
         losses[index] = _loss(machine, kept[len(kept) - count :], problem, history) if lengths[index] else math.inf
         if losses[index] < losses[-1] or not lengths[-1] and lengths[index]:
@@ -252,7 +254,7 @@ def run_tournaments(machine: Machine, problem: Problem, population: Population, 
             parent, child = entrants[pair], entrants[2 + pair]
             length = lengths[child]
             if np.random.random() < MUTATION:
-                _draw_gene(machine, genes[child, np.random.randint(length)])
+                _draw_gene(machine, machine.mutation_mix, genes[child, np.random.randint(length)])
             if np.random.random() < SWAP:
                 _exchange(genes, child, np.random.randint(length), child, np.random.randint(length), 1)
             code = kept[len(kept) - _live_genes(machine, genes[child], length, kept) :]

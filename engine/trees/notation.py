@@ -37,6 +37,8 @@ def formula(tree: Expr, inputs: Sequence[str], exact: bool = False, within: int 
     def part(index: int, tighter: int) -> str:
         return formula(tree.args[index], inputs, exact, binding + tighter)
 
+    if sign == "*" and not exact and tree.args[0] == tree.args[1]:
+        return f"({part(0, -binding)})²" if tree.args[0].args or tree.args[0].input is None else f"{part(0, 0)}²"
     if sign == "if":
         text = f"{part(1, 1)} if {part(0, 1)} else {part(2, 0)}"
     elif sign == "not":

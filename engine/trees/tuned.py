@@ -12,7 +12,7 @@ from memgp.tasks.episode import Floats
 
 from ..data import typed
 from ..execution import Marks
-from ..learner import Check, Progress, StoredEpisode, numpy_rng, review, training_episodes
+from ..learner import MOST_LESSONS, PATIENCE, Check, Progress, StoredEpisode, numpy_rng, review, training_episodes
 from ..program import Programs
 from ..scoring import EpisodeScorer, distinct_cases, scores_by_case, taught_rows, wrong_cases
 from ..settings import Settings
@@ -22,9 +22,7 @@ from .team import Team
 
 P = eval(os.environ.get("P", "{}"))
 RESTART_AFTER = P.get("restart", 40)
-# How long to look for a champion that the check accepts, once there is one that it cannot fault.
-PATIENCE = 60
-FIRST_CASES, FIRST_EPISODES, NEW_CASES, MOST_LESSONS = 200, P.get("eps", 8), 8, 40
+FIRST_CASES, FIRST_EPISODES, NEW_CASES = 200, P.get("eps", 8), 8
 
 Trees = tuple[Tree, ...]
 

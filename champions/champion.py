@@ -1,0 +1,147 @@
+"""A champion: an agent with the task that it is for."""
+
+import json
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+from memgp.engine import Score, Trace
+from memgp.engine.agent import Agent
+from memgp.engine.data import parse_document, to_json, typed
+from memgp.engine.execution import TEST_EPISODES, score
+from memgp.engine.methods import agent_type
+from memgp.engine.program import Program
+from memgp.engine.settings import check_pairing
+from memgp.tasks import Episode, InputError, Task
+from memgp.tasks.errors import about
+from memgp.tasks.files import read_text, write_text
+from memgp.tasks.registry import task_from_data, task_to_data
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class _Record:
+    """The optional keys that memgp reads. Any others are kept as they are."""
+
+    note: str = ""
+    training: dict[str, Any] = field(default_factory=dict)
+    verdict: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Champion:
+    """`record` holds the file's other keys, such as `note`, `training` and `verdict`."""
+
+    task: Task
+    agent: Agent
+    name: str = "champion"
+    record: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def method(self) -> str:
+        return self.agent.method
+
+    @property
+    def nodes(self) -> int:
+        return self.agent.size
+
+    def formulas(self) -> dict[str, str]:
+        return self.agent.formulas(self.task)
+
+    def with_options(self, **options: Any) -> Self:
+        """The same agent on its task with other options, such as a greater depth."""
+        task = self.task.replace(**options)
+        if task.input_names != self.task.input_names:
+            raise InputError(
+                f"{self.name} reads {len(self.task.input_names)} inputs, but {task} gives "
+                f"{len(task.input_names)}. Keep the options that it was trained with."
+            )
+        return replace(self, task=task)
+
+    def test(self, episodes: int | None = None, seed: int = 0) -> Score:
+        """Success on fresh episodes: 1,000 of them, or fewer if they are very long."""
+        return score(self._pruned, self.task, episodes, seed)
+
+    def trace(self, episode: Episode | None = None, seed: int = 0) -> Trace:
+        """Every step of the given episode, or else of the seed's first test episode."""
+        return Trace(self._program, self.task, episode or test_episode(self.task, seed, 0))
+
+    def save(self, path: str | Path) -> None:
+        write_text(path, champion_text(self))
+
+    @cached_property
+    def _program(self) -> Program:
+        return self.agent.compile(self.task)
+
+    @cached_property
+    def _pruned(self) -> Program:
+        return self._program.pruned()
+
+
+def test_episode(task: Task, seed: int, index: int) -> Episode:
+    """The episode at that position in a test with that seed."""
+    return next(islice(task.episodes(max(index + 1, TEST_EPISODES.default), seed), index, None))
+
+
+def _identity(champion: Champion) -> dict[str, Any]:
+    agent = champion.agent
+    return {"method": agent.method, "task": task_to_data(champion.task), agent.file_key: agent.to_data()}
+
+
+def _digest(champion: Champion) -> str:
+    return sha256(json.dumps(_identity(champion), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def with_verdict(champion: Champion, status: str) -> Champion:
+    return replace(champion, record=champion.record | {"verdict": {"status": status, "digest": _digest(champion)}})
+
+
+def stored_verdict(champion: Champion) -> str | None:
+    """The verdict in the file, unless the agent or the task was changed since."""
+    verdict = champion.record.get("verdict")
+    return verdict.get("status") if verdict and verdict.get("digest") == _digest(champion) else None
+
+
+def derived(champion: Champion, agent: Agent, how: str) -> Champion:
+    """A changed agent, which keeps its source's credit and not its scores."""
+    note = f"{how.capitalize()} from {champion.name}. {champion.record.get('note', '')}".strip()
+    return Champion(champion.task, agent, f"{champion.name}-{how}", {"note": note})
+
+
+def champion_data(champion: Champion) -> dict[str, Any]:
+    return {"format": FORMAT, **_identity(champion), **champion.record}
+
+
+def champion_text(champion: Champion) -> str:
+    return to_json(champion_data(champion), indent=1) + "\n"
+
+
+def parse_champion(text: str, name: str) -> Champion:
+    data = parse_document(text, "champion", FORMAT)
+    del data["format"]
+    kind = agent_type(_take(data, "method", 'such as "trees"'))
+    task_data = _take(data, "task", 'such as {"name": "recall"}')
+    agent_data = _take(data, kind.file_key, f"which holds the agent of method {kind.method}")
+    with about("task"):
+        task = task_from_data(typed(task_data, dict[str, Any]))
+    check_pairing(kind.method, task)
+    with about(kind.file_key):
+        agent = kind.from_data(agent_data, task)
+    typed(data, _Record)
+    return Champion(task, agent, name, data)
+
+
+def _take(data: dict[str, Any], key: str, advice: str) -> Any:
+    if key not in data:
+        raise InputError(f'the key "{key}" is missing. Add it, {advice}.')
+    return data.pop(key)
+
+
+def read_champion(path: str | Path) -> Champion:
+    text = read_text(path)
+    with about(path):
+        return parse_champion(text, Path(path).stem)

@@ -1,0 +1,75 @@
+"""A debugger's questions: how does it fail, which nodes matter, and how deep does it hold?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from memgp.engine.batch import LOG_READ, batch_of
+from memgp.engine.execution import affordable, evaluate, failures, record, score
+from memgp.engine.program import pack
+from memgp.engine.scoring import EpisodeScorer
+from memgp.tasks import InputError
+from memgp.tasks.memory import ACTIONS
+from memgp.tasks.series import Forecast
+
+from .champion import Champion
+from .verifier.cause import cause_at
+
+SIZES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
+_MOST_IMPACT_WORK = 200_000_000
+
+
+@dataclass(frozen=True)
+class FailureGroup:
+    """Episodes whose first mistakes are alike, by their positions in the test. `example` is the first one's."""
+
+    cause: str
+    example: str
+    episodes: list[int]
+
+
+def failure_groups(champion: Champion, count: int, seed: int) -> list[FailureGroup]:
+    """The largest group first."""
+    task, groups = champion.task, dict[str, FailureGroup]()
+    for index, episode in failures(champion.agent.compile(task).pruned(), task, task.episodes(count, seed)):
+        trace = champion.trace(episode)
+        step = trace.mistakes[0]
+        cause, example = cause_at(trace, step)
+        if task.judges_actions:
+            cause += f": {ACTIONS[trace.actions[step]]} for {ACTIONS[episode.actions[step]]}"
+        groups.setdefault(cause, FailureGroup(cause, example, [])).episodes.append(index)
+    return sorted(groups.values(), key=lambda group: -len(group.episodes))
+
+
+def impacts(champion: Champion) -> list[float]:
+    """For each line of the listing, the points of score lost when it is held at its median value.
+
+    The score is the thesis's fitness; for a forecast it is the share of values within the tolerance.
+    """
+    task, program = champion.task, champion.agent.compile(champion.task)
+    steps = min(20_000, _MOST_IMPACT_WORK // max(1, len(program.instructions)) ** 2)
+    episodes = list(task.episodes(affordable(task, 50, steps)))
+    read = record(program, batch_of(task, episodes))[0][:, LOG_READ:]
+    values = evaluate(program, read[:: 1 + len(read) // 1000], program.shown)[1]
+    medians = np.nan_to_num(np.sort(values, axis=0)[len(values) // 2]).tolist()
+    scorer = EpisodeScorer(task, episodes)
+
+    def fitness(register: int | None = None, value: float = 0.0) -> float:
+        programs = pack([program if register is None else program.with_constant(register, value)])
+        return float(100 - 100 * scorer.wrong(programs).mean() if isinstance(task, Forecast) else scorer.fitness(programs)[0])
+
+    whole, live = fitness(), program.live_registers()
+    lines = zip(program.shown, medians, strict=True)
+    return [whole - fitness(register, median) if register in live else 0.0 for register, median in lines]
+
+
+def success_by_size(champion: Champion) -> dict[int, float]:
+    """Success on up to 50 episodes at each of some depths or lengths."""
+    program, results = champion.agent.compile(champion.task).pruned(), {}
+    for size in SIZES if champion.task.size_option else ():
+        try:
+            task = champion.task.sized(size)
+        except InputError:
+            continue
+        results[size] = score(program, task, affordable(task, 50, 100_000)).success
+    return results

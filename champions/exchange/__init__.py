@@ -1,0 +1,1 @@
+"""Champions from other programs and for them."""

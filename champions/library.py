@@ -1,0 +1,127 @@
+"""The user's champions, in their data folder, and the bundled ones."""
+
+import os
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from memgp.tasks import InputError
+from memgp.tasks.errors import quoted
+from memgp.tasks.files import write_text
+
+from .champion import Champion, champion_text, read_champion
+
+BUNDLED = Path(__file__).parent / "bundled"
+_MAX_NAME_BYTES = 200
+_NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f]|^\.")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file in the library: its champion, or else why it does not open."""
+
+    name: str
+    path: Path
+    bundled: bool
+    champion: Champion | None
+    problem: str = ""
+
+
+class Library:
+    """A champion's name is its file's name. Nothing here ever overwrites a file."""
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = Path(folder or os.environ.get("MEMGP_HOME") or user_data_path("memgp")).expanduser()
+
+    def _paths(self) -> list[Path]:
+        return [path for folder in (self.folder, BUNDLED) for path in sorted(folder.glob("[!.]*.json"))]
+
+    def entries(self) -> list[Entry]:
+        """The user's champions, then the bundled ones."""
+        return [_entry(path) for path in self._paths()]
+
+    def path(self, name: str) -> Path:
+        for folder in (self.folder, BUNDLED):
+            if os.path.isfile(folder / f"{name}.json"):
+                return folder / f"{name}.json"
+        close = get_close_matches(name[:100], [path.stem for path in self._paths()], n=1)
+        advice = f"Did you mean {close[0]}?" if close else "`memgp list` shows the names."
+        raise InputError(f"{name}: there is no such file, and no champion of that name. {advice}")
+
+    def add(self, champion: Champion, name: str | None = None) -> Path:
+        """Save under `name`, which must be free; or under the champion's own, with a number if it is taken."""
+        text = champion_text(champion)
+        base = _NOT_IN_NAMES.sub("_", champion.name).encode(errors="replace")[:150].decode(errors="ignore")
+        for number in count(1):
+            candidate = name if name is not None else base if number == 1 else f"{base} ({number})"
+            try:
+                write_text(path := self._free_path(candidate), text, replace=False)
+                return path
+            except FileExistsError:
+                if name is not None:
+                    raise _taken(name) from None
+        raise AssertionError
+
+    def rename(self, name: str, new_name: str) -> Path:
+        source = self._own_path(name, "renamed")
+        try:
+            os.link(source, target := self._free_path(new_name))  # unlike a rename, it never replaces
+            source.unlink()
+        except FileExistsError:
+            raise _taken(new_name) from None
+        except OSError as error:
+            raise InputError(f"{source}: cannot be renamed ({error.strerror}).") from None
+        return target
+
+    def delete(self, name: str) -> None:
+        path = self._own_path(name, "deleted")
+        try:
+            path.unlink()
+        except OSError as error:
+            raise InputError(f"{path}: cannot be deleted ({error.strerror}).") from None
+
+    def _own_path(self, name: str, verb: str) -> Path:
+        path = self.path(name)
+        if path.parent != self.folder:
+            raise InputError(f"{name} comes with memgp, so it cannot be {verb}.")
+        return path
+
+    def _free_path(self, name: str) -> Path:
+        if not name.strip() or _NOT_IN_NAMES.search(name) or len(name.encode(errors="replace")) > _MAX_NAME_BYTES:
+            raise InputError(
+                f"{quoted(name)} cannot be a name. Use 1 to {_MAX_NAME_BYTES} bytes, with no slash and no dot first."
+            )
+        if any(os.path.lexists(folder / f"{name}.json") for folder in (self.folder, BUNDLED)):
+            raise FileExistsError
+        return self.folder / f"{name}.json"
+
+
+def _taken(name: str) -> InputError:
+    return InputError(f"there is a champion named {name} already. Choose another name.")
+
+
+def _entry(path: Path) -> Entry:
+    try:
+        if not path.is_file():
+            raise InputError(f"{path}: this is not a file.")
+        return Entry(path.stem, path, path.parent == BUNDLED, read_champion(path))
+    except InputError as error:
+        return Entry(path.stem, path, path.parent == BUNDLED, None, str(error))
+
+
+def locate(champion: str | Path) -> Path:
+    """A path as it is; any other word is a name in the library."""
+    path = Path(champion).expanduser()
+    is_file = os.path.exists(path) and not os.path.isdir(path)
+    if is_file or isinstance(champion, Path) or os.sep in champion:
+        return path
+    return Library().path(champion.removesuffix(".json"))
+
+
+def load(champion: str | Path) -> Champion:
+    """The champion at that path, or of that name in the library."""
+    return read_champion(locate(champion))

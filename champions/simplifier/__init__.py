@@ -1,0 +1,1 @@
+"""Making a champion smaller without changing what it does."""

@@ -1,0 +1,96 @@
+"""Whether a changed agent still does what the original did, mistakes included."""
+
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+
+import numpy as np
+
+from memgp.engine.agent import Agent
+from memgp.engine.batch import LOG_ACTION, LOG_ANSWER, Batch, batch_of
+from memgp.engine.execution import chunks, record
+from memgp.engine.program import Program
+from memgp.tasks import Episode, Task
+from memgp.tasks.episode import Floats
+
+from ..verifier.machine import START, Automaton, Machine, OverBudget
+from ..verifier.search import own_episodes, sized_episodes
+from ..verifier.verdict import EVERY_LENGTH, THOROUGH, provable
+
+# All that the head of the list can be, in a provable task that reads it.
+_HEADS = (-1.0, 0.0, 1.0)
+
+
+def _conduct(program: Program, task: Task, batch: Batch) -> Floats:
+    """The action at each step; without a list, the output wherever an answer is asked."""
+    log = record(program, batch)[0]
+    return log[:, LOG_ACTION] if task.uses_list else np.where(np.isnan(batch.answers), 0, log[:, LOG_ANSWER])
+
+
+class Behaviour:
+    def __init__(self, agent: Agent, task: Task) -> None:
+        self._task, self._program = task, agent.compile(task).pruned()
+        self._machine = Machine(self._program, THOROUGH.states)
+        self._samples: list[tuple[Batch, Floats]] = []
+        # Short episodes come first, since most changes fail on them at once.
+        self.remember([*sized_episodes(task, [(size, 2) for size in (1, 2, 3, 5)]), *own_episodes(task, 2)])
+        count = 300 if task.noise_bound else 30
+        self.remember([*own_episodes(task, count), *sized_episodes(task, [(size, 1) for size in range(1, 41)], 2000)])
+        if not self._program.stateless:
+            self.remember(sized_episodes(task, [(100, 1), (EVERY_LENGTH, 1)]))
+        self.closes = provable(task) and self.provably_kept(agent)
+
+    def remember(self, episodes: Iterable[Episode]) -> None:
+        for chunk in chunks(episodes):
+            batch = batch_of(self._task, chunk)
+            self._samples.append((batch, _conduct(self._program, self._task, batch)))
+
+    def kept_on_samples(self, agent: Agent) -> bool:
+        program = agent.compile(self._task)
+        return all(
+            np.array_equal(_conduct(program, self._task, batch), conduct, equal_nan=True)
+            for batch, conduct in self._samples
+        )
+
+    def provably_kept(self, agent: Agent) -> bool:
+        """Explore the two agents' states together, over every episode of every size."""
+        budget = THOROUGH.states if self._machine.states == 1 and not self._program.stateless else 50 + 2 * self._machine.states
+        other = Machine(agent.compile(self._task).pruned(), min(budget, THOROUGH.states))
+        automaton = Automaton(self._task, THOROUGH.proof_steps)
+        heads = [(head,) for head in _HEADS] if self._task.list_ends else [()]
+        start: tuple[Hashable, int, int] = (None, START, START)
+        seen, pending = {start}, [start]
+        with suppress(OverBudget):
+            for place, state, others_state in pending:
+                moves = [(move.to, (*move.step.inputs, *head)) for move in automaton.moves(place) for head in heads]
+                rows = [row for _, row in moves]
+                responses = zip(moves, self._machine.respond(state, rows), other.respond(others_state, rows), strict=True)
+                for (to, _), ours, theirs in responses:
+                    if ours.action != theirs.action or repr(ours.output + 0.0) != repr(theirs.output + 0.0):
+                        return False
+                    if (node := (to, ours.state, theirs.state)) not in seen:
+                        seen.add(node)
+                        pending.append(node)
+            return True
+        return False
+
+    @property
+    def coverage(self) -> str:
+        """What `difference` tries."""
+        if self._task.one_episode_per_size:
+            return f"at every {self._task.size_option} up to {EVERY_LENGTH:,}"
+        return "on random episodes, short and long"
+
+    def difference(self, agent: Agent) -> Episode | None:
+        """An episode on which the agent acts otherwise, from many more than the samples."""
+        task, program = self._task, agent.compile(self._task).pruned()
+        if task.one_episode_per_size:
+            episodes = sized_episodes(task, ((size, 1) for size in range(1, EVERY_LENGTH + 1)))
+        else:
+            sizes = [*((size, 30) for size in range(1, 31)), (100, 30), (EVERY_LENGTH, 5)]
+            episodes = iter([*own_episodes(task, 2000), *sized_episodes(task, sizes)])
+        for chunk in chunks(episodes):
+            batch = batch_of(task, chunk)
+            ours, theirs = _conduct(self._program, task, batch), _conduct(program, task, batch)
+            for step in np.flatnonzero((ours != theirs) & ~(np.isnan(ours) & np.isnan(theirs))):
+                return chunk[int(np.searchsorted(batch.starts, step, side="right")) - 1]
+        return None

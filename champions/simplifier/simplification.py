@@ -1,0 +1,88 @@
+"""`simplify`: shrink on quick samples, then check the result thoroughly, and start again if it fails."""
+
+import time
+from dataclasses import dataclass
+
+from memgp.engine.agent import Agent
+from memgp.engine.linear.program import LinearProgram
+from memgp.tasks.options import Option
+from memgp.tasks.series import Forecast
+
+from ..champion import Champion, derived, with_verdict
+from ..verifier.verdict import Verdict, other_options, verify
+from .behaviour import Behaviour
+
+SECONDS = Option(20.0, "Time limit of the search", 0, 86_400)
+_MOST_ATTEMPTS = 8
+
+
+@dataclass(frozen=True)
+class Simplification:
+    """`proven` says that the result acts as the original does in every episode; `guarantee` says it in words."""
+
+    champion: Champion
+    nodes_before: int
+    nodes_after: int
+    proven: bool
+    guarantee: str
+    verdict: Verdict
+    formulas: dict[str, str]
+
+
+def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECONDS.default) -> Simplification:
+    """A champion that is never larger and does the same. With `exact`, nothing is pruned for the task's sake."""
+    # sympy is slow to load, and only this needs it.
+    from .algebra import Algebra
+    from .pruning import Pruner
+
+    deadline = time.monotonic() + SECONDS.read("seconds", seconds)
+    task, original = champion.task, champion.agent
+    exact = exact or isinstance(task, Forecast)  # a forecast must hold for values that have not come yet
+    algebra, behaviour = Algebra(deadline - seconds / 2), Behaviour(original, task)
+    verdict = verify(champion)
+    if verdict.counterexample:
+        behaviour.remember([verdict.counterexample.episode])
+    result, strict = original, False
+
+    def accept(agent: Agent) -> bool:
+        return behaviour.kept_on_samples(agent) and (not strict or behaviour.provably_kept(agent))
+
+    pruner = Pruner(task, accept, algebra, deadline)
+    for _ in range(_MOST_ATTEMPTS):
+        smaller = pruner.exact(original) if exact else pruner.prune(pruner.exact(original))
+        if behaviour.closes and not behaviour.provably_kept(smaller):
+            strict = True
+        elif not behaviour.closes and (episode := behaviour.difference(smaller)):
+            behaviour.remember([episode])
+        else:
+            new_verdict = verdict if smaller == original else verify(Champion(task, smaller))
+            if _no_worse(verdict, new_verdict):
+                result, verdict = smaller, new_verdict
+                break
+            if new_verdict.counterexample:
+                behaviour.remember([new_verdict.counterexample.episode])
+
+    formulas = result.formulas(task)
+    if isinstance(result, LinearProgram):
+        recurrence = {register: tree and algebra.simplify(tree) for register, tree in result.recurrence(task).items()}
+        formulas = result.formulas(task, recurrence)
+    dead_code_only = result == original or (exact and original.method != "trees")
+    same = "The same actions" if task.uses_list else "The same outputs"
+    if dead_code_only:
+        guarantee = f"{same} on any input: {'nothing' if result == original else 'only dead code'} was removed."
+    elif behaviour.closes:
+        guarantee = f"{same}, proven for every {task.size_option}{other_options(task)}."
+    else:
+        guarantee = f"{same}, checked but not proven, {behaviour.coverage}{other_options(task)}."
+    if exact and not dead_code_only:
+        guarantee = f"Equal by algebra, for any real inputs. {guarantee}"
+    if pruner.late:
+        guarantee += f" The search stopped at its limit of {seconds:g} s."
+    simplified = with_verdict(derived(champion, result, "simplified"), verdict.status)
+    proven = dead_code_only or behaviour.closes
+    return Simplification(simplified, original.size, result.size, proven, guarantee, verdict, formulas)
+
+
+def _no_worse(before: Verdict, after: Verdict) -> bool:
+    """A failing champion goes on failing, and no other comes to fail or loses its proof."""
+    return after.status == before.status or (before.status, after.status) == ("unknown", "proven")

@@ -1,0 +1,103 @@
+"""Training a champion: the engine's run, with the verifier as its check, and with checkpoints."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from memgp.engine import Report, Settings
+from memgp.engine.checkpoint import Checkpoint, save_checkpoint
+from memgp.engine.run import Run
+from memgp.engine.scoring import distinct_cases, taught_rows
+from memgp.tasks import Action, InputError, Task
+from memgp.tasks.files import check_writable
+from memgp.tasks.memory import ACTIONS
+
+from .champion import Champion, with_verdict
+from .verifier.verdict import check_for_training, verify
+
+CHECKPOINT_SECONDS = 2.0
+_LIBRARIES = {"trees": ("deap",), "neat": ("neat-python",)}
+
+
+class Training:
+    """Iterate over it for one Report a generation. Leave the loop whenever you like, and take `champion()`."""
+
+    def __init__(self, task: Task, settings: Settings | None = None, *, checkpoint: str | Path | None = None) -> None:
+        self._start(Run(task, settings or Settings(), partial(check_for_training, task)), checkpoint)
+
+    @classmethod
+    def resume(cls, checkpoint: str | Path, *, generations: int | None = None, stop: bool | None = None) -> Self:
+        """Go on from a checkpoint, and keep writing to it. `generations` is the new total."""
+        saved, training = Checkpoint(checkpoint), cls.__new__(cls)
+        training._start(saved.resume(generations, stop, partial(check_for_training, saved.task)), checkpoint)
+        return training
+
+    def _start(self, run: Run, checkpoint: str | Path | None) -> None:
+        if checkpoint:
+            check_writable(checkpoint)
+        self._run, self._checkpoint = run, checkpoint
+        self._next_save = 0.0
+        self.task, self.settings = run.task, run.settings
+
+    def __iter__(self) -> Iterator[Report]:
+        for report in self._run:
+            if self._run.finished or time.monotonic() >= self._next_save:
+                self.save_checkpoint()
+            yield report
+
+    def save_checkpoint(self) -> None:
+        """Write the checkpoint now, if there is one. The loop does so by itself every few seconds."""
+        if self._checkpoint and self._run.report:
+            started = time.monotonic()
+            save_checkpoint(self._run, self._checkpoint)
+            # A huge population takes long to write, and must not spend its time on that.
+            self._next_save = time.monotonic() + max(CHECKPOINT_SECONDS, 5 * (time.monotonic() - started))
+
+    def champion(self) -> Champion:
+        """The best so far, with its success on fresh episodes, its verdict and its curve."""
+        run, settings = self._run, self.settings
+        if run.report is None:
+            raise InputError("there is no champion before the first generation. Iterate over the training first.")
+        champion = Champion(self.task, run.report.champion)
+        training = {
+            "settings": settings.to_data(),
+            "generations": run.report.generation,
+            "evaluations": run.report.evaluations,
+            "solved_after": run.solved_after,
+            **champion.test(seed=settings.seed)._asdict(),
+            "curve": asdict(run.curve),
+            "versions": {name: version(name) for name in ("memgp", "numpy", *_LIBRARIES.get(champion.method, ()))},
+        }
+        name = f"{self.task.name}-{settings.ops if champion.method == 'trees' else champion.method}-{settings.seed}"
+        return with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verify(champion).status)
+
+
+def train(task: Task, **settings: Any) -> Champion:
+    """Train to the end. The keywords are those of `memgp.engine.Settings`."""
+    training = Training(task, Settings.from_data(settings))
+    for _ in training:
+        pass
+    return training.champion()
+
+
+def why_unsolvable(task: Task, settings: Settings) -> str | None:
+    """The reason why no run with these settings can solve the task, if there is one that we know."""
+    if settings.resolved(task).method != "trees" or settings.ops != "mul" or not task.uses_list or "state" in task.feedback:
+        return None
+    if not task.judges_actions and task.answer != "popped":
+        return None
+    cases = distinct_cases([taught_rows(task, episode) for episode in task.episodes(10)])
+    harmless = [Action.PUSH] if task.judges_actions else [Action.PUSH, Action.NO_OP]
+    needed = cases.actions[~cases.columns.any(axis=0) & ~np.isin(cases.actions, harmless)]
+    if not len(needed):
+        return None
+    return (
+        f"{task.name} cannot be solved with ops mul. That set has no constant, so on all-zero inputs every tree "
+        f"gives 0 and the tie goes to push, where the task needs {ACTIONS[needed[0]]}. Use ops div or full."
+    )

@@ -1,0 +1,1 @@
+"""Proving a champion right, or finding where it breaks."""

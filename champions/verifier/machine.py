@@ -1,0 +1,81 @@
+"""The two sides that the verifier explores together: the agent's states and the task's places."""
+
+from collections.abc import Hashable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from memgp.engine.execution import evaluate
+from memgp.engine.program import OUTPUT_TAP, Program
+from memgp.tasks import Task
+from memgp.tasks.episode import Move
+
+Inputs = tuple[float, ...]
+START = 0
+
+
+class OverBudget(Exception):
+    """The exploration met more states, or took more steps, than it was given."""
+
+
+class Response(NamedTuple):
+    action: int
+    output: float
+    state: int
+
+
+class Machine:
+    """A program as a state machine. States are numbered, and are the same only if their bits are."""
+
+    def __init__(self, program: Program, most_states: int) -> None:
+        self._program, self.most_states = program, most_states
+        self._taps = np.array(program.taps[OUTPUT_TAP:])
+        start = np.zeros(len(program.states))
+        self._states = [start.tolist()]
+        self._numbers = {start.tobytes(): START}
+        self._known: dict[tuple[int, Inputs], Response] = {}
+
+    @property
+    def states(self) -> int:
+        return len(self._states)
+
+    def respond(self, state: int, rows: Sequence[Inputs]) -> list[Response]:
+        known = self._known
+        if new := [row for row in rows if (state, row) not in known]:
+            actions, results = evaluate(self._program, np.array([[*row, *self._states[state]] for row in new]), self._taps)
+            for row, action, result in zip(new, actions.tolist(), results, strict=True):
+                number = self._numbers.setdefault(result[1:].tobytes(), len(self._states))
+                if number == len(self._states):
+                    self._states.append(result[1:].tolist())
+                known[state, row] = Response(action, float(result[0]), number)
+            if len(self._states) > self.most_states:
+                raise OverBudget
+        return [known[state, row] for row in rows]
+
+
+class Automaton:
+    """A task's moves, with some values in place of its noise, and a budget for how many may be taken."""
+
+    def __init__(self, task: Task, most_steps: int, noise: Sequence[float] = ()) -> None:
+        self._task, self._steps_left, self._noise = task, most_steps, noise
+        self._known: dict[tuple[Hashable, int | None], list[Move]] = {}
+
+    def moves(self, place: Hashable, size: int | None = None) -> list[Move]:
+        moves = self._known.get((place, size))
+        if moves is None:
+            offered = islice(self._task.moves(place, size), self._steps_left + 1)
+            moves = self._known[place, size] = [real for move in offered for real in self._with_noise(move)]
+        self._steps_left -= len(moves)
+        if self._steps_left < 0:
+            raise OverBudget
+        return moves
+
+    def _with_noise(self, move: Move) -> list[Move]:
+        if move.step.inputs[0] == move.step.inputs[0]:
+            return [move]
+        return [move._replace(step=move.step._replace(inputs=(value,), item=value)) for value in self._noise]
+
+
+def has_automaton(task: Task) -> bool:
+    return any(True for _ in task.moves(None, None))
