@@ -45,6 +45,11 @@ class Training:
         self._next_save = 0.0
         self.task, self.settings = run.task, run.settings
 
+    @property
+    def report(self) -> Report | None:
+        """The latest generation's, if there has been one."""
+        return self._run.report
+
     def __iter__(self) -> Iterator[Report]:
         for report in self._run:
             if self._run.finished or time.monotonic() >= self._next_save:

@@ -33,12 +33,15 @@ def kernel() -> ModuleType:
     return import_module(".kernel", __package__)
 
 
-def must_compile() -> bool:
-    """Whether the first run is still to come, which takes some seconds longer."""
+def must_compile(method: str | None = None) -> bool:
+    """Whether the executor, or that method's search, is still to be compiled for the first time."""
     from numba.core.caching import FunctionCache
 
+    function = kernel().play
+    if method == "linear":
+        function = import_module(".linear.tournaments", __package__).run_tournaments
     try:
-        return not any(Path(FunctionCache(kernel().play.py_func).cache_path).glob("kernel.play-*.nbc"))
+        return not any(Path(FunctionCache(function.py_func).cache_path).glob(f"*.{function.__name__}-*.nbc"))
     except RuntimeError:
         return True
 

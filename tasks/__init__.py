@@ -11,6 +11,7 @@ from .recall import Recall
 from .registry import load_task_file, make_task
 from .sequence import parse_sequence
 from .series import Series, Sunspots
+from .table import read_series
 from .task import ListTask, Task
 
 __all__ = [
@@ -31,4 +32,5 @@ __all__ = [
     "make_task",
     "option",
     "parse_sequence",
+    "read_series",
 ]

@@ -35,17 +35,21 @@ def read_text(path: str | Path, megabytes: int = MAX_MEGABYTES) -> str:
 
 
 def write_text(path: str | Path, text: str, *, replace: bool = True) -> None:
+    write_bytes(path, text.encode(errors="replace"), replace=replace)
+
+
+def write_bytes(path: str | Path, content: bytes, *, replace: bool = True) -> None:
     """Write all of the file or none of it. Without `replace`, an existing file raises FileExistsError."""
     target = Path(path)
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
         if target.is_char_device() or target.is_fifo():
-            target.write_text(text, encoding="utf-8")  # /dev/null must not be replaced by a file
+            target.write_bytes(content)  # /dev/null must not be replaced by a file
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
-                file.write(text)
+            with open(draft, "wb") as file:
+                file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             if replace:

@@ -67,10 +67,16 @@ def loaded_sources() -> dict[str, str]:
     return dict(_sources)
 
 
+def source_of(name: str) -> str | None:
+    """The code of the file that defines this task, if the user named one."""
+    kind = _users_tasks.get(name)
+    return _sources.get(str(sys.modules[kind.__module__].__file__)) if kind else None
+
+
 def load_task_source(filename: str, source: str) -> list[type[Task]]:
     module = types.ModuleType(f"memgp_task_{sha256(source.encode()).hexdigest()[:12]}")
-    module.__file__ = filename
     module = sys.modules.setdefault(module.__name__, module)
+    module.__file__ = filename
     with about(filename):
         try:
             exec(compile(source, filename, "exec"), vars(module))

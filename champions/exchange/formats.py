@@ -1,5 +1,6 @@
 """`import` and `export`: the formats, by name."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from memgp.engine.settings import check_pairing
@@ -7,7 +8,9 @@ from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, unknown
 from memgp.tasks.files import read_bytes, read_text
 
-from ..champion import Champion
+from ..champion import Champion, with_verdict
+from ..library import Library
+from ..verifier.verdict import verify
 from .deap_text import read_deap_text, write_deap_text
 from .dot import write_dot
 from .latex import write_latex
@@ -38,3 +41,9 @@ def import_champions(path: str | Path, task: Task) -> list[Champion]:
         for agent in agents.values():
             check_pairing(agent.method, task)
     return [Champion(task, agent, name, {"note": f"Imported from {Path(path).name}."}) for name, agent in agents.items()]
+
+
+def add_to_library(champion: Champion, source: str | Path) -> Path:
+    """Save an imported champion under its file's name and its number, with its verdict."""
+    named = replace(champion, name=f"{Path(source).stem}-{champion.name.removeprefix('champion_')}")
+    return Library().add(with_verdict(named, verify(named).status))

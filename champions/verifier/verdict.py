@@ -79,7 +79,11 @@ def provable(task: Task) -> bool:
 
 def other_options(task: Task) -> str:
     options = {name: value for name, value in task.options.items() if name not in (task.size_option, "train_length")}
-    words = [name if value is True else f"{name} {value}" for name, value in options.items() if value is not False]
+    words = [
+        name if value is True else f"{name} {value}"
+        for name, value in options.items()
+        if value is not False and (name, value) not in (("fitness", "actions"), ("noise", 0))
+    ]
     return f", with {', '.join(words).replace('_', ' ')}" if words else ""
 
 

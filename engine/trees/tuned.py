@@ -116,7 +116,7 @@ class TunedSearch:
             self._parents, standing.record, standing.reviewed = [], -1.0, []
         else:
             self._parents = [elite, *(teams[i] for i in select(wrong, sizes, self._size - 1, numpy_rng()))]
-        solved = standing.grade == 2 or standing.waited >= PATIENCE
+        solved = standing.grade == 2 or standing.waited >= P.get("pat",PATIENCE)
         return Progress(self._team, best, fitness.mean(), len(teams), solved)
 
     def _offspring(self) -> list[Trees]:
@@ -133,7 +133,7 @@ class TunedSearch:
                 elif draw < P.get("swap", 0.1) + P.get("cx", 0.3):
                     team[role] = self._breeder.crossover(team[role], random.choice(mate))[0]
                 else:
-                    team[role] = self._breeder.mutate(team[role])
+                    team[role] = self._breeder.mutate(team[role]) if random.random() > P.get("new", 0) else self._breeder.new_tree()
             teams.append(tuple(team))
         return teams
 

@@ -1,0 +1,73 @@
+"""What commands print: results on standard output, and notices and progress on standard error."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(*lines: object) -> None:
+    """Users' text may hold anything, so control characters are made harmless."""
+    for line in lines:
+        print(_CONTROLS.sub("�", str(line)))
+
+
+def notice(text: str) -> None:
+    print(_CONTROLS.sub("�", text), file=sys.stderr, flush=True)
+
+
+def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
+    """The data with --json, and else the lines."""
+    from memgp.engine.data import to_json
+
+    if json:
+        print(to_json(data))
+    else:
+        say(*lines)
+
+
+def columns(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
+    from rich.cells import cell_len
+
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
+    return [(indent + "  ".join(row)).rstrip() for row in padded]
+
+
+def equations(formulas: Mapping[str, str]) -> list[str]:
+    return columns([(part, f"= {formula}") for part, formula in formulas.items()], "  ")
+
+
+def warn_if_compiling(method: str | None = None) -> None:
+    from memgp.engine.execution import must_compile
+
+    from ..words import COMPILING
+
+    if must_compile(method):
+        notice(COMPILING)
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int, str], None]]:
+    """Gives a function to call with the count so far and a status. It draws only on a terminal."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    parts = (TextColumn(label), BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+    # No refreshing thread: rich draws from the global `random`, which would disturb a run.
+    bar = Progress(*parts, console=Console(stderr=True), auto_refresh=False, transient=True, disable=not sys.stderr.isatty())
+    row, next_draw = bar.add_task("", total=total), 0.0
+
+    def update(done: int, status: str) -> None:
+        nonlocal next_draw
+        if time.monotonic() >= next_draw:
+            bar.update(row, completed=done, description=status, refresh=True)
+            next_draw = time.monotonic() + 0.1
+
+    with bar:
+        yield update

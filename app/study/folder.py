@@ -1,0 +1,159 @@
+"""A study's folder. Each run is one champion file, written whole; every table is made from those."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Self
+
+from memgp.champions.champion import FORMAT as CHAMPION_FORMAT
+from memgp.champions.exchange.traces import to_csv
+from memgp.engine.data import parse_document, to_json, typed
+from memgp.engine.run import Curve
+from memgp.tasks import InputError
+from memgp.tasks.errors import about
+from memgp.tasks.files import read_text, write_text
+from memgp.tasks.registry import source_of
+
+from .plan import Cell, Plan
+
+FORMAT = 1
+SOLVED = 99.0
+_COLUMNS = ("cell", "seed", "success", "generations", "evaluations", "solved_after", "fitness", "nodes", "verdict")
+
+
+@dataclass(frozen=True)
+class Result:
+    """One run. `tests` is the success at other sizes; `nmse` and `predicted` are a forecast's."""
+
+    cell: str
+    seed: int
+    success: float
+    generations: int
+    evaluations: int
+    solved_after: int | None
+    curve: Curve
+    nodes: int
+    verdict: str
+    tests: dict[str, float] = field(default_factory=dict)
+    nmse: dict[str, float | str] = field(default_factory=dict)
+    predicted: list[float | str] = field(default_factory=list)
+
+    @property
+    def solved(self) -> bool:
+        return self.success >= SOLVED
+
+    @property
+    def fitness(self) -> float:
+        return max(self.curve.best, default=0.0)
+
+
+@dataclass(frozen=True)
+class _Identity:
+    name: str
+    cells: list[Cell]
+    # Digests of the files of the user's tasks, which are part of the plan.
+    task_code: dict[str, str]
+
+
+class Study:
+    def __init__(self, folder: Path, identity: _Identity) -> None:
+        self.folder, self.name, self.cells, self._identity = folder, identity.name, identity.cells, identity
+        self.results: dict[str, dict[int, Result]] = {cell.name: {} for cell in self.cells}
+        self.errors: dict[tuple[str, int], str] = {}
+        for cell in self.cells:
+            for path in (folder / "champions" / cell.name).glob("seed-*.json"):
+                with suppress(InputError):  # a damaged file counts as a run still to do
+                    self._take(parse_document(read_text(path), "champion", CHAMPION_FORMAT), cell)
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        path = Path(folder).expanduser() / "study.json"
+        if not path.is_file():
+            raise InputError(f"{folder}: this is not a study's folder, which holds a study.json.")
+        text = read_text(path)
+        with about(path):
+            identity = typed(parse_document(text, "study", FORMAT), _Identity)
+            for cell in identity.cells:
+                if Path(cell.name).name != cell.name or cell.name == ".." or not cell.seeds or "method" not in cell.settings:
+                    raise InputError("a cell is damaged. Start the study again in a new folder.")
+        return cls(path.parent, identity)
+
+    @classmethod
+    def start(cls, plan: Plan, folder: str | Path) -> Self:
+        """Begin the plan in that folder, or go on with it if it is there already."""
+        folder, identity = Path(folder).expanduser(), _Identity(plan.name, plan.cells, _task_code(plan.cells))
+        if (folder / "study.json").exists():
+            study = cls.open(folder)
+            if {cell.name: cell for cell in study.cells} != {cell.name: cell for cell in plan.cells}:
+                raise InputError(f"{folder} holds the results of another plan, kept in its plan.toml. Choose a new folder.")
+            return study
+        for name in ("plan.toml", "runs.csv", "curves.csv", "report.md", "champions", "figures", "tables"):
+            if (folder / name).exists() and not (name == "plan.toml" and read_text(folder / name) == plan.text):
+                raise InputError(f"{folder} holds a {name} that is not this study's. Choose a new folder.")
+        write_text(folder / "plan.toml", plan.text)
+        write_text(folder / "study.json", to_json({"format": FORMAT, "kind": "study", **asdict(identity)}, indent=1))
+        return cls(folder, identity)
+
+    def missing(self, runs: int | None = None, only: list[str] | None = None) -> list[tuple[Cell, int]]:
+        """The runs still to do, seed by seed, in the cells whose names hold every word of `only`."""
+        cells = [cell for cell in self.cells if all(f"-{word.lower()}-" in f"-{cell.name}-" for word in only or ())]
+        if not cells:
+            raise InputError(f"no cell's name has {' and '.join(only or ())}. One name is {self.cells[0].name}.")
+        wanted = [(at, cell, seed) for cell in cells for at, seed in enumerate(cell.seeds_for(runs))]
+        jobs = [(cell, seed) for _, cell, seed in sorted(wanted, key=lambda job: job[0]) if seed not in self.results[cell.name]]
+        if _task_code(self.cells) != self._identity.task_code:
+            raise InputError(
+                f"{self.folder} was begun with another version of your task's file, or with one that is not loaded. "
+                "Name that file with --task-file, or choose a new folder."
+            )
+        return jobs
+
+    def champion_path(self, cell: str, seed: int) -> Path:
+        return self.folder / "champions" / cell / f"seed-{seed}.json"
+
+    def _take(self, data: dict[str, Any], cell: Cell) -> Result:
+        result = typed({**typed(data.get("training"), dict[str, Any]), **typed(data.get("study"), dict[str, Any])}, Result)
+        if result.cell != cell.name or not result.curve.success:
+            raise InputError("this champion is of another cell.")
+        # Replaced, not changed, since the app reads the results from another thread.
+        self.results[cell.name] = self.results[cell.name] | {result.seed: result}
+        return result
+
+    def add(self, cell: Cell, seed: int, champion_text: str) -> None:
+        write_text(self.champion_path(cell.name, seed), champion_text)
+        result = self._take(parse_document(champion_text, "champion", CHAMPION_FORMAT), cell)
+        self.errors.pop((cell.name, seed), None)
+        with open(self.folder / "runs.csv", "a", encoding="utf-8", newline="") as file:
+            file.write(to_csv([self._row(result)]))
+
+    def runs_of(self, cell: Cell) -> list[Result]:
+        return [result for _, result in sorted(self.results[cell.name].items())]
+
+    def _all(self) -> Iterator[Result]:
+        return (result for cell in self.cells for result in self.runs_of(cell))
+
+    def _test_sizes(self) -> list[int]:
+        return sorted({size for cell in self.cells for size in cell.test_at})
+
+    def _row(self, result: Result) -> list[object]:
+        tests = [result.tests.get(str(size)) for size in self._test_sizes()]
+        return [*(getattr(result, column) for column in _COLUMNS), *tests, " ".join(map(str, result.nmse.values()))]
+
+    def write_runs(self) -> None:
+        header = [*_COLUMNS, *(f"success_at_{size}" for size in self._test_sizes()), "nmse"]
+        write_text(self.folder / "runs.csv", to_csv([header, *map(self._row, self._all())]))
+
+    def write_curves(self) -> None:
+        rows = [
+            (result.cell, result.seed, generation, *point)
+            for result in self._all()
+            for generation, point in enumerate(zip(*vars(result.curve).values(), strict=False), 1)
+        ]
+        write_text(self.folder / "curves.csv", to_csv([("cell", "seed", "generation", "best", "mean", "success"), *rows]))
+
+
+def _task_code(cells: list[Cell]) -> dict[str, str]:
+    sources = {str(cell.task.get("name")): source_of(str(cell.task.get("name"))) for cell in cells}
+    return {name: sha256(source.encode()).hexdigest() for name, source in sources.items() if source}

@@ -1,0 +1,148 @@
+"""A study's statistics, as tables of text."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from statistics import mean, median, pstdev
+from typing import NamedTuple
+
+import numpy as np
+
+from memgp.engine.forecast import nmse
+from memgp.tasks.episode import Floats
+from memgp.tasks.registry import task_from_data
+from memgp.tasks.series import Forecast
+
+from .folder import SOLVED, Result, Study
+from .plan import Cell
+from .published import published, published_longer
+
+
+class Table(NamedTuple):
+    name: str
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def spread(values: Sequence[float]) -> str:
+    return f"{mean(values):.1f} ± {pstdev(values):.1f}"
+
+
+def mean_curve(runs: Sequence[Result], length: int) -> tuple[Floats, Floats]:
+    """Mean and SD of success by generation. A run that has stopped keeps its last value."""
+    curves = np.array([np.pad(run.curve.success, (0, length - len(run.curve.success)), "edge") for run in runs])
+    return curves.mean(axis=0), curves.std(axis=0)
+
+
+def tables(study: Study) -> list[Table]:
+    cells = [(cell, runs) for cell in study.cells if (runs := study.runs_of(cell))]
+    scored = [(cell, runs) for cell, runs in cells if not runs[0].nmse]
+    forecasts = [(cell, runs) for cell, runs in cells if runs[0].nmse]
+    errors = [(cell, str(seed), error) for (cell, seed), error in sorted(study.errors.items())]
+    found = [
+        Table(
+            "success",
+            f"Success on fresh episodes, mean ± SD. A run is solved at {SOLVED:g}% or more; the interval is Wilson's, at 95%.",
+            ("task", "learner", "success", "solved", "interval", "paper"),
+            [_success(cell, runs) for cell, runs in scored],
+        ),
+        Table(
+            "effort",
+            "Medians: evaluations to a solution among the solved runs, and champion size. Verdicts are proven/unknown/fails.",
+            ("task", "learner", "evaluations", "size", "fitness", "verdicts"),
+            [_effort(cell, runs) for cell, runs in cells],
+        ),
+        Table(
+            "generalisation",
+            "Mean success of the same champions on longer episodes.",
+            ("task", "learner", "sizes", "success", "paper"),
+            [_longer(cell, runs) for cell, runs in scored if cell.test_at],
+        ),
+        Table(
+            "forecasts",
+            "NMSE on the training period, then on each test period. The ensemble is the runs' median forecast for each step.",
+            ("task", "learner", "ensemble", "median run", "best in training", "runs above 1", "paper"),
+            [_forecast(cell, runs) for cell, runs in forecasts],
+        ),
+        Table(
+            "comparisons",
+            "Two-sided Mann-Whitney tests, with Holm's correction over this table. A12 is the chance that a run of "
+            "the first beats one of the second. Unsolved runs rank last in evaluations.",
+            ("task", "first", "second", "measure", "A12", "p"),
+            _comparisons(cells),
+        ),
+        Table("errors", "Runs that crashed. The same command tries them again.", ("cell", "seed", "error"), errors),
+    ]
+    return [table for table in found if table.rows]
+
+
+def _success(cell: Cell, runs: list[Result]) -> list[str]:
+    from scipy.stats import binomtest
+
+    solved = sum(run.solved for run in runs)
+    low, high = binomtest(solved, len(runs)).proportion_ci(method="wilson")
+    success = spread([run.success for run in runs])
+    return [cell.title, cell.learner, success, f"{solved}/{len(runs)}", f"{100 * low:.0f}-{100 * high:.0f}%", published(cell)]
+
+
+def verdict_counts(runs: Sequence[Result]) -> str:
+    verdicts = Counter(run.verdict for run in runs)
+    return "/".join(str(verdicts[status]) for status in ("proven", "unknown", "fails"))
+
+
+def _evaluations(run: Result) -> float:
+    return (run.solved_after or run.evaluations) if run.solved else math.inf
+
+
+def _effort(cell: Cell, runs: list[Result]) -> list[str]:
+    solved = [_evaluations(run) for run in runs if run.solved]
+    evaluations, size = f"{median(solved):,.0f}" if solved else "", f"{median(run.nodes for run in runs):g}"
+    return [cell.title, cell.learner, evaluations, size, spread([run.fitness for run in runs]), verdict_counts(runs)]
+
+
+def _longer(cell: Cell, runs: list[Result]) -> list[str]:
+    success = [f"{mean(run.tests.get(str(size), 0) for run in runs):.1f}" for size in cell.test_at]
+    return [cell.title, cell.learner, ", ".join(map(str, cell.test_at)), ", ".join(success), published_longer(cell)]
+
+
+def _forecast(cell: Cell, runs: list[Result]) -> list[str]:
+    task = task_from_data(cell.task)
+    assert isinstance(task, Forecast)
+    scores = np.array([[float(value) for value in run.nmse.values()] for run in runs])
+    predicted = np.nan_to_num([[float(value) for value in run.predicted] for run in runs], nan=np.inf)
+    columns = [list(nmse(task, np.median(predicted, axis=0)).values()), np.median(scores, axis=0), scores[scores[:, 0].argmin()]]
+    blown = f"{int((scores[:, 1:] > 1).any(axis=1).sum())}/{len(runs)}"
+    return [cell.title, cell.learner, *(", ".join(f"{value:.3g}" for value in column) for column in columns), blown, published(cell)]
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum(1, np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1)))
+    return [float(p) for p in adjusted]
+
+
+def _comparable(first: Cell, second: Cell) -> bool:
+    """Cells of one task that differ in one thing, or in their method."""
+    differences = {key for key in first.settings if first.settings[key] != second.settings.get(key)}
+    return first.task == second.task and (len(differences) == 1 or "method" in differences)
+
+
+def _comparisons(cells: list[tuple[Cell, list[Result]]]) -> list[list[str]]:
+    from scipy.stats import mannwhitneyu
+
+    # Higher is better in each.
+    for_tasks: dict[str, Callable[[Result], float]] = {"success": lambda run: run.success, "evaluations": lambda run: -_evaluations(run)}
+    for_forecasts: dict[str, Callable[[Result], float]] = {"last NMSE": lambda run: -float([*run.nmse.values()][-1])}
+    rows, p_values = [], []
+    for (first, ours), (second, theirs) in combinations(cells, 2):
+        for name, measure in (for_forecasts if ours[0].nmse else for_tasks).items() if _comparable(first, second) else ():
+            x, y = [measure(run) for run in ours], [measure(run) for run in theirs]
+            if len({*x, *y}) > 1:
+                test = mannwhitneyu(x, y)
+                title = first.title if first.title == second.title else f"{first.title} against {second.title}"
+                rows.append([title, first.learner, second.learner, name, f"{test.statistic / len(x) / len(y):.2f}"])
+                p_values.append(float(test.pvalue))
+    return [[*row, f"{p:.2g}"] for row, p in zip(rows, holm(p_values), strict=True)]

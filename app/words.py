@@ -1,0 +1,32 @@
+"""Wording that the command line and the app share."""
+
+from memgp.champions import Champion
+from memgp.engine.agent import number
+from memgp.engine.forecast import Assessment
+
+COMPILING = "Compiling the executor. This happens once, and takes about 15 seconds ..."
+VERDICT_SIGNS = {"proven": "✓", "fails": "✗", "unknown": "?"}
+_SIZE_UNITS = {"trees": "nodes", "neat": "neurons and links", "linear": "instructions"}
+
+
+def size_of(champion: Champion) -> str:
+    return f"{champion.nodes} {_SIZE_UNITS[champion.method]}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(value: float) -> str:
+    """Never 100% for less."""
+    return f"{min(value, 99.9) if value < 100 else value:.1f}".removesuffix(".0") + "%"
+
+
+def trained_success(champion: Champion) -> float | None:
+    success = champion.record.get("training", {}).get("success")
+    return float(success) if isinstance(success, int | float) and 0 <= success <= 100 else None
+
+
+def nmse_rows(assessment: Assessment) -> list[list[str]]:
+    header = ["NMSE", *assessment.nmse["champion"]]
+    return [header, *([model, *(number(value, 3) for value in scores.values())] for model, scores in assessment.nmse.items())]

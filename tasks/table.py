@@ -1,0 +1,188 @@
+"""A series from a CSV file, as spreadsheets save it."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import InputError, about, quoted, unknown
+from .files import read_text
+from .series import MAX_VALUES, Series
+
+_DELIMITERS = "\t;|,"
+_DRESSING = re.compile(r"[\s'’$€£¥%]")
+_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+_TIME = re.compile(r"-?\d{1,4}|\d{4}-\d\d(-\d\d)?([ T][\d:]+)?", re.ASCII)
+_TIME_NAMES = ("year", "date", "time", "month", "week", "day", "t", "index", "step", "period", "")
+
+
+class _Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def read_series(path: str | Path, column: str | None = None, *, decimal: str | None = None) -> Series:
+    """The series in a column of a CSV file. `decimal` is "." or ",", for a file that leaves it open."""
+    text = read_text(path)
+    with about(path):
+        if decimal not in (None, ".", ","):
+            raise InputError(f"decimal must be . or , and not {quoted(decimal)}.")
+        rows, delimiter = _split(text)
+        header, body = _header_and_body([row for row in rows if any(row.cells)], column)
+        times = _times(header, body)
+        index = _choose_column(header, body, column, bool(times))
+        name = header[index]
+        if len(header) == 1:
+            _refuse_blank_rows(body)
+        mark = decimal or _decimal_mark(body, index, delimiter)
+        values = [_value(row, index, name, mark, len(header)) for row in body]
+        if index and times:
+            values = _in_time_order(values, times, body)
+        return Series(values=tuple(values), column=name)
+
+
+def _split(text: str) -> tuple[list[_Row], str]:
+    """The delimiter is the first that gives most rows the same number of cells, and more than one."""
+    if text.count("\n") > 10 * MAX_VALUES:
+        raise InputError(f"a series may have at most {MAX_VALUES:,} values. Keep the latest ones.")
+    tables = {}
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        try:
+            tables[delimiter] = rows = [_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        except csv.Error as error:
+            raise InputError(f"row {reader.line_num}: not CSV ({error}). Save the sheet as CSV.") from None
+        filled = [row for row in rows if any(row.cells)]
+        width, count = (Counter(len(row.cells) for row in filled).most_common(1) or [(0, 0)])[0]
+        # Under a header of one cell, `1,5` is a number with a decimal comma.
+        named = [row for row in filled if not _is_number(row.cells[0]) or len(row.cells) > 2]
+        one_column = delimiter == "," and width == 2 and named and all(len(row.cells) == 1 for row in named)
+        if width > 1 and count > len(filled) / 2 and not one_column:
+            return rows, delimiter
+    return tables[_DELIMITERS[0]], ""
+
+
+def _bare(cell: str) -> str:
+    cell = _DRESSING.sub("", cell).replace("−", "-")
+    return f"-{cell[1:-1]}" if cell.startswith("(") and cell.endswith(")") else cell
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(_bare(cell)))
+
+
+def _header_and_body(rows: list[_Row], column: str | None) -> tuple[list[str], list[_Row]]:
+    """The header is the row that names the column, or else the first full row of words before the numbers."""
+    rows = [row for row in rows if not row.cells[0].startswith("#")]
+    if not any(_is_number(cell) for row in rows for cell in row.cells):
+        raise InputError("it holds no numbers. Give a CSV file with a column of them.")
+    used = [max(index for index, cell in enumerate(row.cells, 1) if cell) for row in rows]
+    width = max(Counter(used).most_common(1)[0][0], 1)
+    first = next((at for at, row in enumerate(rows) if used[at] >= width and any(map(_is_number, row.cells))), 0)
+    titled = [at for at in range(min(len(rows), first + 20)) if column and _fold(column) in map(_fold, rows[at].cells)]
+    worded = [at for at in range(first) if used[at] >= width]
+    if not titled and not worded:
+        return [f"column {index}" for index in range(1, width + 1)], rows[first:]
+    at = next((at for at in reversed(titled) if used[at] >= width), (titled or worded)[-1])
+    return rows[at].cells[: max(width, used[at])], rows[at + 1 :]
+
+
+def _fold(name: str) -> str:
+    return " ".join(name.casefold().replace("_", " ").split())
+
+
+def _times(header: list[str], body: list[_Row]) -> list[str]:
+    """The first column, if it is years, indices or ISO dates that run one way."""
+    cells = [row.cell(0) for row in body]
+    if len(header) < 2 or not all(_TIME.fullmatch(cell) for cell in cells):
+        return []
+    keys = [cell.zfill(4) for cell in cells]
+    return cells if _fold(header[0]) in _TIME_NAMES or keys in (sorted(keys), sorted(keys, reverse=True)) else []
+
+
+def _choose_column(header: list[str], body: list[_Row], column: str | None, has_times: bool) -> int:
+    if column is not None:
+        matches = [index for index, name in enumerate(header) if name == column]
+        matches = matches or [index for index, name in enumerate(header) if _fold(name) == _fold(column)]
+        if len(matches) > 1:
+            raise InputError(f"{len(matches)} columns are named {quoted(column)}. Rename all but one.")
+        if not matches:
+            raise unknown("column", column, [name for name in header[:30] if name])
+        return matches[0]
+    numeric = [i for i in range(len(header)) if sum(_is_number(row.cell(i)) for row in body[:200]) > len(body[:200]) / 2]
+    numeric = [i for i in numeric if not (i == 0 and has_times) and _fold(header[i]) not in _TIME_NAMES[:-1]] or numeric
+    if len(numeric) != 1:
+        raise InputError(f"say which column to forecast, with --column. It has: {', '.join(header[:30])}.")
+    return numeric[0]
+
+
+def _refuse_blank_rows(body: list[_Row]) -> None:
+    """With one column, a blank row may be a missing value, unless the whole file is spaced so."""
+    usual = min((after.number - before.number for before, after in pairwise(body)), default=1)
+    for before, after in pairwise(body):
+        if after.number - before.number > usual:
+            raise InputError(f"row {before.number + 1} is empty. Fill in the missing value, or delete the row.")
+
+
+def _decimal_mark(body: list[_Row], column: int, delimiter: str) -> str:
+    cells = [(row, _bare(row.cell(column))) for row in body if _is_number(row.cell(column))]
+    open_cases = []
+    for row, cell in cells:
+        marks = re.findall(r"[.,]", cell)
+        if len(marks) > 1:
+            return marks[-1] if marks[0] != marks[-1] else ",."[marks[0] == ","]
+        if marks and not re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", cell):
+            return str(marks[0])
+        open_cases += [(row, cell)] * len(marks)
+    for row, cell in open_cases:
+        if "," in cell or (delimiter == ";" and len(open_cases) < len(cells)):
+            raise InputError(
+                f"row {row.number}: {cell} may have a decimal mark or a thousands mark. "
+                "Say which is the decimal mark, with --decimal , or --decimal ."
+            )
+    return "."
+
+
+def _value(row: _Row, column: int, name: str, mark: str, width: int) -> float:
+    cell, grouping = row.cell(column), ",."[mark == ","]
+    if not cell:
+        raise InputError(f"row {row.number}: {name} has no value. Fill in the gap, or cut the series there.")
+    if any(row.cells[width:]) and all(map(_is_number, filter(None, row.cells[width:]))):
+        raise InputError(f"row {row.number} has more cells than the header. Put quotes round numbers that hold a comma.")
+    whole, _, fraction = _bare(cell).partition(mark)
+    grouped = grouping not in whole or re.fullmatch(rf"[-+]?\d{{1,3}}(\{grouping}\d{{2,3}})*\{grouping}\d{{3}}", whole)
+    try:
+        value = float(f"{whole.replace(grouping, '')}.{fraction}" if fraction else whole.replace(grouping, ""))
+    except ValueError:
+        value = math.nan
+    if not (_is_number(cell) and grouped and math.isfinite(value)):
+        raise InputError(f"row {row.number}: {name} is {quoted(cell)}, which is not a number. Mend or delete that row.")
+    return value
+
+
+def _in_time_order(values: list[float], times: list[str], body: list[_Row]) -> list[float]:
+    """Newest-first files are turned round. A missing, repeated or misplaced time is refused."""
+    counted = all(len(time) <= 5 and "-" not in time[1:] for time in times)
+    keys = [int(time) for time in times] if counted else _ranks(times)
+    steps = [after - before for before, after in pairwise(keys)]
+    usual, count = (Counter(steps).most_common(1) or [(1, 0)])[0]
+    if usual and count >= 0.95 * len(steps):
+        for at, step in enumerate(steps):
+            if step != usual:
+                raise InputError(
+                    f"row {body[at + 1].number}: {times[at + 1]} follows {times[at]}. "
+                    "A row is missing, repeated or out of order there."
+                )
+    return values[::-1] if usual < 0 else values
+
+
+def _ranks(times: list[str]) -> list[int]:
+    ranks = {time: rank for rank, time in enumerate(sorted(set(times)))}
+    return [ranks[time] for time in times]
