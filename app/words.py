@@ -1,15 +1,20 @@
 """Wording that the command line and the app share."""
 
-from memgp.champions import Champion
-from memgp.engine.agent import number
-from memgp.engine.forecast import Assessment
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+
+if TYPE_CHECKING:
+    from memgp.champions import Champion
+    from memgp.engine.forecast import Assessment
 
 COMPILING = "Compiling the executor. This happens once, and takes about 15 seconds ..."
 VERDICT_SIGNS = {"proven": "✓", "fails": "✗", "unknown": "?"}
 _SIZE_UNITS = {"trees": "nodes", "neat": "neurons and links", "linear": "instructions"}
 
 
-def size_of(champion: Champion) -> str:
+def size_of(champion: "Champion") -> str:
     return f"{champion.nodes} {_SIZE_UNITS[champion.method]}"
 
 
@@ -22,11 +27,18 @@ def percent(value: float) -> str:
     return f"{min(value, 99.9) if value < 100 else value:.1f}".removesuffix(".0") + "%"
 
 
-def trained_success(champion: Champion) -> float | None:
+def trained_success(champion: "Champion") -> float | None:
     success = champion.record.get("training", {}).get("success")
     return float(success) if isinstance(success, int | float) and 0 <= success <= 100 else None
 
 
-def nmse_rows(assessment: Assessment) -> list[list[str]]:
+def nmse_rows(assessment: "Assessment") -> list[list[str]]:
     header = ["NMSE", *assessment.nmse["champion"]]
-    return [header, *([model, *(number(value, 3) for value in scores.values())] for model, scores in assessment.nmse.items())]
+    return [header, *([model, *(f"{value:.3g}" for value in scores.values())] for model, scores in assessment.nmse.items())]
+
+
+def columns(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
+    return [(indent + "  ".join(row)).rstrip() for row in padded]

@@ -115,7 +115,7 @@ def _entry(path: Path) -> Entry:
 
 def locate(champion: str | Path) -> Path:
     """A path as it is; any other word is a name in the library."""
-    path = Path(champion).expanduser()
+    path = Path(os.path.expanduser(champion))
     is_file = os.path.exists(path) and not os.path.isdir(path)
     if is_file or isinstance(champion, Path) or os.sep in champion:
         return path

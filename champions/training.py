@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -50,6 +49,11 @@ class Training:
         """The latest generation's, if there has been one."""
         return self._run.report
 
+    @property
+    def curve(self) -> dict[str, list[float]]:
+        """`best`, `mean` and `success` for each generation so far."""
+        return {name: list(values) for name, values in vars(self._run.curve).items()}
+
     def __iter__(self) -> Iterator[Report]:
         for report in self._run:
             if self._run.finished or time.monotonic() >= self._next_save:
@@ -76,7 +80,7 @@ class Training:
             "evaluations": run.report.evaluations,
             "solved_after": run.solved_after,
             **champion.test(seed=settings.seed)._asdict(),
-            "curve": asdict(run.curve),
+            "curve": self.curve,
             "versions": {name: version(name) for name in ("memgp", "numpy", *_LIBRARIES.get(champion.method, ()))},
         }
         name = f"{self.task.name}-{settings.ops if champion.method == 'trees' else champion.method}-{settings.seed}"

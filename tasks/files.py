@@ -12,7 +12,7 @@ MAX_MEGABYTES = 20
 def read_bytes(path: str | Path, megabytes: int = MAX_MEGABYTES) -> bytes:
     limit = megabytes * 2**20
     try:
-        with open(path, "rb") as file:
+        with open(os.path.expanduser(path), "rb") as file:
             content = file.read(limit + 1)
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file. Check the path.") from None
@@ -40,7 +40,7 @@ def write_text(path: str | Path, text: str, *, replace: bool = True) -> None:
 
 def write_bytes(path: str | Path, content: bytes, *, replace: bool = True) -> None:
     """Write all of the file or none of it. Without `replace`, an existing file raises FileExistsError."""
-    target = Path(path)
+    target = Path(os.path.expanduser(path))
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
         if target.is_char_device() or target.is_fifo():
@@ -66,7 +66,7 @@ def write_bytes(path: str | Path, content: bytes, *, replace: bool = True) -> No
 
 def check_writable(path: str | Path) -> None:
     """Fail before long work whose result could not be saved."""
-    target = Path(path).absolute()
+    target = Path(os.path.expanduser(path)).absolute()
     if os.path.isdir(target):
         raise InputError(f"{path}: this is a folder. Name a file in it.")
     folder = next(parent for parent in target.parents if os.path.exists(parent))

@@ -4,6 +4,7 @@ import dataclasses
 import math
 import numbers
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,3 +88,14 @@ def option(
 ) -> Any:
     """Declare a task option: a bool, an int, a float, a Span, or one of some `choices`."""
     return dataclasses.field(default=default, metadata={"option": Option(default, help, low, high, choices)})
+
+
+def parse_assignments(pairs: Iterable[str]) -> dict[str, str]:
+    """Options written as NAME=VALUE."""
+    options = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"write an option as NAME=VALUE, such as depth=21, not {quoted(pair)}.")
+        options[name.strip().lower().replace("-", "_")] = value
+    return options

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,8 @@ class Forecast(Task):
 
     inputs = ("x",)
     sequence_hint = "values: 5 11 16 23 36"
+    # What the first value's place is called.
+    first_time: ClassVar[int] = 1
 
     @property
     def series(self) -> Floats:
@@ -44,9 +46,6 @@ class Forecast(Task):
     def variance(self) -> float:
         """What NMSE divides the mean squared error by."""
         return float(self.series[: self.periods[0].stop].var())
-
-    def label(self, index: int) -> str:
-        return str(index + 1)
 
     @property
     def tolerance(self) -> float:
@@ -76,15 +75,13 @@ class Sunspots(Forecast):
     """Predict next year's sunspot number. Trained on 1700-1920, tested on 1921-55 and 1956-79."""
 
     name = "sunspots"
+    first_time = 1700
     variance = 1535.0  # the literature's constant
     periods = (Period("train 1700-1920", 1, 221), Period("1921-55", 221, 256), Period("1956-79", 256, 280))
 
     @property
     def series(self) -> Floats:
         return _sunspots()[: self.periods[-1].stop]
-
-    def label(self, index: int) -> str:
-        return str(1700 + index)
 
 
 class Series(Forecast):

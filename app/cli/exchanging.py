@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
+from ..words import plural
 from .flags import NO_TASK_FLAGS, ChampionName, Json, TaskFiles, TaskFlags, flag
 from .output import answer, progress_bar
 
@@ -23,7 +24,6 @@ def import_champions(
     from memgp.tasks import InputError
     from memgp.tasks.files import read_text
 
-    from ..words import plural
 
     imported = champions.import_champions(file, options.task(task))
     if out:

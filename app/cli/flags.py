@@ -47,15 +47,10 @@ class TaskFlags:
     task_file: TaskFiles = None
 
     def options(self) -> dict[str, Any]:
-        from memgp.tasks import InputError
+        from memgp.tasks.options import parse_assignments
 
         chosen = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in ("option", "task_file")}
-        for pair in self.option:
-            name, equals, value = pair.partition("=")
-            if not equals:
-                raise InputError(f"--option takes NAME=VALUE, such as --option train_length=2-4, not {pair}.")
-            chosen[name.strip().replace("-", "_")] = value
-        return {name: value for name, value in chosen.items() if value is not None}
+        return {name: value for name, value in chosen.items() if value is not None} | parse_assignments(self.option)
 
     def task(self, name: str) -> "Task":
         """The task of that name, or the one in that Python file."""

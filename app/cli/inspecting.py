@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
+from ..words import columns, percent, plural, size_of, trained_success
 from .flags import NO_TASK_FLAGS, ChampionName, Json, Out, Seed, SequenceFile, TaskFiles, TaskFlags, flag, load_task_files, switch
-from .output import answer, columns, equations, say, warn_if_compiling
+from .output import answer, equations, say, warn_if_compiling
 from .training import forecast_summary
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ def list_champions(*, json: Json = False, task_file: TaskFiles = None) -> None:
     from memgp.champions import Library, verify
     from memgp.champions.champion import stored_verdict
 
-    from ..words import percent, trained_success
 
     load_task_files(task_file)
     library = Library()
@@ -65,7 +65,6 @@ def show(
 
     from memgp.champions.champion import champion_data, stored_verdict
 
-    from ..words import percent, size_of, trained_success
 
     shown = TaskFlags(task_file=task_file).champion(champion)
     success, verdict = trained_success(shown), stored_verdict(shown)
@@ -92,7 +91,6 @@ def test(
     """Measure a champion's success on fresh episodes."""
     from memgp.champions.diagnosis import failure_groups
 
-    from ..words import percent, plural
 
     tested = task.champion(champion)
     warn_if_compiling()
@@ -140,7 +138,6 @@ def _trace_lines(trace: "Trace") -> list[str]:
     from memgp.champions.verifier.cause import cause_at
     from memgp.engine.agent import number
 
-    from ..words import plural
 
     data, task = trace_data(trace), trace.task
     rows = [["step", *data["input_names"], *data["bid_names"], "did", "wanted", "", "list" * task.uses_list]]
@@ -173,7 +170,6 @@ def simplify(
     from memgp.champions.library import locate
     from memgp.champions.policy import policy
 
-    from ..words import size_of
     from .saving import check_destination, save
 
     original = TaskFlags(task_file=task_file).champion(champion)

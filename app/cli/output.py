@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from ..words import COMPILING, columns
+
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -30,23 +32,12 @@ def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
         say(*lines)
 
 
-def columns(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
-    from rich.cells import cell_len
-
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
-    return [(indent + "  ".join(row)).rstrip() for row in padded]
-
-
 def equations(formulas: Mapping[str, str]) -> list[str]:
     return columns([(part, f"= {formula}") for part, formula in formulas.items()], "  ")
 
 
 def warn_if_compiling(method: str | None = None) -> None:
     from memgp.engine.execution import must_compile
-
-    from ..words import COMPILING
 
     if must_compile(method):
         notice(COMPILING)

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
+from ..words import columns, plural
 from .flags import Json, TaskFiles, flag, load_task_files, switch
-from .output import answer, columns, notice, progress_bar, warn_if_compiling
+from .output import answer, notice, progress_bar, warn_if_compiling
 
 RUNS_CRASHED, INTERRUPTED = 1, 130
 _MOST_COMPARISONS = 12
@@ -26,7 +27,6 @@ def study(
     from ..study.plan import RUNS, read_plan
     from ..study.report import remarks, write_report
     from ..study.runner import JOBS, Runner
-    from ..words import plural
 
     load_task_files(task_file)
     runs, jobs = runs if runs is None else RUNS.read("runs", runs), jobs if jobs is None else JOBS.read("jobs", jobs)

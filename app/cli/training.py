@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+from ..words import columns, nmse_rows, percent, plural, size_of
 from .flags import NO_TASK_FLAGS, Json, Out, Seed, TaskFiles, TaskFlags, flag, load_task_files, switch
-from .output import answer, columns, equations, notice, progress_bar, warn_if_compiling
+from .output import answer, equations, notice, progress_bar, warn_if_compiling
 
 if TYPE_CHECKING:
     from memgp.champions import Champion, Training
@@ -140,7 +141,6 @@ def _run(training: "Training", out: str | None, json: bool, ahead: int = 5) -> i
     from memgp.champions.training import why_unsolvable
     from memgp.tasks import InputError
 
-    from ..words import percent, plural, size_of
     from .saving import save
 
     reason = why_unsolvable(training.task, training.settings)
@@ -185,7 +185,6 @@ def forecast_summary(champion: "Champion", ahead: int = 5) -> tuple[dict[str, An
     from memgp.engine.forecast import assess
     from memgp.tasks.series import Forecast
 
-    from ..words import nmse_rows
 
     if not isinstance(task := champion.task, Forecast):
         return {}, []

@@ -1,5 +1,6 @@
 """A study's folder. Each run is one champion file, written whole; every table is made from those."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -69,7 +70,7 @@ class Study:
 
     @classmethod
     def open(cls, folder: str | Path) -> Self:
-        path = Path(folder).expanduser() / "study.json"
+        path = Path(os.path.expanduser(folder)) / "study.json"
         if not path.is_file():
             raise InputError(f"{folder}: this is not a study's folder, which holds a study.json.")
         text = read_text(path)
@@ -83,7 +84,7 @@ class Study:
     @classmethod
     def start(cls, plan: Plan, folder: str | Path) -> Self:
         """Begin the plan in that folder, or go on with it if it is there already."""
-        folder, identity = Path(folder).expanduser(), _Identity(plan.name, plan.cells, _task_code(plan.cells))
+        folder, identity = Path(os.path.expanduser(folder)), _Identity(plan.name, plan.cells, _task_code(plan.cells))
         if (folder / "study.json").exists():
             study = cls.open(folder)
             if {cell.name: cell for cell in study.cells} != {cell.name: cell for cell in plan.cells}:

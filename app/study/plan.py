@@ -1,5 +1,6 @@
 """A plan: a short TOML file that spans a grid of tasks, options, methods and seeds."""
 
+import os
 import math
 import re
 import tomllib
@@ -55,7 +56,7 @@ class Plan:
 
 def read_plan(plan: str) -> Plan:
     """The plan in that file, or the built-in one of that name."""
-    path = Path(plan).expanduser()
+    path = Path(os.path.expanduser(plan))
     if not path.is_file() and re.fullmatch(r"[\w-]+", plan):
         if plan.lower() not in BUILT_IN:
             raise InputError(f"{unknown('plan', plan, BUILT_IN)} Or give the path of a TOML file.")

@@ -95,6 +95,15 @@ class Breeder:
             return _within_limits(gp.mutNodeReplacement(Tree(tree), self)[0], tree)
         return _within_limits(gp.mutUniform(Tree(tree), self._subtree, self)[0], tree)
 
+    def shrink(self, tree: Tree) -> Tree:
+        """Put one of a node's arguments in its place."""
+        at = random.randrange(len(tree))
+        whole = tree.searchSubtree(at)
+        inner = random.randrange(whole.start, whole.stop)
+        if tree[inner].ret != tree[at].ret:
+            return tree
+        return Tree(tree[:at] + tree[tree.searchSubtree(inner)] + tree[whole.stop :]).seal()
+
     def programs(self, teams: Iterable[Sequence[Tree]]) -> Programs:
         trees = [tree for team in teams for tree in team]
         symbols = np.frombuffer(b"".join([tree.symbols for tree in trees]), np.uint8)

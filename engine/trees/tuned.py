@@ -21,7 +21,7 @@ from .lexicase import select
 from .team import Team
 
 P = eval(os.environ.get("P", "{}"))
-RESTART_AFTER = P.get("restart", 40)
+IDLE_LIMITS = P.get("restart", (12, 12, 24))
 FIRST_CASES, FIRST_EPISODES, NEW_CASES = 200, P.get("eps", 8), 8
 
 Trees = tuple[Tree, ...]
@@ -67,6 +67,7 @@ class _Standing:
 
     grade: int = 0
     idle: int = 0
+    restarts: int = 0
     record: float = -1.0
     waited: int = 0
     reviewed: list[str] = field(default_factory=list)
@@ -112,7 +113,8 @@ class TunedSearch:
         if best == 100:
             self._review([teams[index] for index in ranking if fitness[index] == 100])
 
-        if standing.idle >= RESTART_AFTER and standing.grade < 2:
+        if standing.idle >= IDLE_LIMITS[standing.restarts % len(IDLE_LIMITS)] and standing.grade < 2:
+            standing.restarts += 1
             self._parents, standing.record, standing.reviewed = [], -1.0, []
         else:
             self._parents = [elite, *(teams[i] for i in select(wrong, sizes, self._size - 1, numpy_rng()))]
@@ -132,6 +134,8 @@ class TunedSearch:
                     team[role] = mate[role]
                 elif draw < P.get("swap", 0.1) + P.get("cx", 0.3):
                     team[role] = self._breeder.crossover(team[role], random.choice(mate))[0]
+                elif draw > 1 - P.get("hoist", 0):
+                    team[role] = self._breeder.shrink(team[role])
                 else:
                     team[role] = self._breeder.mutate(team[role]) if random.random() > P.get("new", 0) else self._breeder.new_tree()
             teams.append(tuple(team))
@@ -148,7 +152,7 @@ class TunedSearch:
                 break
         else:
             return
-        standing.reviewed = [*standing.reviewed[-RESTART_AFTER:], text]
+        standing.reviewed = [*standing.reviewed[-max(IDLE_LIMITS) :], text]
         accepted, counterexample = review(team, self._task, self._training, self._check)
         if counterexample:
             self._exam.learn(counterexample, self._breeder.programs([trees]))

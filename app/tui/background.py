@@ -1,0 +1,59 @@
+"""Keeping the keys responsive: slow work in threads, and errors as notices."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from textual.dom import DOMNode
+
+from memgp.tasks import InputError
+
+from ..worker import describe
+
+T = TypeVar("T")
+Node = TypeVar("Node", bound=DOMNode)
+P = ParamSpec("P")
+
+
+async def in_thread(function: Callable[..., T], *args: Any) -> T:
+    """A daemon thread, unlike Textual's own, does not hold up quitting."""
+    loop = asyncio.get_running_loop()
+    future: asyncio.Future[T] = loop.create_future()
+
+    def work() -> None:
+        try:
+            settle = partial(future.set_result, function(*args))
+        except Exception as error:
+            settle = partial(future.set_exception, error)  # type: ignore[arg-type]
+        with suppress(RuntimeError):  # the app has ended
+            loop.call_soon_threadsafe(lambda: future.done() or settle())
+
+    threading.Thread(target=work, daemon=True).start()
+    return await future
+
+
+def explain(error: Exception) -> str:
+    """The error as a sentence. With MEMGP_DEBUG set, a fault of ours is raised instead."""
+    if os.environ.get("MEMGP_DEBUG") and not isinstance(error, InputError):
+        raise error
+    return describe(error)
+
+
+def job(method: Callable[Concatenate[Node, P], Awaitable[None]]) -> Callable[Concatenate[Node, P], None]:
+    """Run an async method as a worker. A new call replaces a running one, and an error becomes a notice."""
+
+    @wraps(method)
+    def start(self: Node, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        async def guarded() -> None:
+            try:
+                await method(self, *args, **kwargs)
+            except Exception as error:
+                self.app.notify(explain(error), severity="error", markup=False, timeout=8)
+
+        self.run_worker(guarded, group=method.__name__, exclusive=True)  # type: ignore[arg-type]
+
+    return start

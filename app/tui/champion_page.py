@@ -1,0 +1,116 @@
+"""What Inspect and Step share: both work on the open champion, its options and its edits."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from memgp.champions import Champion, Verdict
+from memgp.engine.trees.notation import formula
+from memgp.engine.trees.parse import parse_tree
+from memgp.engine.trees.team import Team
+from memgp.tasks import InputError, Series
+from memgp.tasks.errors import about
+from memgp.tasks.files import write_text
+from memgp.tasks.task import SEED
+
+from .background import job
+from .page import Page
+from .step.session import Session
+from .widgets.dialogs import Ask
+
+NOTHING_OPEN = "No champion is open.\n\nPress 2 to choose one, or 1 to train one."
+
+
+def write_new(file: str, suffix: str, text: str) -> str:
+    """Write a file that is not there yet, and say so."""
+    if not file.strip():
+        raise InputError("give the file a name.")
+    path = Path(file.strip().removesuffix(suffix) + suffix)
+    try:
+        write_text(path, text, replace=False)
+    except FileExistsError:
+        raise InputError(f"{path} is there already. Choose another name.") from None
+    return f"Saved {path}."
+
+
+class ChampionPage(Page):
+    """A subclass has a `#nothing` to show until a champion is open, and a `#something` for then."""
+
+    @property
+    def session(self) -> Session:
+        assert self.memgp.session, "check_action lets no key through without a champion"
+        return self.memgp.session
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if not any(binding.action.partition("(")[0] == action for binding in self.keys()):
+            return True
+        session = self.memgp.session
+        return session is not None and (action != "undo" or session.edited)
+
+    def on_screen_resume(self) -> None:
+        is_open = self.memgp.session is not None
+        self.query_one("#nothing").display, self.query_one("#something").display = not is_open, is_open
+        if is_open:
+            self.redraw()
+        self.refresh_bindings()
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    async def judge(self, champion: Champion) -> Verdict:
+        await self.memgp.executor_ready.wait()
+        return await self.memgp.verdict(champion)
+
+    async def open_saved(self, champion: Champion) -> None:
+        path = self.memgp.library.add(champion)
+        await self.memgp.open(replace(champion, name=path.stem), self.PAGE)
+        self.on_screen_resume()
+        self.tell(f"Saved as {path.stem}.")
+
+    @job
+    async def action_counterexample(self) -> None:
+        session, champion = self.session, self.session.champion
+        verdict = await self.judge(champion)
+        if not verdict.counterexample:
+            self.tell(f"No counterexample: the verdict is {verdict.status}.")
+        elif session.champion is champion and self.is_active:
+            session.go_to_sequence(verdict.counterexample.episode, "counterexample", verdict.counterexample.step)
+            await self.memgp.action_go("step")
+            self.redraw()
+
+    @job
+    async def action_options(self) -> None:
+        session, task = self.session, self.session.champion.task
+        rules = {} if isinstance(task, Series) else task.rules()
+        # The size first, since it is what people change most.
+        fields = {name: rules[name] for name in sorted(rules, key=lambda name: name != task.size_option)} | {"seed": SEED}
+
+        def apply(seed: int, **options: Any) -> None:
+            session.change(session.champion.with_options(**options), seed)
+
+        prose = "The champion stays as it is; only its episodes change."
+        await self.app.push_screen_wait(Ask("Task options", prose, fields, apply, task.options | {"seed": session.seed}))
+
+    def role_to_edit(self) -> str | None:
+        return None
+
+    @job
+    async def action_edit(self) -> None:
+        session, task, team = self.session, self.session.champion.task, self.session.champion.agent
+        if not isinstance(team, Team):
+            raise InputError("only trees are edited here. A network or a linear program is plain JSON in its file.")
+
+        def apply(**texts: str) -> None:
+            trees = {}
+            for role, text in texts.items():
+                with about(role):
+                    trees |= {role: str(parse_tree(text, task.input_names, infix=True))} if text.strip() else {}
+            session.edit(Team.from_data(trees, task))
+
+        fields = {role: formula(team.trees[role], task.input_names, exact=True) if role in team.trees else "" for role in task.roles}
+        prose = f"Formulas of {', '.join(task.input_names)}, with + - * / and `a if x < y else b`. An empty role never wins."
+        await self.app.push_screen_wait(Ask("Edit the trees", prose, fields, apply, focus=self.role_to_edit()))
+
+    def action_undo(self) -> None:
+        self.session.undo()
+        self.on_screen_resume()

@@ -1,0 +1,1 @@
+"""Champions: the library as a table."""

@@ -1,0 +1,1 @@
+"""Inspect: formulas, verdict, simplification and failures."""

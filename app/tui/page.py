@@ -1,0 +1,64 @@
+"""What the five screens share: the bar of screens, the footer, and one table of keys for help and palette."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Footer, Label
+
+if TYPE_CHECKING:
+    from .application import MemgpApp
+
+PAGES = ("train", "champions", "inspect", "step", "studies")
+
+
+def key(keys: str, action: str, meaning: str, footer: str = "", display: str | None = None) -> Binding:
+    """`meaning` is for the help and the palette. Only a key with a `footer` label is shown there."""
+    return Binding(keys, action, footer or meaning, show=bool(footer), key_display=display, tooltip=meaning)
+
+
+class _Tab(Label):
+    async def on_click(self) -> None:
+        await self.app.run_action(f"go({self.name!r})")
+
+
+class Page(Screen[None]):
+    PAGE: ClassVar[str]
+    HELP: ClassVar[str] = ""
+    DEFAULT_CSS = """
+    Page #pages { height: 1; background: $panel; }
+    Page #pages Label { padding: 0 1; }
+    Page #pages #brand { text-style: bold; color: $text-accent; }
+    Page #pages _Tab:hover { background: $boost; }
+    Page #pages .current { text-style: bold reverse; }
+    Page .empty { height: 1fr; content-align: center middle; text-align: center; color: $text-muted; }
+    Page .panel { border-top: solid $primary; border-title-color: $text-primary; border-title-style: bold; padding: 0 1; }
+    Page.-tall .panel { border: round $primary; }
+    Page .headline { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    """
+
+    @property
+    def memgp(self) -> "MemgpApp":
+        return cast("MemgpApp", self.app)
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="pages"):
+            yield Label("memgp", id="brand")
+            for number, page in enumerate(PAGES, 1):
+                yield _Tab(f"{number} {page.capitalize()}", name=page, classes="current" * (page == self.PAGE))
+        yield from self.body()
+        yield Footer(compact=True, show_command_palette=False)
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    @classmethod
+    def keys(cls) -> Iterator[Binding]:
+        return (binding for binding in cls.BINDINGS if isinstance(binding, Binding) and binding.tooltip)
+
+    def tell(self, message: str) -> None:
+        self.app.clear_notifications()
+        self.notify(message, markup=False, timeout=3)

@@ -1,0 +1,1 @@
+"""Step: one episode, with everything that the agent holds."""

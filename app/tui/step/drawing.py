@@ -1,0 +1,53 @@
+"""Small pieces that the stepper's panels are drawn from."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from textual.content import Content
+
+from memgp.tasks.episode import Floats
+
+GOOD, BAD, MUTED, NOW = "$text-success", "bold $text-error", "$text-muted", "bold reverse"
+GLYPHS = "↓↑-⇡"
+LEGEND = "↓ push ↑ pop_head - no_op ⇡ pop_tail"
+
+Piece = str | tuple[str, str]
+
+
+def lines(rows: Iterable[Iterable[Piece]]) -> Content:
+    return Content("\n").join(Content.assemble(*row) for row in rows)
+
+
+def tight(value: float, width: int) -> str:
+    """A number in at most that many characters."""
+    for digits in (3, 2, 1):
+        for text in (f"{value + 0.0:.{digits}g}", f"{value:.{digits - 1}f}"):
+            text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+            text = text.replace("0.", ".", 1) if abs(value) < 1 else text
+            if len(text) <= width:
+                return text
+    return "…"
+
+
+def mark(wrong: bool) -> Piece:
+    return (" ✗", BAD) if wrong else (" ✓", GOOD)
+
+
+def window(centre: int, count: int, room: int) -> range:
+    """At most `room` of `count` places, around the centre."""
+    first = max(0, min(centre - room * 2 // 3, count - room))
+    return range(first, min(count, first + max(1, room)))
+
+
+def sparkline(values: Floats, scale: Floats | None = None) -> str:
+    """`!` stands for a value that is not finite. Values of very different sizes go by their logarithm."""
+    known = values if scale is None else scale
+    known = known[np.isfinite(known)]
+    if not len(known):
+        return "!" * len(values)
+    squeeze = np.arcsinh if np.abs(known).max() > 1e6 else np.positive
+    low, high = squeeze(known.min()), squeeze(known.max())
+    with np.errstate(all="ignore"):
+        heights = np.clip(np.nan_to_num((squeeze(values) - low) / (high - low)), 0, 1) * 7
+    return "".join("▁▂▃▄▅▆▇█"[round(h)] if math.isfinite(v) else "!" for v, h in zip(values.tolist(), heights.tolist(), strict=True))

@@ -1,0 +1,136 @@
+"""The open champion and the place in its episode. No widget is known here."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from memgp.champions import Champion, Library, verify
+from memgp.champions.champion import derived, test_episode, with_verdict
+from memgp.engine import Trace
+from memgp.engine.agent import Agent
+from memgp.engine.execution import TEST_EPISODES, affordable, failures
+from memgp.tasks import Episode, InputError
+
+from .breakpoints import Breakpoint, hits
+
+
+class Session:
+    def __init__(self, champion: Champion, seed: int = 0, episode: Episode | None = None) -> None:
+        self.champion, self.seed = champion, seed
+        self.rival: Champion | None = None
+        self.breakpoints: list[Breakpoint] = []
+        self.index, self.step = 0, 0
+        # The line of the listing that is looked at; in a linear program, the last instruction done.
+        self.line: int | None = None
+        # What to call an episode that is not the test's.
+        self.label = "your sequence" if episode else ""
+        self._episode, self._seek_mistake = episode, False
+        self._traces: list[Trace] = []
+        self._history: list[Champion] = []
+        self._saved = [champion.agent]
+
+    @property
+    def traces(self) -> list[Trace]:
+        """The champion's trace, then the rival's on the same episode."""
+        if not self._traces:
+            self._episode = self._episode or test_episode(self.champion.task, self.seed, self.index)
+            rivals = [replace(self.rival, task=self.champion.task)] if self.rival else []
+            self._traces = [champion.trace(self._episode) for champion in (self.champion, *rivals)]
+            if self._seek_mistake:
+                self.step, self._seek_mistake = (self._traces[0].mistakes or [0])[0], False
+        return self._traces
+
+    @property
+    def trace(self) -> Trace:
+        return self.traces[0]
+
+    def episode_count(self) -> int:
+        task = self.champion.task
+        count = affordable(task, TEST_EPISODES.default)
+        # Some tasks have only so many.
+        return count if task.uses_list else sum(1 for _ in task.episodes(count))
+
+    def go_to_step(self, step: int) -> None:
+        self.step, self.line = max(0, min(step, len(self.trace) - 1)), None
+
+    def go_to_line(self, way: int) -> None:
+        """Past either end of the listing lies the next or the previous step."""
+        count = len(self.trace.program.shown)
+        line = (0 if way > 0 else count - 1) if self.line is None else self.line + way
+        if count and 0 <= (step := self.step + line // count) < len(self.trace):
+            self.step, self.line = step, line % count
+
+    def seek(self, steps: Sequence[int], way: int) -> bool:
+        """Go to the nearest of these steps in that direction, if there is one."""
+        at = bisect_right(steps, self.step) if way > 0 else bisect_left(steps, self.step) - 1
+        if found := 0 <= at < len(steps):
+            self.go_to_step(steps[at])
+        return found
+
+    def breaks(self) -> list[int]:
+        return hits(self.breakpoints, self.trace)
+
+    def partings(self) -> list[int]:
+        """The steps at which the two champions do different things."""
+        ours, theirs = (trace.actions if trace.task.uses_list else trace.answers for trace in (self.trace, self.traces[-1]))
+        steps: list[int] = np.flatnonzero((ours != theirs) & ~(np.isnan(ours) & np.isnan(theirs))).tolist()
+        return steps
+
+    def go_to_episode(self, index: int, at_mistake: bool = False) -> None:
+        self.go_to_sequence(None, "")
+        self.index, self._seek_mistake = index, at_mistake
+
+    def go_to_sequence(self, episode: Episode | None, label: str, step: int = 0) -> None:
+        self._episode, self.label, self.step, self.line = episode, label, step, None
+        self._traces, self._seek_mistake = [], False
+
+    def next_failing(self) -> int | None:
+        """The position of the next failing episode of the test, going round at the end."""
+        task, count = self.champion.task, self.episode_count()
+        program = self.champion.agent.compile(task).pruned()
+        for first in (self.index + 1, 0):
+            for offset, _ in failures(program, task, islice(task.episodes(TEST_EPISODES.default, self.seed), first, count)):
+                return first + offset
+        return None
+
+    def change(self, champion: Champion, seed: int) -> None:
+        self.champion, self.seed = champion, seed
+        self.go_to_episode(0)
+
+    def compare(self, rival: Champion | None) -> None:
+        ours = self.champion.task
+        if rival and (rival.task.name, rival.task.input_names) != (ours.name, ours.input_names):
+            raise InputError(f"{rival.name} is for {rival.task}, so it cannot run on this episode.")
+        self.rival, self._traces = rival, []
+
+    @property
+    def edited(self) -> bool:
+        return bool(self._history)
+
+    @property
+    def before_edits(self) -> Champion:
+        return replace(self._history[0], task=self.champion.task) if self._history else self.champion
+
+    @property
+    def unsaved(self) -> bool:
+        return self.champion.agent not in self._saved
+
+    def edit(self, agent: Agent) -> None:
+        if agent != self.champion.agent:
+            edited = derived(self.before_edits, agent, "edited")
+            self._history.append(self.champion)
+            self.champion, self.line, self._traces = edited, None, []
+
+    def undo(self) -> None:
+        if self._history:
+            self.champion, self.line, self._traces = replace(self._history.pop(), task=self.champion.task), None, []
+
+    def save(self, library: Library, name: str | None = None) -> Path:
+        path = library.add(with_verdict(self.champion, verify(self.champion).status), name)
+        self._saved.append(self.champion.agent)
+        self.champion = replace(self.champion, name=path.stem)
+        return path

@@ -1,0 +1,1 @@
+"""Studies: a grid that fills, and its curves."""

@@ -1,0 +1,211 @@
+"""The Studies screen."""
+
+from functools import partial
+from pathlib import Path
+from string import ascii_uppercase
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import DataTable, Static
+
+from memgp.champions import load
+from memgp.tasks.options import Option
+
+from ...study.folder import Study
+from ...study.plan import BUILT_IN, RUNS, Cell, read_plan
+from ...study.report import remarks, write_report
+from ...study.runner import Runner
+from ...study.tables import mean_curve, spread, tables, verdict_counts
+from ...words import VERDICT_SIGNS, columns, percent, plural
+from ..background import in_thread, job
+from ..page import Page, key
+from ..widgets.chart import Chart, Series
+from ..widgets.dialogs import Ask, Choose, Reader
+
+_NO_STUDY = "A study runs a grid of tasks, methods and seeds.\n\nPress n to start one (the plan `quick` takes seconds), or o to reopen one."
+_REDRAW_SECONDS = 0.5
+_COLUMNS = {"runs": 7, "solved": 6, "success": 13, "✓/?/✗": 8}
+_MOST_CURVES = 8
+
+
+class StudiesPage(Page):
+    PAGE = "studies"
+    HELP = (
+        "Each row is a cell of the grid. The curves are the mean success of the cells that share its task, with "
+        "dots for the SD of the chosen one. A finished run is on disk at once, so a study can be stopped at any time."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("n", "new", "Start a study from a plan", "new"),
+        key("o", "reopen", "Reopen a study's folder", "open"),
+        key("enter", "champions", "List the cell's champions, the failed ones first"),
+        key("r", "go_on", "Do the runs that are missing", "run"),
+        key("x", "stop", "Stop; the finished runs are kept", "stop"),
+        key("t", "report", "Show the report's tables", "tables"),
+    ]
+    DEFAULT_CSS = "StudiesPage DataTable { height: auto; max-height: 45%; overflow-x: hidden; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.study: Study | None = None
+        self.runner: Runner | None = None
+        self._runs: int | None = None
+        self._only: list[str] = []
+        self._drawn: dict[str, object] = {}
+        self._table: DataTable[Text] = DataTable(cursor_type="row", zebra_stripes=True)
+
+    def body(self) -> ComposeResult:
+        yield Static(_NO_STUDY, id="nothing", classes="empty", markup=False)
+        with Vertical(id="something") as something:
+            something.display = False
+            yield Static(id="headline", classes="headline")
+            yield self._table
+            yield Chart(classes="panel")
+
+    def on_mount(self) -> None:
+        self.set_interval(_REDRAW_SECONDS, self._catch_up)
+
+    def on_unmount(self) -> None:
+        self.action_stop()
+
+    def on_resize(self) -> None:
+        if self.study:
+            self._present(self.study)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        idle, is_open = self.runner is None, self.study is not None
+        allowed = {"new": idle, "reopen": idle, "go_on": idle and is_open, "stop": not idle, "report": is_open, "champions": is_open}
+        return allowed.get(action, True)
+
+    @property
+    def _home(self) -> Path:
+        return self.memgp.library.folder / "studies"
+
+    @job
+    async def action_new(self) -> None:
+        def start(plan: str, folder: str, runs: int | None, only: str) -> Study:
+            chosen = read_plan(plan.strip())
+            study = Study.start(chosen, folder.strip() or self._home / chosen.name)
+            self._runs, self._only = runs, only.split()
+            study.missing(runs, self._only)
+            return study
+
+        fields: dict[str, Option | str] = {"plan": "quick", "folder": "", "runs": Option(None, RUNS.help, RUNS.low, RUNS.high), "only": ""}
+        prose = (
+            f"The plan is a TOML file, or one of: {', '.join(BUILT_IN)}. With no folder, the study goes in your library. "
+            "`only` keeps the cells whose names have a word, such as tuned."
+        )
+        if study := await self.app.push_screen_wait(Ask("New study", prose, fields, start)):
+            self._present(study)
+            self.action_go_on()
+
+    @job
+    async def action_reopen(self) -> None:
+        folders = sorted(path.parent for path in self._home.glob("*/study.json"))
+        index = await self.app.push_screen_wait(Choose("Reopen a study", "", [*(folder.name for folder in folders), "Another folder ..."]))
+        if index is None:
+            return
+        ask = Ask("Reopen a study", "The study's folder.", {"folder": ""}, lambda folder: Study.open(folder.strip()))
+        if study := await (in_thread(Study.open, folders[index]) if index < len(folders) else self.app.push_screen_wait(ask)):
+            self._runs, self._only = None, []
+            self._present(study)
+
+    def _present(self, study: Study) -> None:
+        table, row = self._table, self._table.cursor_row if study is self.study else 0
+        self.study, self._drawn = study, {}
+        self.query_one("#nothing").display, self.query_one("#something").display = False, True
+        learners = max(len(cell.learner) for cell in study.cells)
+        free = max(10, self.size.width - sum(_COLUMNS.values()) - learners - 2 * len(_COLUMNS) - 5)
+        table.clear(columns=True)
+        for label, width in {"task": free, "learner": learners, **_COLUMNS}.items():
+            table.add_column(label, width=width, key=label)
+        for cell in study.cells:
+            table.add_row(Text(cell.title, no_wrap=True, overflow="ellipsis"), Text(cell.learner), key=cell.name)
+        table.move_cursor(row=row)
+        table.focus()
+        self.refresh_bindings()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Redraw only the cells that have new results."""
+        if not (study := self.study) or not self.is_current:
+            return
+        changed = [cell for cell in study.cells if self._drawn.get(cell.name) is not study.results[cell.name]]
+        for cell in changed:
+            self._drawn[cell.name], runs = study.results[cell.name], study.runs_of(cell)
+            texts = [f"{len(runs)}/{len(cell.seeds_for(self._runs))}", "", "", ""]
+            if runs:
+                texts[1:] = str(sum(run.solved for run in runs)), spread([run.success for run in runs]), verdict_counts(runs)
+            for label, text in zip(_COLUMNS, texts, strict=True):
+                self._table.update_cell(cell.name, label, Text(text))
+        done, wanted = sum(map(len, study.results.values())), sum(len(cell.seeds_for(self._runs)) for cell in study.cells)
+        state = "running" if self.runner else "done" if done >= wanted else "stopped: r goes on"
+        crashed = (f" · ✗ {len(study.errors)} crashed (t)" * bool(study.errors), "$text-error")
+        self.query_one("#headline", Static).update(
+            Content.assemble((study.name, "bold"), f" · {done:,}/{plural(wanted, 'run')} · {state}", crashed, (f" · {study.folder}", "$text-muted"))
+        )
+        if any(cell.title == self._cell(study).title for cell in changed):
+            self._plot()
+
+    def _cell(self, study: Study) -> Cell:
+        return study.cells[min(self._table.cursor_row, len(study.cells) - 1)]
+
+    @on(DataTable.RowHighlighted)
+    def _plot(self) -> None:
+        if not (study := self.study):
+            return
+        chosen, chart, series = self._cell(study), self.query_one(Chart), []
+        alike = [(cell, runs) for cell in study.cells if cell.title == chosen.title and (runs := study.runs_of(cell))][:_MOST_CURVES]
+        length = max([2, *(len(run.curve.success) for _, runs in alike for run in runs)])
+        for letter, (cell, runs) in zip(ascii_uppercase, alike, strict=False):
+            middle, deviation = mean_curve(runs, length)
+            series.append(Series(letter, cell.learner, range(1, length + 1), middle, deviation if cell is chosen else None))
+        chart.border_title = Content(f"{chosen.title} · enter lists its champions")
+        chart.draw(series, "success by generation")
+
+    @job
+    async def action_go_on(self) -> None:
+        if (study := self.study) and not self.runner:
+            self.runner = runner = Runner(study, study.missing(self._runs, self._only))
+            self.refresh_bindings()
+            try:
+                await in_thread(list, runner)
+                await in_thread(write_report, study)
+                self.tell(f"The report is {study.folder / 'report.md'}.")
+            finally:
+                runner.stop()
+                self.runner = None
+            self.refresh_bindings()
+            self._catch_up()
+
+    def action_stop(self) -> None:
+        if self.runner:
+            self.runner.stop()
+
+    def on_data_table_row_selected(self) -> None:
+        self.action_champions()
+
+    @job
+    async def action_champions(self) -> None:
+        if not (study := self.study):
+            return
+        cell = self._cell(study)
+        runs = sorted(study.runs_of(cell), key=lambda run: (run.success, run.verdict != "fails", run.verdict != "unknown"))
+        if not runs:
+            self.tell("This cell has no finished run yet.")
+            return
+        rows = [(f"seed {r.seed}", percent(r.success), f"{VERDICT_SIGNS.get(r.verdict, '')} {r.verdict}", plural(r.generations, "generation"), f"size {r.nodes}") for r in runs]
+        index = await self.app.push_screen_wait(Choose(f"{cell.title}, {cell.learner}", "The failed ones are first.", columns(rows)))
+        if index is not None:
+            await self.memgp.open(load(study.champion_path(cell.name, runs[index].seed)))
+
+    @job
+    async def action_report(self) -> None:
+        if study := self.study:
+            found = await in_thread(partial(tables, study))
+            parts = ["\n".join([table.name.capitalize(), *columns([table.header, *table.rows])]) for table in found]
+            await self.app.push_screen_wait(Reader(study.name, "\n\n".join([*parts, *remarks(study)]) or "No run has ended yet.", wrap=False))

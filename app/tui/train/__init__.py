@@ -1,0 +1,1 @@
+"""Train: a form, live curves and the best agent so far."""

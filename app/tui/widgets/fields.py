@@ -1,0 +1,73 @@
+"""A form's rows, made from the rules of options, and checked by those same rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalGroup
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Checkbox, Input, Label, Select
+
+from memgp.tasks import InputError
+from memgp.tasks.options import Option
+
+
+class Field(Horizontal):
+    DEFAULT_CSS = """
+    Field { height: 1; }
+    Field > Label { width: 13; color: $text-muted; }
+    Field:focus-within > Label { color: $text; text-style: bold; }
+    Field > Input, Field > Select { width: 1fr; }
+    Field > Checkbox { background: transparent; }
+    Field.wrong > Label { color: $text-error; text-style: bold reverse; }
+    """
+
+    def __init__(self, name: str, rule: Option, value: Any, placeholder: str = "") -> None:
+        super().__init__(name=name)
+        self.key, self.rule = name, rule
+        self.control: Checkbox | Select[str] | Input
+        if isinstance(rule.default, bool):
+            self.control = Checkbox("yes" if value else "no", bool(value), compact=True)
+        elif rule.choices:
+            self.control = Select([(Text(c), c) for c in rule.choices], value=value, allow_blank=False, compact=True)
+        else:
+            self.control = Input("" if value is None else str(value), placeholder, compact=True)
+        self.control.tooltip = Content(rule.help) if rule.help else None
+
+    def compose(self) -> ComposeResult:
+        yield Label(self.key.replace("_", " "), markup=False)
+        yield self.control
+
+    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
+        event.checkbox.label = "yes" if event.value else "no"
+
+    def read(self) -> Any:
+        """The checked value. A number with no default may be left empty."""
+        value = self.control.value
+        self.remove_class("wrong")
+        try:
+            if self.rule.default is None and not self.rule.choices:
+                return Option(0, "", self.rule.low, self.rule.high).read(self.key, value) if str(value).strip() else None
+            return self.rule.read(self.key, value)
+        except InputError:
+            self.add_class("wrong")
+            raise
+
+
+class Fields(VerticalGroup):
+    def __init__(self, rules: Mapping[str, Option], values: Mapping[str, Any] | None = None, id: str | None = None) -> None:
+        given = values or {}
+        self.fields = {
+            name: Field(name, rule, given.get(name, rule.default), "default" * (rule.default is None)) for name, rule in rules.items()
+        }
+        super().__init__(*self.fields.values(), id=id)
+
+    def read(self) -> dict[str, Any]:
+        return {name: field.read() for name, field in self.fields.items() if field.display}
+
+
+def help_for(widget: Widget | None) -> str:
+    """The help of the field that this widget is in."""
+    return next((node.rule.help for node in (widget.ancestors if widget else ()) if isinstance(node, Field)), "")

@@ -1,0 +1,94 @@
+"""An agent's listing: each tree node, neuron or instruction, with a value beside it. Only what is seen is drawn."""
+
+from collections.abc import Mapping, Sequence
+from textwrap import wrap
+from typing import ClassVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from memgp.champions import Champion
+
+_MOST_HEADING_LINES = 12
+
+
+class Listing(ScrollView):
+    """With `headings`, each part is led by its formula. Dead lines are dimmed and marked."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"listing--heading"}
+    DEFAULT_CSS = """
+    Listing { overflow-x: hidden; scrollbar-gutter: stable; background: transparent; }
+    Listing > .listing--heading { color: $text-accent; text-style: bold; }
+    """
+
+    def __init__(self, id: str, classes: str = "panel") -> None:
+        super().__init__(id=id, classes=classes)
+        self._champion: Champion | None = None
+        self._headings: Mapping[str, str] = {}
+        self._dead: list[bool] = []
+        # A row is a heading's text, or the index of a line.
+        self._rows: list[str | int] = []
+        self._part_rows: dict[str, int] = {}
+        self._values: Sequence[str] = ()
+        self._cursor: int | None = None
+        self._marked = ""
+
+    def show(self, champion: Champion | None, headings: Mapping[str, str] | None = None) -> None:
+        self._champion, self._headings, self._values = champion, headings or {}, ()
+        self._lines = champion.agent.lines(champion.task) if champion else []
+        if champion:
+            program = champion.agent.compile(champion.task)
+            live = program.live_registers()
+            self._dead = [register not in live for register in program.shown]
+        self._lay_out()
+
+    def annotate(self, values: Sequence[str], cursor: int | None = None, marked: str = "") -> None:
+        """Set the value beside each line, and bring the cursor, or else the marked part, into view."""
+        moved = (cursor, marked) != (self._cursor, self._marked)
+        self._values, self._cursor, self._marked = values, cursor, marked
+        if moved and cursor is not None:
+            self.scroll_to_region(Region(0, self._rows.index(cursor), 1, 1), animate=False, immediate=True)
+        elif moved and marked in self._part_rows:
+            height = 1 + sum(line.part == marked for line in self._lines)
+            region = Region(0, self._part_rows[marked], 1, min(height, self.size.height))
+            self.scroll_to_region(region, animate=False, immediate=True)
+        self.refresh()
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        width = max(10, self.scrollable_content_region.width)
+        self._rows, self._part_rows = [], {}
+        lines = self._lines if self._champion else []
+        parts = {line.part for line in lines}
+        for part in (part for part in self._headings if part not in parts):
+            self._rows += self._heading(part, width)
+        for index, line in enumerate(lines):
+            if line.part not in self._part_rows:
+                self._part_rows[line.part] = len(self._rows)
+                self._rows += self._heading(line.part, width)
+            self._rows.append(index)
+        self.virtual_size = Size(width, len(self._rows))
+        self.refresh()
+
+    def _heading(self, part: str, width: int) -> list[str]:
+        text = f"{part} = {self._headings[part]}" if part in self._headings else part
+        return wrap(text, width, subsequent_indent="  ", max_lines=_MOST_HEADING_LINES, placeholder=" …")
+
+    def render_line(self, y: int) -> Strip:
+        at, width, style = y + self.scroll_offset.y, self.scrollable_content_region.width, self.rich_style
+        row = self._rows[at] if at < len(self._rows) else ""
+        if isinstance(row, str):
+            text = row + "  ◀ wins" * (bool(row) and row == self._marked)
+            return Strip([Segment(set_cell_size(text, width), style + self.get_component_rich_style("listing--heading", partial=True))])
+        value = self._values[row] if row < len(self._values) else ""
+        text, room = " " + self._lines[row].text + "  (dead)" * self._dead[row], max(1, width - len(value) - 1)
+        if cell_len(text) > room:
+            # The node's own label matters more than the branches that lead to it.
+            text = "…" + text[1 - room :] if "│" in text or text.startswith("   ") else set_cell_size(text, room - 1) + "…"
+        return Strip([Segment(f"{set_cell_size(text, room)} {value}", style + Style(dim=self._dead[row], reverse=row == self._cursor))])
