@@ -34,7 +34,10 @@ def trained_success(champion: "Champion") -> float | None:
 
 def nmse_rows(assessment: "Assessment") -> list[list[str]]:
     header = ["NMSE", *assessment.nmse["champion"]]
-    return [header, *([model, *(f"{value:.3g}" for value in scores.values())] for model, scores in assessment.nmse.items())]
+    return [
+        header,
+        *([model, *(f"{value:.3g}" for value in scores.values())] for model, scores in assessment.nmse.items()),
+    ]
 
 
 def columns(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:

@@ -56,7 +56,9 @@ def impacts(champion: Champion) -> list[float]:
 
     def fitness(register: int | None = None, value: float = 0.0) -> float:
         programs = pack([program if register is None else program.with_constant(register, value)])
-        return float(100 - 100 * scorer.wrong(programs).mean() if isinstance(task, Forecast) else scorer.fitness(programs)[0])
+        return float(
+            100 - 100 * scorer.wrong(programs).mean() if isinstance(task, Forecast) else scorer.fitness(programs)[0]
+        )
 
     whole, live = fitness(), program.live_registers()
     lines = zip(program.shown, medians, strict=True)

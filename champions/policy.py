@@ -77,7 +77,9 @@ def _either(choices: set[str]) -> str:
 
 
 def _outcome(done: Mapping[str, set[str]], state: str) -> str:
-    return _either({action + f", then {after}" * (after != state) for action, states in done.items() for after in states})
+    return _either(
+        {action + f", then {after}" * (after != state) for action, states in done.items() for after in states}
+    )
 
 
 def _rules(names: Sequence[str], outcomes: Mapping[Case, str]) -> list[tuple[str, str]]:
@@ -96,7 +98,7 @@ def _rules(names: Sequence[str], outcomes: Mapping[Case, str]) -> list[tuple[str
             left.difference_update(cases)
             rules[outcomes[cases[0]]].append(" and ".join(f"{names[index]} = {value}" for index, value in conditions))
     if len(outcomes) > 1 and len(rules) == 1:
-        return [("always", *rules)]
+        return [("always", next(iter(rules)))]
     usual = max(rules, key=lambda outcome: len(rules[outcome]))
     last = [("otherwise", usual)] if len(rules[usual]) > 1 else [(rules[usual][0], usual)]
     listed = [(when, outcome) for outcome, whens in rules.items() if outcome != usual for when in whens]

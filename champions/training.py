@@ -97,7 +97,12 @@ def train(task: Task, **settings: Any) -> Champion:
 
 def why_unsolvable(task: Task, settings: Settings) -> str | None:
     """The reason why no run with these settings can solve the task, if there is one that we know."""
-    if settings.resolved(task).method != "trees" or settings.ops != "mul" or not task.uses_list or "state" in task.feedback:
+    if (
+        settings.resolved(task).method != "trees"
+        or settings.ops != "mul"
+        or not task.uses_list
+        or "state" in task.feedback
+    ):
         return None
     if not task.judges_actions and task.answer != "popped":
         return None

@@ -86,7 +86,8 @@ def judged_counts(batch: Batch) -> Ints:
 
 def passed(program: Program, batch: Batch) -> Marks:
     """For each episode, whether the program gets through it with no mistake."""
-    return np.equal(right_steps(program.packed, batch)[0], judged_counts(batch))
+    flawless: Marks = right_steps(program.packed, batch)[0] == judged_counts(batch)
+    return flawless
 
 
 def chunks(episodes: Iterable[Episode]) -> Iterator[list[Episode]]:

@@ -15,7 +15,7 @@ from .settings import Settings
 MAX_TRAINING_STEPS = 5_000_000
 _VALIDATION_EPISODES = 400
 # Generations spent looking for a champion that the check accepts, once there is one that it cannot fault.
-PATIENCE = 60
+PATIENCE = 200
 # Counterexamples that a search keeps learning from.
 MOST_LESSONS = 40
 

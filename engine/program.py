@@ -123,9 +123,7 @@ class Builder:
         """A NaN becomes `high`."""
         return self.emit(MAX, self.constant(low), self.emit(MIN, self.constant(high), register))
 
-    def finish(
-        self, bids: Sequence[int], output: int, next_state: Sequence[int], shown: Sequence[int]
-    ) -> Program:
+    def finish(self, bids: Sequence[int], output: int, next_state: Sequence[int], shown: Sequence[int]) -> Program:
         taps = (*(bids or [ABSENT] * OUTPUT_TAP), output, *next_state)
         return Program(self.inputs, self.states, tuple(self.instructions), taps, tuple(shown))
 

@@ -87,7 +87,8 @@ class EpisodeScorer:
 
     def fitness(self, programs: Programs) -> Floats:
         """The percentage of judged steps that come before each episode's first mistake."""
-        return 100 * (right_steps(programs, self.batch) @ self._weights) / self._total
+        fitness: Floats = 100 * (right_steps(programs, self.batch) @ self._weights) / self._total
+        return fitness
 
     def wrong(self, programs: Programs) -> Marks:
         return mistakes(programs, self.batch)[:, judged_steps(self.batch)]

@@ -116,7 +116,9 @@ def _choose_column(header: list[str], body: list[_Row], column: str | None, has_
         if not matches:
             raise unknown("column", column, [name for name in header[:30] if name])
         return matches[0]
-    numeric = [i for i in range(len(header)) if sum(_is_number(row.cell(i)) for row in body[:200]) > len(body[:200]) / 2]
+    numeric = [
+        i for i in range(len(header)) if sum(_is_number(row.cell(i)) for row in body[:200]) > len(body[:200]) / 2
+    ]
     numeric = [i for i in numeric if not (i == 0 and has_times) and _fold(header[i]) not in _TIME_NAMES[:-1]] or numeric
     if len(numeric) != 1:
         raise InputError(f"say which column to forecast, with --column. It has: {', '.join(header[:30])}.")
@@ -155,7 +157,9 @@ def _value(row: _Row, column: int, name: str, mark: str, width: int) -> float:
     if not cell:
         raise InputError(f"row {row.number}: {name} has no value. Fill in the gap, or cut the series there.")
     if any(row.cells[width:]) and all(map(_is_number, filter(None, row.cells[width:]))):
-        raise InputError(f"row {row.number} has more cells than the header. Put quotes round numbers that hold a comma.")
+        raise InputError(
+            f"row {row.number} has more cells than the header. Put quotes round numbers that hold a comma."
+        )
     whole, _, fraction = _bare(cell).partition(mark)
     grouped = grouping not in whole or re.fullmatch(rf"[-+]?\d{{1,3}}(\{grouping}\d{{2,3}})*\{grouping}\d{{3}}", whole)
     try:

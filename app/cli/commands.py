@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError
@@ -48,7 +48,9 @@ def open_app(*, task_file: TaskFiles = None) -> int:
     return MemgpApp().run_to_end()
 
 
-def step(champion: ChampionName, /, *, seed: Seed = 0, sequence: SequenceFile = None, task: TaskFlags = NO_TASK_FLAGS) -> int:
+def step(
+    champion: ChampionName, /, *, seed: Seed = 0, sequence: SequenceFile = None, task: TaskFlags = NO_TASK_FLAGS
+) -> int:
     """Open a champion in the app's stepper."""
     from memgp.tasks.sequence import read_sequence
     from memgp.tasks.task import SEED
@@ -67,7 +69,7 @@ def completion(shell: Annotated[Literal["bash", "zsh", "fish"], flag("Your shell
     print(cli.generate_completion(shell=shell))
 
 
-_COMMANDS = {
+_COMMANDS: dict[str, Callable[..., int | None]] = {
     "train": training.train,
     "resume": training.resume,
     "list": inspecting.list_champions,
@@ -113,4 +115,4 @@ def run(arguments: Sequence[str] | None) -> int:
 def _drop_output() -> None:
     """Python would try to flush it again at exit, and complain."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -13,7 +13,9 @@ def import_champions(
     /,
     *,
     task: Annotated[str, flag("The task that they are for. The scripts' recall needs --left -1.")],
-    out: Annotated[str | None, flag("A folder for champion_1.json and so on. Default: the library.", metavar="DIR")] = None,
+    out: Annotated[
+        str | None, flag("A folder for champion_1.json and so on. Default: the library.", metavar="DIR")
+    ] = None,
     json: Json = False,
     options: TaskFlags = NO_TASK_FLAGS,
 ) -> None:
@@ -23,7 +25,6 @@ def import_champions(
     from memgp.champions.exchange.formats import add_to_library
     from memgp.tasks import InputError
     from memgp.tasks.files import read_text
-
 
     imported = champions.import_champions(file, options.task(task))
     if out:
@@ -48,7 +49,9 @@ def export(
     champion: ChampionName,
     /,
     *,
-    format: Annotated[Literal["python", "latex", "dot", "deap"], flag("Default: python, with no dependency.")] = "python",
+    format: Annotated[
+        Literal["python", "latex", "dot", "deap"], flag("Default: python, with no dependency.")
+    ] = "python",
     out: Annotated[str | None, flag("Write to this file. Default: standard output.", metavar="FILE")] = None,
     json: Json = False,
     task_file: TaskFiles = None,

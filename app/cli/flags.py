@@ -22,7 +22,9 @@ Json = Annotated[bool, switch("Print one JSON object.")]
 ChampionName = Annotated[str, flag("A champion's file, or its name in the library.")]
 Seed = Annotated[int, flag("Seed of the random draws. Default: 0.")]
 Out = Annotated[str | None, flag("Where to save the champion. Default: the library.", metavar="FILE")]
-SequenceFile = Annotated[str | None, flag("A sequence of your own, with a row of inputs for each step.", metavar="FILE")]
+SequenceFile = Annotated[
+    str | None, flag("A sequence of your own, with a row of inputs for each step.", metavar="FILE")
+]
 TaskFiles = Annotated[
     list[str] | None,
     switch("A Python file with a task of your own. It is run. Also read from MEMGP_TASK_FILE.", metavar="FILE"),
@@ -34,7 +36,9 @@ TaskFiles = Annotated[
 class TaskFlags:
     depth: Annotated[str | None, flag("Turns (recall) or signals (classification). Default: 4.", metavar="N")] = None
     corridor: Annotated[str | None, flag("recall: steps in a corridor. Default: 10-20.", metavar="RANGE")] = None
-    left: Annotated[str | None, flag("recall: a left turn's value, 0 or -1.", allow_leading_hyphen=True, metavar="N")] = None
+    left: Annotated[
+        str | None, flag("recall: a left turn's value, 0 or -1.", allow_leading_hyphen=True, metavar="N")
+    ] = None
     gap: Annotated[str | None, flag("classification: zeros between signals. Default: 10-20.", metavar="RANGE")] = None
     noise: Annotated[str | None, flag("classification: draw each zero from [-B, B].", metavar="B")] = None
     length: Annotated[str | None, flag("Words (copy, 10-20) or test bits (parity, 6-7).", metavar="RANGE")] = None
@@ -42,8 +46,12 @@ class TaskFlags:
     modified: Annotated[bool | None, flag("recall, copy: the thesis's version without zeros.")] = None
     full_vector: Annotated[bool | None, switch("copy: the word's bits are inputs too.")] = None
     reverse: Annotated[bool | None, flag("recall, copy: give the items back last first.")] = None
-    fitness: Annotated[str | None, flag("Score the teacher's actions, or the outcome.", metavar="actions|outcome")] = None
-    option: Annotated[list[str], switch("Any other option of the task.", metavar="NAME=VALUE")] = field(default_factory=list)
+    fitness: Annotated[str | None, flag("Score the teacher's actions, or the outcome.", metavar="actions|outcome")] = (
+        None
+    )
+    option: Annotated[list[str], switch("Any other option of the task.", metavar="NAME=VALUE")] = field(
+        default_factory=list
+    )
     task_file: TaskFiles = None
 
     def options(self) -> dict[str, Any]:

@@ -3,7 +3,19 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ..words import columns, percent, plural, size_of, trained_success
-from .flags import NO_TASK_FLAGS, ChampionName, Json, Out, Seed, SequenceFile, TaskFiles, TaskFlags, flag, load_task_files, switch
+from .flags import (
+    NO_TASK_FLAGS,
+    ChampionName,
+    Json,
+    Out,
+    Seed,
+    SequenceFile,
+    TaskFiles,
+    TaskFlags,
+    flag,
+    load_task_files,
+    switch,
+)
 from .output import answer, equations, say, warn_if_compiling
 from .training import forecast_summary
 
@@ -18,7 +30,6 @@ def list_champions(*, json: Json = False, task_file: TaskFiles = None) -> None:
     """List your champions and the bundled ones."""
     from memgp.champions import Library, verify
     from memgp.champions.champion import stored_verdict
-
 
     load_task_files(task_file)
     library = Library()
@@ -39,7 +50,14 @@ def list_champions(*, json: Json = False, task_file: TaskFiles = None) -> None:
         for entry, champion, verdict in opened
     ]
     table = [
-        (r["name"], r["task"], r["method"], r["nodes"], "" if r["success"] is None else percent(r["success"]), r["verdict"] or "")
+        (
+            r["name"],
+            r["task"],
+            r["method"],
+            r["nodes"],
+            "" if r["success"] is None else percent(r["success"]),
+            r["verdict"] or "",
+        )
         for r in rows
     ]
     problems = [entry.problem for entry in entries if entry.problem]
@@ -65,17 +83,31 @@ def show(
 
     from memgp.champions.champion import champion_data, stored_verdict
 
-
     shown = TaskFlags(task_file=task_file).champion(champion)
     success, verdict = trained_success(shown), stored_verdict(shown)
-    facts = [f"{shown.name}: {shown.task}", size_of(shown), success is not None and f"success {percent(success)}", verdict]
+    facts = [
+        f"{shown.name}: {shown.task}",
+        size_of(shown),
+        success is not None and f"success {percent(success)}",
+        verdict,
+    ]
     lines = [" · ".join(filter(None, facts)), *filter(None, [shown.record.get("note")]), *equations(shown.formulas())]  # type: ignore[arg-type]
     if tree or shown.method == "linear":
         program = shown.agent.compile(shown.task)
         live = program.live_registers()
-        for part, group in groupby(zip(shown.agent.lines(shown.task), program.shown, strict=True), lambda pair: pair[0].part):
-            lines += [f"{part}:", *(f"  {line.text}{'' if register in live else '   (dead)'}" for line, register in group)]
-    data = champion_data(shown) | {"name": shown.name, "nodes": shown.nodes, "formulas": shown.formulas(), "verdict": verdict}
+        for part, group in groupby(
+            zip(shown.agent.lines(shown.task), program.shown, strict=True), lambda pair: pair[0].part
+        ):
+            lines += [
+                f"{part}:",
+                *(f"  {line.text}{'' if register in live else '   (dead)'}" for line, register in group),
+            ]
+    data = champion_data(shown) | {
+        "name": shown.name,
+        "nodes": shown.nodes,
+        "formulas": shown.formulas(),
+        "verdict": verdict,
+    }
     answer(json, data, *lines)
 
 
@@ -90,7 +122,6 @@ def test(
 ) -> None:
     """Measure a champion's success on fresh episodes."""
     from memgp.champions.diagnosis import failure_groups
-
 
     tested = task.champion(champion)
     warn_if_compiling()
@@ -138,12 +169,13 @@ def _trace_lines(trace: "Trace") -> list[str]:
     from memgp.champions.verifier.cause import cause_at
     from memgp.engine.agent import number
 
-
     data, task = trace_data(trace), trace.task
     rows = [["step", *data["input_names"], *data["bid_names"], "did", "wanted", "", "list" * task.uses_list]]
     for step in data["steps"]:
         values = ["-" if value is None else number(value) for value in (*step["inputs"], *step["bids"])]
-        given, wanted = ("" if value is None else task.show_item(value) for value in (step["answer"], step["expected_answer"]))
+        given, wanted = (
+            "" if value is None else task.show_item(value) for value in (step["answer"], step["expected_answer"])
+        )
         did = f"{step['action'] or ''} {given if wanted or task.answer != 'head_sign' else ''}".strip()
         wanted = f"{step['expected'] if task.judges_actions else ''} {wanted}".strip()
         memory, room = step["memory"], 3 if task.name == "copy" else 8
@@ -152,7 +184,10 @@ def _trace_lines(trace: "Trace") -> list[str]:
     if not trace.mistakes:
         return [*columns(rows), "No mistakes."]
     first = trace.mistakes[0]
-    return [*columns(rows), f"{plural(len(trace.mistakes), 'mistake')}. The first is at step {first + 1}: {cause_at(trace, first).text}."]
+    return [
+        *columns(rows),
+        f"{plural(len(trace.mistakes), 'mistake')}. The first is at step {first + 1}: {cause_at(trace, first).text}.",
+    ]
 
 
 def simplify(

@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -49,9 +49,17 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int, str], None]]
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    parts = (TextColumn(label), BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+    parts = (
+        TextColumn(label),
+        BarColumn(20),
+        MofNCompleteColumn(),
+        TextColumn("{task.description}", markup=False),
+        TimeElapsedColumn(),
+    )
     # No refreshing thread: rich draws from the global `random`, which would disturb a run.
-    bar = Progress(*parts, console=Console(stderr=True), auto_refresh=False, transient=True, disable=not sys.stderr.isatty())
+    bar = Progress(
+        *parts, console=Console(stderr=True), auto_refresh=False, transient=True, disable=not sys.stderr.isatty()
+    )
     row, next_draw = bar.add_task("", total=total), 0.0
 
     def update(done: int, status: str) -> None:

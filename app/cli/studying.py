@@ -18,7 +18,9 @@ def study(
     runs: Annotated[int | None, flag("Runs in each cell. Default: the plan's.")] = None,
     jobs: Annotated[int | None, flag("Local runs at a time. Default: all cores.")] = None,
     scheduler: Annotated[str | None, flag("Run on the Dask cluster at this address.", metavar="ADDRESS")] = None,
-    only: Annotated[list[str] | None, switch("Run only the cells whose names have this word, such as tuned.", metavar="WORD")] = None,
+    only: Annotated[
+        list[str] | None, switch("Run only the cells whose names have this word, such as tuned.", metavar="WORD")
+    ] = None,
     json: Json = False,
     task_file: TaskFiles = None,
 ) -> int:
@@ -52,7 +54,12 @@ def study(
             more = [f"... and {len(table.rows) - len(rows)} more in the report."]
         lines += [table.caption, *columns([table.header, *rows], "  "), *more, ""]
     total, report = sum(map(len, opened.results.values())), opened.folder / "report.md"
-    data = {"path": str(opened.folder), "report": str(report), "runs": total, "new_runs": len(missing) - len(opened.errors)}
+    data = {
+        "path": str(opened.folder),
+        "report": str(report),
+        "runs": total,
+        "new_runs": len(missing) - len(opened.errors),
+    }
     tables = {table.name: [dict(zip(table.header, row, strict=True)) for row in table.rows] for table in found}
     summary = f"{plural(total, 'run')}, {data['new_runs']} of them new. The report, with curves, is {report}."
     answer(json, data | {"errors": len(opened.errors), "tables": tables}, *lines, *remarks(opened), summary)

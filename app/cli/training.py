@@ -24,16 +24,22 @@ def train(
     task: Annotated[str, flag("recall, classification, copy, parity, sunspots, or your own task's name or .py file.")],
     /,
     *,
-    method: Annotated[Literal["trees", "neat", "linear"] | None, flag("Default: trees; linear for parity and sunspots.")] = None,
+    method: Annotated[
+        Literal["trees", "neat", "linear"] | None, flag("Default: trees; linear for parity and sunspots.")
+    ] = None,
     ops: Annotated[Literal["div", "mul", "full"], flag("The trees' instruction set. Default: div.")] = "div",
-    search: Annotated[Literal["tuned", "paper", "as-published"], flag("Ours (the default), the paper's, or its scripts'.")] = "tuned",
+    search: Annotated[
+        Literal["tuned", "paper", "as-published"], flag("Ours (the default), the paper's, or its scripts'.")
+    ] = "tuned",
     seed: Seed = 0,
     generations: Generations = None,
     population: Annotated[int | None, flag("Default: 100 teams, 400 networks or 125 programs.")] = None,
     episodes: Annotated[int, flag("Training episodes. Default: 50.")] = 50,
     mutation: Annotated[Literal["subtree", "point"], flag("How trees mutate. Default: subtree.")] = "subtree",
     passes: Annotated[int, flag("NEAT: passes of the network on each step. Default: 1.")] = 1,
-    neat_config: Annotated[str | None, flag("NEAT: a neat-python config of your own.", alias="--config", metavar="FILE")] = None,
+    neat_config: Annotated[
+        str | None, flag("NEAT: a neat-python config of your own.", alias="--config", metavar="FILE")
+    ] = None,
     no_stop: NoStop = False,
     out: Out = None,
     checkpoint: CheckpointFile = None,
@@ -164,14 +170,23 @@ def _run(training: "Training", out: str | None, json: bool, ahead: int = 5) -> i
 
     record, verdict = champion.record["training"], champion.record["verdict"]["status"]
     data = {key: record[key] for key in ("success", "generations", "evaluations")}
-    data |= {"path": str(path), "nodes": champion.nodes, "verdict": verdict, "interrupted": interrupted.is_set(), "unsolvable": reason}
+    data |= {
+        "path": str(path),
+        "nodes": champion.nodes,
+        "verdict": verdict,
+        "interrupted": interrupted.is_set(),
+        "unsolvable": reason,
+    }
     ending = "Interrupted" if interrupted.is_set() else "Solved" if record["solved_after"] else "Ended"
     scores, lines = forecast_summary(champion, ahead)
-    lines = lines or [f"Success {percent(record['success'])} on {plural(record['episodes'], 'fresh episode')}. Verdict: {verdict}."]
+    lines = lines or [
+        f"Success {percent(record['success'])} on {plural(record['episodes'], 'fresh episode')}. Verdict: {verdict}."
+    ]
     answer(
         json,
         data | scores,
-        f"{ending} after {plural(record['generations'], 'generation')} and {record['evaluations']:,} evaluations: {champion.task}.",
+        f"{ending} after {plural(record['generations'], 'generation')} "
+        f"and {record['evaluations']:,} evaluations: {champion.task}.",
         *equations(champion.formulas()),
         *lines,
         f"Saved {path} ({size_of(champion)}).",
@@ -185,14 +200,16 @@ def forecast_summary(champion: "Champion", ahead: int = 5) -> tuple[dict[str, An
     from memgp.engine.forecast import assess
     from memgp.tasks.series import Forecast
 
-
     if not isinstance(task := champion.task, Forecast):
         return {}, []
     assessment = assess(champion.agent.compile(task), task, ahead)
     baselines = {model: scores for model, scores in assessment.nmse.items() if model != "champion"}
     data = {"nmse": assessment.nmse["champion"], "baselines": baselines, "next": assessment.next_values}
     split = task.periods[0].stop
-    lines = [f"Trained on the first {split:,} values and tested on the last {len(task.series) - split:,}.", *columns(nmse_rows(assessment))]
+    lines = [
+        f"Trained on the first {split:,} values and tested on the last {len(task.series) - split:,}.",
+        *columns(nmse_rows(assessment)),
+    ]
     if ahead:
         lines.append(f"Next values: {', '.join(number(value, 6) for value in assessment.next_values)}")
     return data, lines

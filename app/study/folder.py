@@ -77,7 +77,12 @@ class Study:
         with about(path):
             identity = typed(parse_document(text, "study", FORMAT), _Identity)
             for cell in identity.cells:
-                if Path(cell.name).name != cell.name or cell.name == ".." or not cell.seeds or "method" not in cell.settings:
+                if (
+                    Path(cell.name).name != cell.name
+                    or cell.name == ".."
+                    or not cell.seeds
+                    or "method" not in cell.settings
+                ):
                     raise InputError("a cell is damaged. Start the study again in a new folder.")
         return cls(path.parent, identity)
 
@@ -88,7 +93,9 @@ class Study:
         if (folder / "study.json").exists():
             study = cls.open(folder)
             if {cell.name: cell for cell in study.cells} != {cell.name: cell for cell in plan.cells}:
-                raise InputError(f"{folder} holds the results of another plan, kept in its plan.toml. Choose a new folder.")
+                raise InputError(
+                    f"{folder} holds the results of another plan, kept in its plan.toml. Choose a new folder."
+                )
             return study
         for name in ("plan.toml", "runs.csv", "curves.csv", "report.md", "champions", "figures", "tables"):
             if (folder / name).exists() and not (name == "plan.toml" and read_text(folder / name) == plan.text):
@@ -103,7 +110,11 @@ class Study:
         if not cells:
             raise InputError(f"no cell's name has {' and '.join(only or ())}. One name is {self.cells[0].name}.")
         wanted = [(at, cell, seed) for cell in cells for at, seed in enumerate(cell.seeds_for(runs))]
-        jobs = [(cell, seed) for _, cell, seed in sorted(wanted, key=lambda job: job[0]) if seed not in self.results[cell.name]]
+        jobs = [
+            (cell, seed)
+            for _, cell, seed in sorted(wanted, key=lambda job: job[0])
+            if seed not in self.results[cell.name]
+        ]
         if _task_code(self.cells) != self._identity.task_code:
             raise InputError(
                 f"{self.folder} was begun with another version of your task's file, or with one that is not loaded. "
@@ -115,7 +126,9 @@ class Study:
         return self.folder / "champions" / cell / f"seed-{seed}.json"
 
     def _take(self, data: dict[str, Any], cell: Cell) -> Result:
-        result = typed({**typed(data.get("training"), dict[str, Any]), **typed(data.get("study"), dict[str, Any])}, Result)
+        result = typed(
+            {**typed(data.get("training"), dict[str, Any]), **typed(data.get("study"), dict[str, Any])}, Result
+        )
         if result.cell != cell.name or not result.curve.success:
             raise InputError("this champion is of another cell.")
         # Replaced, not changed, since the app reads the results from another thread.
@@ -152,7 +165,9 @@ class Study:
             for result in self._all()
             for generation, point in enumerate(zip(*vars(result.curve).values(), strict=False), 1)
         ]
-        write_text(self.folder / "curves.csv", to_csv([("cell", "seed", "generation", "best", "mean", "success"), *rows]))
+        write_text(
+            self.folder / "curves.csv", to_csv([("cell", "seed", "generation", "best", "mean", "success"), *rows])
+        )
 
 
 def _task_code(cells: list[Cell]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A plan: a short TOML file that spans a grid of tasks, options, methods and seeds."""
 
-import os
 import math
+import os
 import re
 import tomllib
 from dataclasses import dataclass
@@ -116,7 +116,9 @@ def _grid(grid: dict[str, Any], folder: Path) -> list[Cell]:
         task = make_task(str(point["task"]))
         task = task.replace(**{key: value for key, value in point.items() if key in task.rules()})
         method = Settings(method=point.get("method")).resolved(task).method
-        chosen = {key: value for key, value in point.items() if key in settings_keys and ONLY_FOR.get(key, method) == method}
+        chosen = {
+            key: value for key, value in point.items() if key in settings_keys and ONLY_FOR.get(key, method) == method
+        }
         if "neat_config" in chosen:
             chosen["neat_config"] = read_text(folder / str(chosen["neat_config"]), 1)
         test_at = [Option(1, "", 1, 100_000).read("test_at", size) for size in _listed(grid.get("test_at", []))]

@@ -39,7 +39,10 @@ def write_report(study: Study) -> list[Table]:
     for cell in study.cells:
         if study.results[cell.name]:
             by_task[cell.title].append(cell)
-    parts += ["## Curves", "The champion's success on fresh episodes, mean ± SD. A run that has stopped keeps its last value."]
+    parts += [
+        "## Curves",
+        "The champion's success on fresh episodes, mean ± SD. A run that has stopped keeps its last value.",
+    ]
     for title, cells in by_task.items():
         path = f"figures/{cells[0].name.replace('-' + cells[0].learner.replace(' ', '-'), '')}.png"
         write_bytes(study.folder / path, _figure(study, title, cells))
@@ -57,8 +60,18 @@ def markdown(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def _latex(table: Table) -> str:
-    header, *rows = [" & ".join(escape(cell).replace("±", r"$\pm$") for cell in row) + r" \\" for row in [table.header, *table.rows]]
-    lines = [rf"\begin{{tabular}}{{{'l' * len(table.header)}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
+    header, *rows = [
+        " & ".join(escape(cell).replace("±", r"$\pm$") for cell in row) + r" \\" for row in [table.header, *table.rows]
+    ]
+    lines = [
+        rf"\begin{{tabular}}{{{'l' * len(table.header)}}}",
+        r"\hline",
+        header,
+        r"\hline",
+        *rows,
+        r"\hline",
+        r"\end{tabular}",
+    ]
     return "\n".join([f"% {table.caption}", *lines, ""])
 
 
@@ -72,7 +85,9 @@ def _figure(study: Study, title: str, cells: list[Cell]) -> bytes:
     for index, cell in enumerate(cells):
         middle, deviation = mean_curve(study.runs_of(cell), length)
         (line,) = axes.plot(generations, middle, ("-", "--", ":")[index % 3], label=cell.learner)
-        axes.fill_between(generations, middle - deviation, middle + deviation, color=line.get_color(), alpha=0.15, linewidth=0)
+        axes.fill_between(
+            generations, middle - deviation, middle + deviation, color=line.get_color(), alpha=0.15, linewidth=0
+        )
     axes.set(xlabel="generation", ylabel="success (%)", ylim=(-2, 102), xlim=(1, length))
     axes.set_title(title, parse_math=False)
     figure.legend(loc="outside right upper", fontsize="small")

@@ -74,7 +74,9 @@ def cores() -> int:
 class Runner:
     """Iterate for each run as it ends, by then on disk. `stop` may be called from another thread."""
 
-    def __init__(self, study: Study, runs: Sequence[tuple[Cell, int]], jobs: int | None = None, scheduler: str | None = None) -> None:
+    def __init__(
+        self, study: Study, runs: Sequence[tuple[Cell, int]], jobs: int | None = None, scheduler: str | None = None
+    ) -> None:
         self._study, self._runs, self._scheduler = study, runs, scheduler
         self._jobs = cores() if jobs is None else JOBS.read("jobs", jobs)
         self._workers, self._stopped = Workers(), False
@@ -103,7 +105,10 @@ class Runner:
     def _locally(self, requests: list[Any]) -> Any:
         threads = ThreadPoolExecutor(self._jobs)
         try:
-            futures = {threads.submit(self._workers.attempt, request, loaded_sources()): at for at, request in enumerate(requests)}
+            futures = {
+                threads.submit(self._workers.attempt, request, loaded_sources()): at
+                for at, request in enumerate(requests)
+            }
             for future in as_completed(futures):
                 yield futures.pop(future), future.result()
         finally:
@@ -118,7 +123,9 @@ class Runner:
         try:
             client = distributed.Client(self._scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError):
-            raise InputError(f"no Dask scheduler answers at {self._scheduler}. Start one with `dask scheduler`.") from None
+            raise InputError(
+                f"no Dask scheduler answers at {self._scheduler}. Start one with `dask scheduler`."
+            ) from None
         try:
             futures = client.map(_attempt_on_node, requests, sources=loaded_sources(), pure=False)
             positions = {future.key: at for at, future in enumerate(futures)}

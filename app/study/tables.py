@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from statistics import mean, median, pstdev
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -44,13 +44,15 @@ def tables(study: Study) -> list[Table]:
     found = [
         Table(
             "success",
-            f"Success on fresh episodes, mean ± SD. A run is solved at {SOLVED:g}% or more; the interval is Wilson's, at 95%.",
+            f"Success on fresh episodes, mean ± SD. A run is solved at {SOLVED:g}% or more; the interval "
+            "is Wilson's, at 95%.",
             ("task", "learner", "success", "solved", "interval", "paper"),
             [_success(cell, runs) for cell, runs in scored],
         ),
         Table(
             "effort",
-            "Medians: evaluations to a solution among the solved runs, and champion size. Verdicts are proven/unknown/fails.",
+            "Medians: evaluations to a solution among the solved runs, and champion size. Verdicts are "
+            "proven/unknown/fails.",
             ("task", "learner", "evaluations", "size", "fitness", "verdicts"),
             [_effort(cell, runs) for cell, runs in cells],
         ),
@@ -62,7 +64,8 @@ def tables(study: Study) -> list[Table]:
         ),
         Table(
             "forecasts",
-            "NMSE on the training period, then on each test period. The ensemble is the runs' median forecast for each step.",
+            "NMSE on the training period, then on each test period. The ensemble is the runs' median "
+            "forecast for each step.",
             ("task", "learner", "ensemble", "median run", "best in training", "runs above 1", "paper"),
             [_forecast(cell, runs) for cell, runs in forecasts],
         ),
@@ -84,7 +87,14 @@ def _success(cell: Cell, runs: list[Result]) -> list[str]:
     solved = sum(run.solved for run in runs)
     low, high = binomtest(solved, len(runs)).proportion_ci(method="wilson")
     success = spread([run.success for run in runs])
-    return [cell.title, cell.learner, success, f"{solved}/{len(runs)}", f"{100 * low:.0f}-{100 * high:.0f}%", published(cell)]
+    return [
+        cell.title,
+        cell.learner,
+        success,
+        f"{solved}/{len(runs)}",
+        f"{100 * low:.0f}-{100 * high:.0f}%",
+        published(cell),
+    ]
 
 
 def verdict_counts(runs: Sequence[Result]) -> str:
@@ -112,9 +122,19 @@ def _forecast(cell: Cell, runs: list[Result]) -> list[str]:
     assert isinstance(task, Forecast)
     scores = np.array([[float(value) for value in run.nmse.values()] for run in runs])
     predicted = np.nan_to_num([[float(value) for value in run.predicted] for run in runs], nan=np.inf)
-    columns = [list(nmse(task, np.median(predicted, axis=0)).values()), np.median(scores, axis=0), scores[scores[:, 0].argmin()]]
+    columns: list[Any] = [
+        list(nmse(task, np.median(predicted, axis=0)).values()),
+        np.median(scores, axis=0),
+        scores[scores[:, 0].argmin()],
+    ]
     blown = f"{int((scores[:, 1:] > 1).any(axis=1).sum())}/{len(runs)}"
-    return [cell.title, cell.learner, *(", ".join(f"{value:.3g}" for value in column) for column in columns), blown, published(cell)]
+    return [
+        cell.title,
+        cell.learner,
+        *(", ".join(f"{value:.3g}" for value in column) for column in columns),
+        blown,
+        published(cell),
+    ]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -134,11 +154,16 @@ def _comparisons(cells: list[tuple[Cell, list[Result]]]) -> list[list[str]]:
     from scipy.stats import mannwhitneyu
 
     # Higher is better in each.
-    for_tasks: dict[str, Callable[[Result], float]] = {"success": lambda run: run.success, "evaluations": lambda run: -_evaluations(run)}
+    for_tasks: dict[str, Callable[[Result], float]] = {
+        "success": lambda run: run.success,
+        "evaluations": lambda run: -_evaluations(run),
+    }
     for_forecasts: dict[str, Callable[[Result], float]] = {"last NMSE": lambda run: -float([*run.nmse.values()][-1])}
     rows, p_values = [], []
     for (first, ours), (second, theirs) in combinations(cells, 2):
-        for name, measure in (for_forecasts if ours[0].nmse else for_tasks).items() if _comparable(first, second) else ():
+        for name, measure in (
+            (for_forecasts if ours[0].nmse else for_tasks).items() if _comparable(first, second) else ()
+        ):
             x, y = [measure(run) for run in ours], [measure(run) for run in theirs]
             if len({*x, *y}) > 1:
                 test = mannwhitneyu(x, y)

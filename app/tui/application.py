@@ -30,11 +30,14 @@ def _page(name: str) -> Callable[[], Screen[Any]]:
 class MemgpApp(App[None]):
     TITLE = "memgp"
     MODES: ClassVar = {name: _page(name) for name in PAGES}
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (34, "-tall")]
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (110, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     CSS = "* { scrollbar-size-vertical: 1; scrollbar-size-horizontal: 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(key(f"{n},f{n}", f"go({name!r})", f"Go to {name.capitalize()}", display=f"{n} F{n}") for n, name in enumerate(PAGES, 1)),
+        *(
+            key(f"{n},f{n}", f"go({name!r})", f"Go to {name.capitalize()}", display=f"{n} F{n}")
+            for n, name in enumerate(PAGES, 1)
+        ),
         key("question_mark", "help", "Show the keys of this screen", "help"),
         key("q", "quit", "Quit; a run in progress and unsaved edits are kept", "quit"),
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
@@ -91,7 +94,9 @@ class MemgpApp(App[None]):
             try:
                 self.announce(f"Your edits are saved as {self.session.save(self.library).stem}.")
             except InputError as error:
-                self.announce(f"Your edits could not be saved: {error} They were: {self.session.champion.agent.to_data()}")
+                self.announce(
+                    f"Your edits could not be saved: {error} They were: {self.session.champion.agent.to_data()}"
+                )
 
     def announce(self, message: str) -> None:
         """A notice that is printed again after the app ends, in case it went unseen."""
@@ -108,13 +113,15 @@ class MemgpApp(App[None]):
     def action_help(self) -> None:
         if isinstance(page := self.screen, Page):
             everywhere = [binding for binding in self.BINDINGS if isinstance(binding, Binding) and binding.tooltip]
-            keys = [*page.keys(), *everywhere, key("ctrl+p", "", "The command palette, and themes")]
+            keys = [*page.key_bindings(), *everywhere, key("ctrl+p", "", "The command palette, and themes")]
             self.push_screen(Reader(page.PAGE.capitalize(), f"{page.HELP}\n\n{key_table(self, keys)}"))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Page):
-            for binding in screen.keys():
-                yield SystemCommand(binding.tooltip, f"Key: {self.get_key_display(binding)}", partial(screen.run_action, binding.action))
+            for binding in screen.key_bindings():
+                yield SystemCommand(
+                    binding.tooltip, f"Key: {self.get_key_display(binding)}", partial(screen.run_action, binding.action)
+                )
             for name in PAGES:
                 yield SystemCommand(f"Go to {name.capitalize()}", "", partial(self.action_go, name))
         yield from (command for command in super().get_system_commands(screen) if command.title in ("Theme", "Quit"))

@@ -28,7 +28,7 @@ async def in_thread(function: Callable[..., T], *args: Any) -> T:
         try:
             settle = partial(future.set_result, function(*args))
         except Exception as error:
-            settle = partial(future.set_exception, error)  # type: ignore[arg-type]
+            settle = partial(future.set_exception, error)
         with suppress(RuntimeError):  # the app has ended
             loop.call_soon_threadsafe(lambda: future.done() or settle())
 

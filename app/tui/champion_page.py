@@ -42,7 +42,7 @@ class ChampionPage(Page):
         return self.memgp.session
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if not any(binding.action.partition("(")[0] == action for binding in self.keys()):
+        if not any(binding.action.partition("(")[0] == action for binding in self.key_bindings()):
             return True
         session = self.memgp.session
         return session is not None and (action != "undo" or session.edited)
@@ -83,13 +83,17 @@ class ChampionPage(Page):
         session, task = self.session, self.session.champion.task
         rules = {} if isinstance(task, Series) else task.rules()
         # The size first, since it is what people change most.
-        fields = {name: rules[name] for name in sorted(rules, key=lambda name: name != task.size_option)} | {"seed": SEED}
+        fields = {name: rules[name] for name in sorted(rules, key=lambda name: name != task.size_option)} | {
+            "seed": SEED
+        }
 
         def apply(seed: int, **options: Any) -> None:
             session.change(session.champion.with_options(**options), seed)
 
         prose = "The champion stays as it is; only its episodes change."
-        await self.app.push_screen_wait(Ask("Task options", prose, fields, apply, task.options | {"seed": session.seed}))
+        await self.app.push_screen_wait(
+            Ask("Task options", prose, fields, apply, task.options | {"seed": session.seed})
+        )
 
     def role_to_edit(self) -> str | None:
         return None
@@ -101,14 +105,20 @@ class ChampionPage(Page):
             raise InputError("only trees are edited here. A network or a linear program is plain JSON in its file.")
 
         def apply(**texts: str) -> None:
-            trees = {}
+            trees: dict[str, str] = {}
             for role, text in texts.items():
                 with about(role):
                     trees |= {role: str(parse_tree(text, task.input_names, infix=True))} if text.strip() else {}
             session.edit(Team.from_data(trees, task))
 
-        fields = {role: formula(team.trees[role], task.input_names, exact=True) if role in team.trees else "" for role in task.roles}
-        prose = f"Formulas of {', '.join(task.input_names)}, with + - * / and `a if x < y else b`. An empty role never wins."
+        fields = {
+            role: formula(team.trees[role], task.input_names, exact=True) if role in team.trees else ""
+            for role in task.roles
+        }
+        prose = (
+            f"Formulas of {', '.join(task.input_names)}, with + - * / and `a if x < y else b`. An empty role "
+            "never wins."
+        )
         await self.app.push_screen_wait(Ask("Edit the trees", prose, fields, apply, focus=self.role_to_edit()))
 
     def action_undo(self) -> None:

@@ -35,7 +35,9 @@ class Page(Screen[None]):
     Page #pages _Tab:hover { background: $boost; }
     Page #pages .current { text-style: bold reverse; }
     Page .empty { height: 1fr; content-align: center middle; text-align: center; color: $text-muted; }
-    Page .panel { border-top: solid $primary; border-title-color: $text-primary; border-title-style: bold; padding: 0 1; }
+    Page .panel {
+        border-top: solid $primary; border-title-color: $text-primary; border-title-style: bold; padding: 0 1;
+    }
     Page.-tall .panel { border: round $primary; }
     Page .headline { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
     """
@@ -56,7 +58,7 @@ class Page(Screen[None]):
         raise NotImplementedError
 
     @classmethod
-    def keys(cls) -> Iterator[Binding]:
+    def key_bindings(cls) -> Iterator[Binding]:
         return (binding for binding in cls.BINDINGS if isinstance(binding, Binding) and binding.tooltip)
 
     def tell(self, message: str) -> None:

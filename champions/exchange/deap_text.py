@@ -14,13 +14,17 @@ from ..champion import Champion
 from .pickles import MAX_CHAMPIONS
 
 # A listing's line number, a label such as `tree1 =` or `push:`, and the start of an expression.
-_START = re.compile(r"(?:\d+\s+)?(?:([A-Za-z]\w*(?: \d)?)\s*[=:]\s*)?(\w+\(.*|ARG\d.*|-?[\d.]+(?:e[-+]?\d+)?|-?inf|nan)")
+_START = re.compile(
+    r"(?:\d+\s+)?(?:([A-Za-z]\w*(?: \d)?)\s*[=:]\s*)?(\w+\(.*|ARG\d.*|-?[\d.]+(?:e[-+]?\d+)?|-?inf|nan)"
+)
 _LABEL = re.compile(r"(?:\d+\s+)?\w+\s*=.*")
 
 
 def write_deap_text(champion: Champion) -> str:
     if not isinstance(champion.agent, Team):
-        raise InputError(f"DEAP text holds trees, and this champion is of method {champion.method}. Use another format.")
+        raise InputError(
+            f"DEAP text holds trees, and this champion is of method {champion.method}. Use another format."
+        )
     return "".join(f"{role} = {tree}\n" for role, tree in champion.agent.trees.items())
 
 
@@ -56,7 +60,9 @@ def read_deap_text(text: str, task: Task) -> dict[str, Agent]:
     if not teams[0]:
         raise InputError("it holds no DEAP expression. Write one a line, such as: push = add(ARG0, ARG1)")
     if len(teams) > 1 and len(teams[-1]) < len(teams[0]) - 1:
-        raise InputError(f"{len(teams[-1])} trees are left over after {task.name}'s {len(task.roles)} roles. Is the task right?")
+        raise InputError(
+            f"{len(teams[-1])} trees are left over after {task.name}'s {len(task.roles)} roles. Is the task right?"
+        )
     return {
         f"champion_{number}": Team.from_data({role: str(tree) for role, tree in trees.items()}, task)
         for number, trees in enumerate(teams, 1)

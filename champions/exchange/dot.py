@@ -32,7 +32,7 @@ def write_dot(champion: Champion) -> str:
 def _team(team: Team, task: Task) -> Iterator[str]:
     for role, tree in team.trees.items():
         yield f"{role} [shape=box]"
-        nodes = {}
+        nodes: dict[tuple[int, ...], str] = {}
         for path, node in tree.walk():
             nodes[path] = f"{role}_{len(nodes)}"
             yield f"{nodes[path]} [label={_text(label(node, task.input_names))}]"

@@ -40,7 +40,9 @@ def import_champions(path: str | Path, task: Task) -> list[Champion]:
         agents = read_pickle(content, task) if text is None else read_deap_text(text, task)
         for agent in agents.values():
             check_pairing(agent.method, task)
-    return [Champion(task, agent, name, {"note": f"Imported from {Path(path).name}."}) for name, agent in agents.items()]
+    return [
+        Champion(task, agent, name, {"note": f"Imported from {Path(path).name}."}) for name, agent in agents.items()
+    ]
 
 
 def add_to_library(champion: Champion, source: str | Path) -> Path:

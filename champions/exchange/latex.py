@@ -16,7 +16,9 @@ _SIGNS = {"*": r"\cdot", "==": "=", "and": r"\land", "or": r"\lor"}
 
 def escape(text: str) -> str:
     """Text that LaTeX prints as it is."""
-    return re.sub(r"[\\~^<>|\[\]&%$#_{}]", lambda match: _SPECIAL.get(match[0], "\\" + match[0]), " ".join(text.split()))
+    return re.sub(
+        r"[\\~^<>|\[\]&%$#_{}]", lambda match: _SPECIAL.get(match[0], "\\" + match[0]), " ".join(text.split())
+    )
 
 
 def write_latex(champion: Champion) -> str:
@@ -55,5 +57,7 @@ def _tree(tree: Expr, names: Sequence[str], within: int = 0) -> str:
     elif sign == "not":
         text = rf"\lnot {_tree(tree.args[0], names, binding + 2)}"
     else:
-        text = f"{_tree(tree.args[0], names, binding)} {_SIGNS.get(sign, sign)} {_tree(tree.args[1], names, binding + 1)}"
+        text = (
+            f"{_tree(tree.args[0], names, binding)} {_SIGNS.get(sign, sign)} {_tree(tree.args[1], names, binding + 1)}"
+        )
     return rf"\left({text}\right)" if binding < within else text

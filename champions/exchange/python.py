@@ -71,12 +71,12 @@ _OUTPUT_AGENT = '''class Agent:
         """Read INPUTS, and give the output."""
         output, self.state = program(*map(float, inputs), *self.state)
         return output'''
-_MAIN = '''if __name__ == "__main__":
+_MAIN = """if __name__ == "__main__":
     # One step for each line of numbers on standard input.
     agent = Agent()
     for line in filter(str.strip, sys.stdin):
         inputs = [float(value) for value in line.replace(",", " ").split()]
-        print(agent.step(inputs{item}))'''
+        print(agent.step(inputs{item}))"""
 
 
 def write_python(champion: Champion) -> str:
@@ -107,7 +107,9 @@ def _function(program: Program, has_bids: bool) -> str:
         usable = name.isidentifier() and not keyword.iskeyword(name) and name[0] != "_" and name not in _RESERVED
         texts.append(name if usable and name not in texts else f"_in{index}")
     lines = [f"def program({', '.join(texts)}):"]
-    uses = Counter([*program.taps, *(operand for instruction in program.instructions for operand in instruction.operands)])
+    uses = Counter(
+        [*program.taps, *(operand for instruction in program.instructions for operand in instruction.operands)]
+    )
     for op, operands, value in program.instructions:
         text = _FORMS[op].format(*(texts[operand] for operand in operands), value=_literal(value))
         if op != ops.CONST and (uses[len(texts)] > 1 or len(text) > _MOST_INLINED):

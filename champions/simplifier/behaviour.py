@@ -53,7 +53,11 @@ class Behaviour:
 
     def provably_kept(self, agent: Agent) -> bool:
         """Explore the two agents' states together, over every episode of every size."""
-        budget = THOROUGH.states if self._machine.states == 1 and not self._program.stateless else 50 + 2 * self._machine.states
+        budget = (
+            THOROUGH.states
+            if self._machine.states == 1 and not self._program.stateless
+            else 50 + 2 * self._machine.states
+        )
         other = Machine(agent.compile(self._task).pruned(), min(budget, THOROUGH.states))
         automaton = Automaton(self._task, THOROUGH.proof_steps)
         heads = [(head,) for head in _HEADS] if self._task.list_ends else [()]
@@ -63,7 +67,9 @@ class Behaviour:
             for place, state, others_state in pending:
                 moves = [(move.to, (*move.step.inputs, *head)) for move in automaton.moves(place) for head in heads]
                 rows = [row for _, row in moves]
-                responses = zip(moves, self._machine.respond(state, rows), other.respond(others_state, rows), strict=True)
+                responses = zip(
+                    moves, self._machine.respond(state, rows), other.respond(others_state, rows), strict=True
+                )
                 for (to, _), ours, theirs in responses:
                     if ours.action != theirs.action or repr(ours.output + 0.0) != repr(theirs.output + 0.0):
                         return False

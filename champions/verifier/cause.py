@@ -68,7 +68,9 @@ def _runaway(history: Floats, label: str) -> Cause | None:
     if len(np.unique(changes)) < _MANY_VALUES:
         return None
     if np.nanmax(sizes) > 1e30:
-        return Cause("overflow", f"{label} grew to {number(history[np.nanargmax(sizes)])}, where its arithmetic overflows")
+        return Cause(
+            "overflow", f"{label} grew to {number(history[np.nanargmax(sizes)])}, where its arithmetic overflows"
+        )
     if sizes[sizes > 0].min() < 1e-12 and sizes[-1] < 1e-12:
         return Cause("decay", f"{label} decayed to {number(history[-1])}")
     trend = np.sign(np.diff(np.abs(changes[-_MANY_VALUES:])))

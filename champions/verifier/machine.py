@@ -43,7 +43,9 @@ class Machine:
     def respond(self, state: int, rows: Sequence[Inputs]) -> list[Response]:
         known = self._known
         if new := [row for row in rows if (state, row) not in known]:
-            actions, results = evaluate(self._program, np.array([[*row, *self._states[state]] for row in new]), self._taps)
+            actions, results = evaluate(
+                self._program, np.array([[*row, *self._states[state]] for row in new]), self._taps
+            )
             for row, action, result in zip(new, actions.tolist(), results, strict=True):
                 number = self._numbers.setdefault(result[1:].tobytes(), len(self._states))
                 if number == len(self._states):

@@ -38,7 +38,11 @@ def _spares_after(task: Task, move: Move, response: Response, spares: Spares) ->
     """
     wanted, action, (before, behind) = move.step.action, response.action, spares
     if not task.uses_list:
-        return [] if abs(response.output - move.step.answer) > task.tolerance or response.output != response.output else [spares]
+        return (
+            []
+            if abs(response.output - move.step.answer) > task.tolerance or response.output != response.output
+            else [spares]
+        )
     if task.judges_actions:
         return [spares] if action == wanted else []
     empty, pops = move.held is None, action in (Action.POP_HEAD, Action.POP_TAIL)

@@ -104,7 +104,7 @@ def _examine(program: Program, task: Task, effort: _Effort) -> Verdict:
         except OverBudget:
             obstacle = f"The states did not close within {effort.states:,} states or {effort.proof_steps:,} steps"
         if closed and provable(task):
-            states = "it has no state" if program.stateless else f"its {machine.states:,} states close"
+            states = f"its {machine.states:,} states close" if machine.states > 1 else "it keeps no state"
             return Verdict("proven", f"Right at every {unit}{other_options(task)}: {states}, and no step is wrong.")
         if task.one_episode_per_size:
             every = sized_episodes(task, ((size, 1) for size in range(1, effort.every_length + 1)))
@@ -118,7 +118,11 @@ def _examine(program: Program, task: Task, effort: _Effort) -> Verdict:
         small = [(size, effort.samples) for size in range(covered + 1, 31)]
         limit = None if task.one_episode_per_size else EVERY_LENGTH
         long = [(size, 2) for size in effort.long_sizes if covered < size <= (limit or size)]
-        sampled = [*chain(sized_episodes(task, small), own_episodes(task, 10 * effort.samples), sized_episodes(task, long, 10_000))]
+        sampled = [
+            *chain(
+                sized_episodes(task, small), own_episodes(task, 10 * effort.samples), sized_episodes(task, long, 10_000)
+            )
+        ]
         longest = max(episode.size for episode in sampled)
         if failing := first_failure(program, task, sampled):
             failing = shrink(program, task, failing, covered)
@@ -128,13 +132,19 @@ def _examine(program: Program, task: Task, effort: _Effort) -> Verdict:
     checked = [f"every episode up to {unit} {covered:,}"] if covered and not task.noise_bound else []
     if task.noise_bound:
         obstacle = "The noise is continuous, and sampling proves nothing"
-        checked += [f"{GRID_POINTS:,} noise values across ±{task.noise_bound:g} with each head"] * (scanned and not intervals)
+        checked += [f"{GRID_POINTS:,} noise values across ±{task.noise_bound:g} with each head"] * (
+            scanned and not intervals
+        )
     checked.append(f"random episodes up to {unit} {longest:,}")
     return Verdict("unknown", f"{obstacle}. No mistake in: {'; '.join(checked)}{other_options(task)}.")
 
 
 def _failure(trace: Trace, step: int | None, covered: int, intervals: tuple[NoiseInterval, ...] = ()) -> Verdict:
-    step, size, unit = trace.mistakes[0] if step is None else step, trace.episode.size, trace.task.size_option or "length"
+    step, size, unit = (
+        trace.mistakes[0] if step is None else step,
+        trace.episode.size,
+        trace.task.size_option or "length",
+    )
     kind, cause = cause_at(trace, step)
     shortest = size == covered + 1
     message = f"{'First fails' if shortest else 'Fails'} at {unit} {size:,}, step {step + 1:,}: {cause}."

@@ -95,7 +95,9 @@ class LinearProgram:
     def without_dead_code(self, task: Task) -> "LinearProgram":
         program = self.compile(task)
         live = program.live_registers()
-        kept = [statement for statement, register in zip(self.statements, program.shown, strict=True) if register in live]
+        kept = [
+            statement for statement, register in zip(self.statements, program.shown, strict=True) if register in live
+        ]
         return replace(self, statements=tuple(kept))
 
     def lines(self, task: Task) -> list[Line]:
@@ -146,7 +148,9 @@ class LinearProgram:
             raise InputError(f"registers must be from {fewest} to {MAX_REGISTERS} on {task.name}.")
         if len(stored.instructions) > MAX_INSTRUCTIONS:
             raise InputError(f"the program has more than the limit of {MAX_INSTRUCTIONS:,} instructions.")
-        if readout and not (isinstance(task, Forecast) and len(readout.weights) == len(readout.bounds) == stored.registers):
+        if readout and not (
+            isinstance(task, Forecast) and len(readout.weights) == len(readout.bounds) == stored.registers
+        ):
             raise InputError("a readout belongs to a forecast, and has a weight and bounds for each register.")
         counts = {"R": stored.registers, "ARG": len(task.inputs) + len(task.list_ends)}
         statements = []

@@ -73,7 +73,9 @@ class LinearSearch:
             return forecast_problem(task, self._training[0], task.variance, self._scaling)
         if not task.uses_list:
             return answer_problem(task, self._training + self._lessons)
-        return list_problem(task, self._training[: FIRST_EPISODES if self._tuned else None] + self._lessons, self._tuned)
+        return list_problem(
+            task, self._training[: FIRST_EPISODES if self._tuned else None] + self._lessons, self._tuned
+        )
 
     def advance(self) -> Progress:
         _, lengths, losses, _ = self._population
@@ -103,7 +105,9 @@ class LinearSearch:
     def _review(self) -> int:
         """Judge the perfect program. Gives the evaluations spent on scoring the population anew."""
         best = self._best()
-        accepted, counterexample = review(best, self._task, self._training, self._check) if self._tuned else (True, None)
+        accepted, counterexample = (
+            review(best, self._task, self._training, self._check) if self._tuned else (True, None)
+        )
         if counterexample:
             self._lessons = [*self._lessons, counterexample][-MOST_LESSONS:]
             self._problem, self._champion_loss = self._pose(), math.inf
@@ -133,11 +137,15 @@ class LinearSearch:
 
     def save(self) -> Any:
         genes, lengths, losses, plateau = self._population
-        *finite, champion_loss = [None if math.isinf(loss) else loss for loss in (*losses.tolist(), self._champion_loss)]
+        *finite, champion_loss = [
+            None if math.isinf(loss) else loss for loss in (*losses.tolist(), self._champion_loss)
+        ]
         programs = [program[:length].tolist() for program, length in zip(genes, lengths, strict=True)]
         lessons = [StoredEpisode.of(lesson) for lesson in self._lessons]
         counters = (self._age, self._grade, self._waited)
-        return vars(_Saved(programs, finite, plateau.tolist(), lessons, self._champion.to_data(), champion_loss, counters))
+        return vars(
+            _Saved(programs, finite, plateau.tolist(), lessons, self._champion.to_data(), champion_loss, counters)
+        )
 
     def load(self, data: Any) -> None:
         saved, machine = typed(data, _Saved), self._machine

@@ -79,7 +79,7 @@ def _live_genes(machine: Machine, genes: Genes, length: int, kept: Genes) -> int
     while True:
         live, count = needed, 0
         for at in range(length - 1, -1, -1):
-            target, op, source = np.int64(genes[at, 0]), genes[at, 1], np.int64(genes[at, 2])
+            target, op, source = int(genes[at, 0]), genes[at, 1], int(genes[at, 2])
             if live >> target & 1:
                 count += 1
                 kept[-count, 0], kept[-count, 1], kept[-count, 2] = target, op, source
@@ -230,7 +230,7 @@ def populate(machine: Machine, problem: Problem, population: Population, afresh:
                 _draw_gene(machine, machine.first_mix, genes[index, at])
         count = _live_genes(machine, genes[index], lengths[index], kept)
         losses[index] = _loss(machine, kept[len(kept) - count :], problem, history) if lengths[index] else math.inf
-        if losses[index] < losses[-1] or not lengths[-1] and lengths[index]:
+        if losses[index] < losses[-1] or (not lengths[-1] and lengths[index]):
             _copy(population, index, len(genes) - 1)
 
 

@@ -36,9 +36,7 @@ ACTIVATIONS: dict[str, Callable[[Builder, int], int]] = {
     "relu": lambda b, z: _by_sign(b, z, z, b.constant(0)),
     "elu": lambda b, z: _by_sign(b, z, z, _expm1(b, z)),
     "lelu": lambda b, z: _by_sign(b, z, z, _times(b, 0.005, z)),
-    "selu": lambda b, z: _by_sign(
-        b, z, _times(b, _SELU_SCALE, z), _times(b, _SELU_SCALE * _SELU_ALPHA, _expm1(b, z))
-    ),
+    "selu": lambda b, z: _by_sign(b, z, _times(b, _SELU_SCALE, z), _times(b, _SELU_SCALE * _SELU_ALPHA, _expm1(b, z))),
     "softplus": lambda b, z: _times(b, 0.2, b.emit(LOG, b.emit(ADD, b.constant(1), b.emit(EXP, _steep(b, z))))),
     "identity": lambda b, z: z,
     "clamped": lambda b, z: b.clamp(z, -1, 1),

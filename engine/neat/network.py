@@ -56,7 +56,7 @@ class Network:
             Neuron(key, gene.bias, gene.response, gene.activation, gene.aggregation)
             for key, gene in genome.nodes.items()
         ]
-        links = [Link(*key, gene.weight) for key, gene in genome.connections.items() if gene.enabled]
+        links = [Link(key[0], key[1], gene.weight) for key, gene in genome.connections.items() if gene.enabled]
         return cls({role: key for key, role in enumerate(roles)}, tuple(neurons), tuple(links), passes, feed_forward)
 
     @property
@@ -146,7 +146,11 @@ class Network:
         ]
         if not terms and not self.feed_forward:
             return "0"
-        total = f"({' + '.join(terms) or 0})" if neuron.aggregation == "sum" else f"{neuron.aggregation}({', '.join(terms)})"
+        total = (
+            f"({' + '.join(terms) or 0})"
+            if neuron.aggregation == "sum"
+            else f"{neuron.aggregation}({', '.join(terms)})"
+        )
         text = f"{neuron.activation}({number(neuron.bias, 3)} + {number(neuron.response, 3)} * {total})"
         return text.replace("+ -", "- ")
 

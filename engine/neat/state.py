@@ -55,7 +55,7 @@ def save_population(population: Any) -> Any:
     genomes = [
         _Genome(
             key,
-            [(node, *(getattr(gene, name) for name in _NODE_FIELDS)) for node, gene in genome.nodes.items()],  # type: ignore[misc]
+            [(node, *(getattr(gene, name) for name in _NODE_FIELDS)) for node, gene in genome.nodes.items()],
             [(*ends, gene.innovation, gene.weight, gene.enabled) for ends, gene in genome.connections.items()],
         )
         for key, genome in population.population.items()

@@ -55,7 +55,7 @@ def _node(kind: type, symbol: int, *args: object) -> Any:
 
 
 # Typed crossover picks from a set of types. Numbers, unlike classes, keep their order in every process.
-_TYPE_TAGS = {float: 0, bool: 1}
+_TYPE_TAGS: dict[type, object] = {float: 0, bool: 1}
 _RandomConstant = gp.MetaEphemeral("rand100", partial(random.uniform, 0, 100), _TYPE_TAGS[float])
 _RandomConstant.arity, _RandomConstant.symbol = 0, CONST
 
@@ -84,7 +84,8 @@ class Breeder:
         self._subtree = partial(gp.genFull, min_=0, max_=2)
 
     def new_tree(self) -> Tree:
-        return Tree(gp.genHalfAndHalf(self, 1, 2)).seal()
+        tree: Tree = Tree(gp.genHalfAndHalf(self, 1, 2))
+        return tree.seal()
 
     def crossover(self, first: Tree, second: Tree) -> tuple[Tree, Tree]:
         one, two = gp.cxOnePoint(Tree(first), Tree(second))
@@ -94,15 +95,6 @@ class Breeder:
         if self._mutation == "point":
             return _within_limits(gp.mutNodeReplacement(Tree(tree), self)[0], tree)
         return _within_limits(gp.mutUniform(Tree(tree), self._subtree, self)[0], tree)
-
-    def shrink(self, tree: Tree) -> Tree:
-        """Put one of a node's arguments in its place."""
-        at = random.randrange(len(tree))
-        whole = tree.searchSubtree(at)
-        inner = random.randrange(whole.start, whole.stop)
-        if tree[inner].ret != tree[at].ret:
-            return tree
-        return Tree(tree[:at] + tree[tree.searchSubtree(inner)] + tree[whole.stop :]).seal()
 
     def programs(self, teams: Iterable[Sequence[Tree]]) -> Programs:
         trees = [tree for team in teams for tree in team]

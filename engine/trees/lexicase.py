@@ -17,7 +17,8 @@ def select(wrong: Marks, sizes: Ints, count: int, rng: np.random.Generator) -> I
     chosen = _filter(np.ascontiguousarray(cases[:, firsts]), count, int(rng.integers(2**31)))
     # A tournament of two within the group, whose members are sorted by size.
     ranks = rng.random((count, 2)).min(axis=1) * np.diff(group_starts)[chosen]
-    return members[group_starts[chosen] + ranks.astype(np.int64)]
+    parents: Ints = members[group_starts[chosen] + ranks.astype(np.int64)]
+    return parents
 
 
 def _distinct(rows: Marks) -> tuple[Ints, Ints]:

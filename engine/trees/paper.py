@@ -62,7 +62,8 @@ class PaperSearch:
         """Tournaments, then DEAP's `varAnd`. A tree that was varied loses its fitness."""
         parents, fitness = self._populations[role], self._fitness[role]
         winners = entrants[np.arange(len(parents)), fitness[entrants].argmax(axis=1)]
-        trees, varied = [parents[winner] for winner in winners.tolist()], []
+        trees = [parents[winner] for winner in winners.tolist()]
+        varied: list[int] = []
         for second in range(1, len(trees), 2):
             if random.random() < CROSSOVER:
                 trees[second - 1], trees[second] = self._breeder.crossover(trees[second - 1], trees[second])

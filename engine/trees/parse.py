@@ -23,7 +23,7 @@ _INFIX: dict[type, str] = {
     ast.Lt: "lt",
     ast.Eq: "eq",
 }
-_KIND = {float: "a number", bool: "a condition"}
+_KIND: dict[type, str] = {float: "a number", bool: "a condition"}
 
 
 def parse_tree(text: str, inputs: Sequence[str], *, infix: bool = False) -> Expr:

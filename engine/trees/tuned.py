@@ -1,6 +1,5 @@
 """Our search: whole teams, lexicase selection, restarts, and learning from counterexamples."""
 
-import os
 import random
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -20,9 +19,12 @@ from .breeding import Breeder, Tree
 from .lexicase import select
 from .team import Team
 
-P = eval(os.environ.get("P", "{}"))
-IDLE_LIMITS = P.get("restart", (12, 12, 24))
-FIRST_CASES, FIRST_EPISODES, NEW_CASES = 200, P.get("eps", 8), 8
+# Generations without progress before each restart, in a cycle. With noise, progress is slow but steady.
+IDLE_LIMITS, IDLE_LIMITS_WITH_NOISE = (12, 12, 24), (40,)
+FIRST_CASES, FIRST_EPISODES, NEW_CASES = 200, 8, 8
+# The odds that a changed role takes a mate's whole tree, or a subtree from any of a mate's. Otherwise it mutates.
+SWAP, CROSSOVER = 0.1, 0.3
+_REMEMBERED_REVIEWS = 40
 
 Trees = tuple[Tree, ...]
 
@@ -113,12 +115,13 @@ class TunedSearch:
         if best == 100:
             self._review([teams[index] for index in ranking if fitness[index] == 100])
 
-        if standing.idle >= IDLE_LIMITS[standing.restarts % len(IDLE_LIMITS)] and standing.grade < 2:
+        limits = IDLE_LIMITS_WITH_NOISE if self._task.noise_bound else IDLE_LIMITS
+        if standing.idle >= limits[standing.restarts % len(limits)] and standing.grade < 2:
             standing.restarts += 1
             self._parents, standing.record, standing.reviewed = [], -1.0, []
         else:
             self._parents = [elite, *(teams[i] for i in select(wrong, sizes, self._size - 1, numpy_rng()))]
-        solved = standing.grade == 2 or standing.waited >= P.get("pat",PATIENCE)
+        solved = standing.grade == 2 or standing.waited >= PATIENCE
         return Progress(self._team, best, fitness.mean(), len(teams), solved)
 
     def _offspring(self) -> list[Trees]:
@@ -128,16 +131,14 @@ class TunedSearch:
         teams = [self._parents[0]]
         for parent in self._parents[1:]:
             team = list(parent)
-            for role in random.sample(roles, min(len(roles), 1 + (random.random() < P.get("two", 0.5)))):
+            for role in random.sample(roles, min(len(roles), 1 + (random.random() < 0.5))):
                 mate, draw = random.choice(self._parents), random.random()
-                if draw < P.get("swap", 0.1):
+                if draw < SWAP:
                     team[role] = mate[role]
-                elif draw < P.get("swap", 0.1) + P.get("cx", 0.3):
+                elif draw < SWAP + CROSSOVER:
                     team[role] = self._breeder.crossover(team[role], random.choice(mate))[0]
-                elif draw > 1 - P.get("hoist", 0):
-                    team[role] = self._breeder.shrink(team[role])
                 else:
-                    team[role] = self._breeder.mutate(team[role]) if random.random() > P.get("new", 0) else self._breeder.new_tree()
+                    team[role] = self._breeder.mutate(team[role])
             teams.append(tuple(team))
         return teams
 
@@ -152,7 +153,7 @@ class TunedSearch:
                 break
         else:
             return
-        standing.reviewed = [*standing.reviewed[-max(IDLE_LIMITS) :], text]
+        standing.reviewed = [*standing.reviewed[-_REMEMBERED_REVIEWS:], text]
         accepted, counterexample = review(team, self._task, self._training, self._check)
         if counterexample:
             self._exam.learn(counterexample, self._breeder.programs([trees]))

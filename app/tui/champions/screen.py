@@ -95,11 +95,25 @@ class ChampionsPage(Page):
             return entry.name, "does not open", "", -1, -1.0, "damaged"
         success = trained_success(champion)
         verdict = self._verdicts.get(entry.path) or "…"
-        return entry.name, str(champion.task), champion.method, champion.nodes, -1.0 if success is None else success, verdict
+        return (
+            entry.name,
+            str(champion.task),
+            champion.method,
+            champion.nodes,
+            -1.0 if success is None else success,
+            verdict,
+        )
 
     def _cells(self, entry: Entry) -> list[Text]:
         name, task, method, nodes, success, verdict = self._values(entry)
-        texts = (name, task, method, str(nodes) * (nodes >= 0), percent(success) * (success >= 0), f"{VERDICT_SIGNS.get(verdict, ' ')} {verdict}")
+        texts = (
+            name,
+            task,
+            method,
+            str(nodes) * (nodes >= 0),
+            percent(success) * (success >= 0),
+            f"{VERDICT_SIGNS.get(verdict, ' ')} {verdict}",
+        )
         return [Text(text, no_wrap=True, overflow="ellipsis", end="") for text in texts]
 
     @on(Input.Changed)
@@ -114,12 +128,16 @@ class ChampionsPage(Page):
         self.shown = [entry for entry, _ in rows]
         free = max(16, self.size.width - sum(_FIXED_WIDTHS) - 2 * len(_COLUMNS) - 1)
         table.clear(columns=True)
-        for index, (label, width) in enumerate(zip(_COLUMNS, (free // 2, free - free // 2, *_FIXED_WIDTHS), strict=True)):
+        for index, (label, width) in enumerate(
+            zip(_COLUMNS, (free // 2, free - free // 2, *_FIXED_WIDTHS), strict=True)
+        ):
             arrow = "▲▼"[self._sort[1]] if self._sort and self._sort[0] == index else ""
             table.add_column(label + arrow, width=width, key=label)
         for entry in self.shown:
             table.add_row(*self._cells(entry), key=str(entry.path))
-        table.move_cursor(row=next((at for at, entry in enumerate(self.shown) if selected and entry.path == selected.path), 0))
+        table.move_cursor(
+            row=next((at for at, entry in enumerate(self.shown) if selected and entry.path == selected.path), 0)
+        )
         self._describe()
 
     @property
@@ -184,12 +202,15 @@ class ChampionsPage(Page):
     async def action_rename(self) -> None:
         if entry := self._own("renamed"):
             rename = self.memgp.library.rename
-            await self.app.push_screen_wait(Ask("Rename", "", {"name": entry.name}, lambda name: rename(entry.name, name.strip())))
+            await self.app.push_screen_wait(
+                Ask("Rename", "", {"name": entry.name}, lambda name: rename(entry.name, name.strip()))
+            )
 
     @job
     async def action_delete(self) -> None:
-        entry = self._own("deleted")
-        if entry and await self.app.push_screen_wait(Confirm("Delete", f"Delete {entry.name} for good?")):
+        if not (entry := self._own("deleted")):
+            return
+        if await self.app.push_screen_wait(Confirm("Delete", f"Delete {entry.name} for good?")):
             self.memgp.library.delete(entry.name)
             self.reload()
 
@@ -199,8 +220,13 @@ class ChampionsPage(Page):
             return file.strip(), import_champions(file.strip(), make_task(task, **parse_assignments(options.split())))
 
         tasks = Option("recall", choices=tuple(name for name in task_types() if name not in ("sunspots", "series")))
-        prose = "A pickle of the thesis's scripts, or DEAP text. Options are like depth=21; the scripts' recall needs left=-1."
-        if found := await self.app.push_screen_wait(Ask("Import", prose, {"file": "", "task": tasks, "options": ""}, read)):
+        prose = (
+            "A pickle of the thesis's scripts, or DEAP text. Options are like depth=21; the scripts' recall "
+            "needs left=-1."
+        )
+        if found := await self.app.push_screen_wait(
+            Ask("Import", prose, {"file": "", "task": tasks, "options": ""}, read)
+        ):
             file, champions = found
             self.tell(f"Verifying {plural(len(champions), 'champion')} ...")
             await in_thread(lambda: [add_to_library(champion, file) for champion in champions])

@@ -53,7 +53,7 @@ class InspectPage(ChampionPage):
     InspectPage Underline { display: none; }
     InspectPage Tab.-active { text-style: bold reverse; }
     InspectPage Listing, InspectPage #invitation { width: 1fr; height: 1fr; }
-    InspectPage ScrollableContainer, InspectPage FailuresView { padding: 1 1 0 1; }
+    InspectPage View ScrollableContainer, InspectPage FailuresView { padding: 1 1 0 1; }
     InspectPage FailuresView OptionList { height: 1fr; max-height: 100%; background: transparent; }
     InspectPage .unwrapped { width: auto; }
     """
@@ -105,7 +105,11 @@ class InspectPage(ChampionPage):
         headline.update(title + Content.assemble(" · ", (percent(success), "bold"), f" of {scope}"))
         verdict = await self.judge(champion)
         status = (f"{VERDICT_SIGNS[verdict.status]} {verdict.status}", f"bold {_VERDICT_STYLES[verdict.status]}")
-        line.update(Content.assemble(status, (" (press c to see it)" * bool(verdict.counterexample), "bold"), f"  {verdict.message}"))
+        line.update(
+            Content.assemble(
+                status, (" (press c to see it)" * bool(verdict.counterexample), "bold"), f"  {verdict.message}"
+            )
+        )
 
     @on(TabbedContent.TabActivated)
     def _on_view_change(self) -> None:
@@ -126,7 +130,9 @@ class InspectPage(ChampionPage):
         view = views[(at + way) % len(views)]
         self.set_focus(None)  # or the tab that holds the focus would come back
         tabs.active = str(view.id)
-        self.call_after_refresh(lambda: self.set_focus(next((w for w in view.query("*") if w.focusable and view.id == tabs.active), None)))
+        self.call_after_refresh(
+            lambda: self.set_focus(next((w for w in view.query("*") if w.focusable and view.id == tabs.active), None))
+        )
 
     @job
     async def action_simplify(self, exact: bool) -> None:
@@ -158,8 +164,10 @@ class InspectPage(ChampionPage):
         def write(format: str, file: str) -> str:
             return write_new(file, SUFFIXES[format], export(champion, format))
 
-        fields = {"file": champion.name, "format": Option("python", choices=tuple(SUFFIXES))}
-        if message := await self.app.push_screen_wait(Ask("Export", "The format's ending is added to the name.", fields, write)):  # type: ignore[arg-type]
+        fields: dict[str, Option | str] = {"file": champion.name, "format": Option("python", choices=tuple(SUFFIXES))}
+        if message := await self.app.push_screen_wait(
+            Ask("Export", "The format's ending is added to the name.", fields, write)
+        ):
             self.tell(message)
 
     @on(OptionList.OptionSelected)

@@ -130,7 +130,9 @@ class FailuresView(View):
         failed = sum(len(group.episodes) for group in groups)
         advice = "Choose a group to step through its first episode." if failed else "Press t to try a greater depth."
         self.query_one(Static).update(f"{failed} of {plural(count, 'fresh episode')} fail. {advice}\n")
-        options.add_options(Content.assemble((f"{len(g.episodes):>4} × {g.cause}", "bold"), f"\n       {g.example}") for g in groups)
+        options.add_options(
+            Content.assemble((f"{len(g.episodes):>4} × {g.cause}", "bold"), f"\n       {g.example}") for g in groups
+        )
         options.highlighted = 0 if groups else None
 
 
@@ -152,7 +154,12 @@ class ForecastView(View):
         # The test periods and as much again: a terminal cannot resolve the whole series.
         first = max(1, 2 * split - len(truth))
         times = np.arange(first, len(truth)) + task.first_time
-        series = [Series("T", "truth", times, truth[first:]), Series("F", "forecast", times, assessment.predicted[first - 1 : -1])]
+        series = [
+            Series("T", "truth", times, truth[first:]),
+            Series("F", "forecast", times, assessment.predicted[first - 1 : -1]),
+        ]
         margin = np.ptp(truth) / 10
-        self.query_one(Chart).draw(series, f"the test begins at {split + task.first_time}", (truth.min() - margin, truth.max() + margin))
+        self.query_one(Chart).draw(
+            series, f"the test begins at {split + task.first_time}", (truth.min() - margin, truth.max() + margin)
+        )
         self.query_one("#nmse", Static).update("\n".join(columns(nmse_rows(assessment), " ")))

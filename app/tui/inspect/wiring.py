@@ -22,7 +22,12 @@ def wiring(network: Network, task: Task) -> str:
             if source in weights and not joined:
                 cell, joined = cell.rstrip().ljust(width, "─"), True
             row += cell
-        label = f"{neuron.activation}, bias {neuron.bias:+.2f}" if weights or network.feed_forward else "no input: stays 0"
-        rows += ["".join(wire.center(width) for wire in wires), f"{row}{'─▶' if joined else '  '} {network.name(neuron.id, task)}  ({label})"]
+        label = (
+            f"{neuron.activation}, bias {neuron.bias:+.2f}" if weights or network.feed_forward else "no input: stays 0"
+        )
+        rows += [
+            "".join(wire.center(width) for wire in wires),
+            f"{row}{'─▶' if joined else '  '} {network.name(neuron.id, task)}  ({label})",
+        ]
     delay = "pass" if network.passes > 1 else "step"
     return "\n".join([*rows, "", f"│ carries a value at once; ┊ carries a neuron's value of the {delay} before."])

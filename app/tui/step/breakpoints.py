@@ -13,7 +13,15 @@ from memgp.tasks.episode import Floats
 from memgp.tasks.errors import quoted, unknown
 from memgp.tasks.memory import ACTIONS
 
-_TESTS = {"<=": operator.le, ">=": operator.ge, "!=": operator.ne, "==": operator.eq, "=": operator.eq, "<": operator.lt, ">": operator.gt}
+_TESTS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "=": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
 
 
 class Breakpoint(NamedTuple):

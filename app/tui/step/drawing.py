@@ -50,4 +50,7 @@ def sparkline(values: Floats, scale: Floats | None = None) -> str:
     low, high = squeeze(known.min()), squeeze(known.max())
     with np.errstate(all="ignore"):
         heights = np.clip(np.nan_to_num((squeeze(values) - low) / (high - low)), 0, 1) * 7
-    return "".join("▁▂▃▄▅▆▇█"[round(h)] if math.isfinite(v) else "!" for v, h in zip(values.tolist(), heights.tolist(), strict=True))
+    return "".join(
+        "▁▂▃▄▅▆▇█"[round(h)] if math.isfinite(v) else "!"
+        for v, h in zip(values.tolist(), heights.tolist(), strict=True)
+    )

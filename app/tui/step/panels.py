@@ -1,21 +1,18 @@
 """The stepper's panels. Each draws one trace at one step, in the room that it has."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-import numpy as np
-from textual import events
 from textual.content import Content
-from textual.message import Message
 from textual.widget import Widget
 
 from memgp.engine import Trace
 from memgp.engine.agent import number
 from memgp.engine.linear.program import LinearProgram
-from memgp.tasks import Action, Copy
+from memgp.tasks import Action
 from memgp.tasks.memory import ACTIONS
 
-from .drawing import BAD, GLYPHS, GOOD, MUTED, NOW, Piece, lines, mark, sparkline, tight, window
+from .drawing import BAD, GOOD, MUTED, Piece, lines, mark, sparkline, tight
 from .session import Session
 
 Rows = Iterator[list[Piece]]
@@ -34,7 +31,9 @@ class Panel(Widget):
     def show(self, session: Session) -> None:
         self.session = session
         name = (session.champion, session.rival or session.champion)[self.side].name
-        self.border_title = Content(f"{self.heading}: {name}" if session.rival and isinstance(self, Bids | Memory) else self.heading)
+        self.border_title = Content(
+            f"{self.heading}: {name}" if session.rival and isinstance(self, Bids) else self.heading
+        )
         self.refresh(layout=self.styles.height is not None and self.styles.height.is_auto)
 
     def render(self) -> Content:
@@ -46,62 +45,6 @@ class Panel(Widget):
         raise NotImplementedError
 
 
-class Timeline(Panel):
-    """Wanted beside done. What was done is shown only as far as the current step."""
-
-    LABEL = 7
-
-    class Clicked(Message):
-        def __init__(self, step: int) -> None:
-            super().__init__()
-            self.step = step
-
-    def _layout(self, trace: Trace, step: int) -> tuple[int, range]:
-        nearby = trace.episode.inputs[:200]
-        whole = np.array_equal(nearby, nearby.round()) and np.abs(nearby).max() < 10
-        cell = 3 if whole and trace.task.judges_actions else 5
-        return cell, window(step, len(trace), (self.content_size.width - self.LABEL - 1) // cell)
-
-    def on_click(self, event: events.Click) -> None:
-        if self.session and (offset := event.get_content_offset(self)) and offset.x >= self.LABEL:
-            cell, steps = self._layout(self.session.trace, self.session.step)
-            self.post_message(self.Clicked(steps.start + (offset.x - self.LABEL) // cell))
-
-    def rows(self, session: Session, trace: Trace, step: int) -> Rows:
-        task, episode, (cell, steps) = trace.task, trace.episode, self._layout(trace, step)
-
-        def row(label: str, text: Callable[[int], str], judged: Trace | None = None, future: bool = True) -> list[Piece]:
-            pieces: list[Piece] = [(f"{label[: self.LABEL - 1]:<{self.LABEL}}", MUTED)]
-            for at in steps if future else range(steps.start, step + 1):
-                wrong = judged is not None and judged.wrong[at]
-                shown = text(at) if not wrong else f"✗{text(at)}"
-                style = f"{NOW if at == step else MUTED if at > step else ''} {BAD if wrong else ''}".strip()
-                pieces.append((f"{shown} ".rjust(cell)[-cell:], style))
-            return pieces
-
-        def answer(value: float) -> str:
-            if math.isnan(value):
-                return "" if task.uses_list else "nan"
-            if isinstance(task, Copy):
-                return f"{int(value):x}"[-3:]
-            return task.show_item(value)[:3] if task.uses_list else tight(value, cell - 2)
-
-        def asked(at: int) -> bool:
-            return not math.isnan(episode.answers[at])
-
-        for column, name in list(enumerate(trace.program.inputs))[: 2 if isinstance(task, Copy) else 4]:
-            yield row(name, lambda at, c=column: tight(trace.read[at, c], cell - 1) if trace.read[at, c] else "·", future=column < len(task.inputs))  # type: ignore[misc]
-        if task.judges_actions:
-            yield row("wanted", lambda at: GLYPHS[episode.actions[at]])
-        else:
-            yield row("wanted", lambda at: answer(episode.answers[at]) if asked(at) else "")
-        for other, label in zip(session.traces, ("did", "rival"), strict=False):
-            if not task.judges_actions:
-                yield row("gave" if other is trace else label, lambda at, t=other: answer(t.answers[at]) if asked(at) or not task.uses_list else "", other, False)  # type: ignore[misc]
-            if task.uses_list:
-                yield row(label, lambda at, t=other: GLYPHS[t.actions[at]], other if task.judges_actions else None, False)  # type: ignore[misc]
-
-
 class Bids(Panel):
     def rows(self, session: Session, trace: Trace, step: int) -> Rows:
         bids, action = trace.bids(step), int(trace.actions[step])
@@ -110,8 +53,20 @@ class Bids(Panel):
         for role, bid in enumerate(bids):
             wanted = trace.task.judges_actions and trace.wrong[step] and role == trace.episode.actions[step]
             tied = bid is not None and (bid == bids[action] or math.isnan(bid))
-            note: Piece = ("wins", BAD if trace.wrong[step] else f"bold {GOOD}") if role == action else ("tie", "$text-warning") if tied else ""
-            share = 0.0 if bid is None else (bid / 2 - low / 2) / (high / 2 - low / 2 or 1) if math.isfinite(bid) else float(not bid < 0)
+            note: Piece = (
+                ("wins", BAD if trace.wrong[step] else f"bold {GOOD}")
+                if role == action
+                else ("tie", "$text-warning")
+                if tied
+                else ""
+            )
+            share = (
+                0.0
+                if bid is None
+                else (bid / 2 - low / 2) / (high / 2 - low / 2 or 1)
+                if math.isfinite(bid)
+                else float(not bid < 0)
+            )
             bar = f"{'█' * round(share * room):<{room}} " if room > 1 else ""
             value = "none" if bid is None else tight(bid, 7)
             name = (f"{ACTIONS[role]:<8}", "bold underline" if wanted else "bold" if role == action else "")
@@ -119,14 +74,21 @@ class Bids(Panel):
 
 
 class Memory(Panel):
+    def show(self, session: Session) -> None:
+        self.heading = f"List memory ({session.traces[-self.side].sizes[session.step]:,})"
+        super().show(session)
+
     def rows(self, session: Session, trace: Trace, step: int) -> Rows:
         items, show, action = trace.memory(step), trace.task.show_item, trace.actions[step]
-        self.border_title = Content(f"{str(self.heading)} ({len(items):,})") if not session.rival else self.border_title
         room = self.content_size.height
         if action in (Action.POP_HEAD, Action.POP_TAIL):
             popped, room = trace.popped(step), room - 1
             judged = trace.task.answer == "popped" and not math.isnan(wanted := trace.episode.answers[step])
-            yield [("out  ", "bold"), ("nothing" if popped is None else show(popped), "bold"), mark(popped != wanted) if judged else ""]
+            yield [
+                ("out  ", "bold"),
+                ("nothing" if popped is None else show(popped), "bold"),
+                mark(popped != wanted) if judged else "",
+            ]
         if not items:
             yield [("(empty)", MUTED)]
         first = len(items) if len(items) <= room else max(1, (room - 1) // 2)
@@ -148,9 +110,15 @@ class State(Panel):
         for other in session.traces:
             names, after = other.program.states, other.states[step].tolist()
             before = other.read[step, len(other.program.inputs) :].tolist()
-            if other is trace and isinstance(agent := session.champion.agent, LinearProgram) and session.line is not None:
+            if (
+                other is trace
+                and isinstance(agent := session.champion.agent, LinearProgram)
+                and session.line is not None
+            ):
                 after = list(before)
-                for statement, value in zip(agent.statements[: session.line + 1], trace.line_values(step), strict=False):
+                for statement, value in zip(
+                    agent.statements[: session.line + 1], trace.line_values(step), strict=False
+                ):
                     after[statement.target] = value
             labels = [name if other is trace else f"rival {name}" for name in names]
             width = max(map(len, labels), default=0)
@@ -158,4 +126,9 @@ class State(Panel):
             for at, label in enumerate(labels):
                 past = sparkline(other.states[max(0, step + 1 - room) : step + 1, at])
                 changed = "bold" if repr(after[at]) != repr(before[at]) else ""
-                yield [(f"{label:<{width}} ", MUTED), f"{number(before[at]):>9} → ", (f"{number(after[at]):<10} ", changed), (past, "$text-primary")]
+                yield [
+                    (f"{label:<{width}} ", MUTED),
+                    f"{number(before[at]):>9} → ",
+                    (f"{number(after[at]):<10} ", changed),
+                    (past, "$text-primary"),
+                ]

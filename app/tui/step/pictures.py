@@ -33,7 +33,10 @@ def _maze(trace: Trace, step: int, width: int, height: int) -> Rows:
     listening = episode.actions[step] == Action.PUSH
     told: list[Piece] = [("told   ", MUTED)]
     for at in window(heard - 1 if listening else passed, len(turns), (width - 7) // 2):
-        told += [(trace.task.show_item(episode.items[turns[at]])[0] if at < heard else "·", NOW * (turns[at] == step)), " "]
+        told += [
+            (trace.task.show_item(episode.items[turns[at]])[0] if at < heard else "·", NOW * (turns[at] == step)),
+            " ",
+        ]
     yield told
     rows: list[list[Piece]] = [[], [], []]
     for at in window(passed, len(junctions), max(1, (width - 6) // (_CORRIDOR + _JUNCTION))):
@@ -70,14 +73,20 @@ def _balance(trace: Trace, step: int, width: int, height: int) -> Rows:
     yield row("answer", answer)
     reach = min((height - 4) // 2, 5)
     for level in range(reach, -reach - 1, -1) if reach > 0 else ():
-        filled = [bool(level and 1 <= balance / level) for balance in balances[shown].tolist()]
-        yield [(f"{level:>6}  ", MUTED), ("".join(" ██ " if full else "    " if level else "────" for full in filled), "$text-primary")]
+        filled = [bool(level and balance / level >= 1) for balance in balances[shown].tolist()]
+        yield [
+            (f"{level:>6}  ", MUTED),
+            ("".join(" ██ " if full else "    " if level else "────" for full in filled), "$text-primary"),
+        ]
 
 
 def _words(trace: Trace, step: int, width: int, height: int) -> Rows:
     episode, show, writes, reads = trace.episode, trace.task.show_item, _pushes(trace), _pops(trace)
     partners = reads[::-1] if getattr(trace.task, "reverse", False) else reads
-    current = next((at for at, pair in enumerate(zip(writes, partners, strict=True)) if step in pair), 0 if step < reads[0] else len(reads))
+    current = next(
+        (at for at, pair in enumerate(zip(writes, partners, strict=True)) if step in pair),
+        0 if step < reads[0] else len(reads),
+    )
     column = max(8, len(show(0)))
     yield [(f"{'':>6}{'written':<{column}}  read back", MUTED)]
     for at in window(current, len(writes), height - 1):
@@ -86,7 +95,10 @@ def _words(trace: Trace, step: int, width: int, height: int) -> Rows:
         row.append((f"{show(episode.items[write]) if write <= step else '':<{column}}  ", "bold" * (write == step)))
         if read <= step:
             given = trace.answers[read]
-            row += [(f"{'nothing' if np.isnan(given) else show(given):<{column}}", "bold" * (read == step)), mark(given != episode.answers[read])]
+            row += [
+                (f"{'nothing' if np.isnan(given) else show(given):<{column}}", "bold" * (read == step)),
+                mark(given != episode.answers[read]),
+            ]
         yield row
 
 
@@ -103,14 +115,24 @@ def _forecast(trace: Trace, step: int, width: int, height: int) -> Rows:
     time = step + 1 + (task.first_time if isinstance(task, Forecast) else 1)
     known = truth[past][~np.isnan(truth[past])]
     yield [(f"for {time}; a miss of more than {number(task.tolerance, 3)} is a mistake", MUTED)]
-    yield [("truth    ", MUTED), f"{number(truth[step]) if not np.isnan(truth[step]) else '?':>9} ", (sparkline(known, truth), "$text-primary")]
-    yield [("forecast ", MUTED), f"{number(trace.answers[step]):>9} ", (sparkline(trace.answers[past], truth), "$text-accent")]
+    yield [
+        ("truth    ", MUTED),
+        f"{number(truth[step]) if not np.isnan(truth[step]) else '?':>9} ",
+        (sparkline(known, truth), "$text-primary"),
+    ]
+    yield [
+        ("forecast ", MUTED),
+        f"{number(trace.answers[step]):>9} ",
+        (sparkline(trace.answers[past], truth), "$text-accent"),
+    ]
 
 
 def _list_size(trace: Trace, step: int, width: int, height: int) -> Rows:
     """For a task of the user's own."""
     past = slice(max(0, step + 1 - (width - 10)), step + 1)
-    label, values = ("list size", np.array(trace.sizes[past], float)) if trace.task.uses_list else ("output", trace.answers[past])
+    label, values = (
+        ("list size", np.array(trace.sizes[past], float)) if trace.task.uses_list else ("output", trace.answers[past])
+    )
     yield [(f"{label:<10}", MUTED), (sparkline(values), "$text-primary")]
 
 

@@ -25,8 +25,9 @@ from ..widgets.dialogs import Ask, Choose
 from ..widgets.listing import Listing
 from .breakpoints import parse_breakpoints
 from .drawing import BAD, GOOD, LEGEND, MUTED, Piece
-from .panels import Bids, Memory, Panel, State, Timeline
+from .panels import Bids, Memory, Panel, State
 from .pictures import Picture
+from .timeline import Timeline
 
 _TICK_SECONDS = 0.1
 _SPEEDS = (1, 2, 5, 10, 50, 200, 1000)
@@ -106,7 +107,7 @@ class StepPage(ChampionPage):
         self._set_playing(False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        ours = any(binding.action.partition("(")[0] == action for binding in self.keys())
+        ours = any(binding.action.partition("(")[0] == action for binding in self.key_bindings())
         return super().check_action(action, parameters) and (self.drawn or not ours or action == "options")
 
     @job
@@ -150,11 +151,17 @@ class StepPage(ChampionPage):
         task, made = trace.task, int(trace.wrong[: step + 1].sum())
         size = f", {task.size_option} {trace.episode.size:,}" if task.size_option else ""
         where = session.label or f"episode {session.index + 1}"
-        self.query_one("#headline", Static).update(Content.assemble((session.champion.name, "bold"), f" · {task.name}{size} · {where}"))
+        self.query_one("#headline", Static).update(
+            Content.assemble((session.champion.name, "bold"), f" · {task.name}{size} · {where}")
+        )
         so_far = (f"✗ {plural(made, 'mistake')}", BAD) if made else ("✓ so far", GOOD)
         playing = f"▶ {_SPEEDS[self._speed]}/s  " * self.playing
-        self.query_one("#position", Static).update(Content.assemble(playing, (f"step {step + 1:,}/{len(trace):,}  ", "bold"), so_far))
-        facts = [f"This episode has {plural(len(trace.mistakes), 'mistake')}."]
+        self.query_one("#position", Static).update(
+            Content.assemble(playing, (f"step {step + 1:,}/{len(trace):,}  ", "bold"), so_far)
+        )
+        facts = [
+            f"This episode has {plural(len(trace.mistakes), 'mistake') + ' (m)' if trace.mistakes else 'no mistake'}."
+        ]
         if session.rival:
             facts.append(f"The two part on {plural(len(session.partings()), 'step')} (d).")
         if session.breakpoints:
@@ -167,7 +174,10 @@ class StepPage(ChampionPage):
         session = self.session
         text = f"Success {percent((await in_thread(champion.test, None, session.seed)).success)}"
         if session.edited:
-            text += f", {percent((await in_thread(session.before_edits.test, None, session.seed)).success)} before the edits (u undo, w save)"
+            text += (
+                f", {percent((await in_thread(session.before_edits.test, None, session.seed)).success)} before "
+                "the edits (u undo, w save)"
+            )
         status = (await self.judge(champion)).status
         self._standing = f"{text}; {VERDICT_SIGNS[status]} {status}.", "bold" if session.edited else MUTED
         if self.drawn and session is self.memgp.session:
@@ -235,7 +245,10 @@ class StepPage(ChampionPage):
         session, champion = self.session, self.session.champion
         index = await in_thread(session.next_failing)
         if index is None:
-            self.tell(f"None of {plural(session.episode_count(), 'episode')} fails. Press c for the verifier's search, or o to go deeper.")
+            self.tell(
+                f"None of {plural(session.episode_count(), 'episode')} fails. Press c for the verifier's "
+                "search, or o to go deeper."
+            )
         elif session.champion is champion:
             session.go_to_episode(index, at_mistake=True)
             self.redraw()
@@ -243,7 +256,9 @@ class StepPage(ChampionPage):
     @job
     async def action_go_to(self) -> None:
         rule = Option(self.session.step + 1, "", 1, len(self.session.trace))
-        await self.app.push_screen_wait(Ask("Go to", "", {"step": rule}, lambda step: self.session.go_to_step(step - 1)))
+        await self.app.push_screen_wait(
+            Ask("Go to", "", {"step": rule}, lambda step: self.session.go_to_step(step - 1))
+        )
 
     @job
     async def action_type(self) -> None:
@@ -253,7 +268,11 @@ class StepPage(ChampionPage):
         def apply(sequence: str) -> None:
             session.go_to_sequence(parse_sequence(task, sequence), "your sequence")
 
-        prose = f"Type {task.sequence_hint}\nOr {rows}, one for each step." if task.sequence_hint else f"Type {rows}, one for each step."
+        prose = (
+            f"Type {task.sequence_hint}\nOr {rows}, one for each step."
+            if task.sequence_hint
+            else f"Type {rows}, one for each step."
+        )
         await self.app.push_screen_wait(Ask("Your own sequence", prose, {"sequence": ""}, apply))
 
     @job
@@ -264,19 +283,32 @@ class StepPage(ChampionPage):
             session.breakpoints = parse_breakpoints(when, session.trace)
 
         names = ", ".join(["size", *session.trace.input_names[:8]])
-        prose = f"With commas between: an action, mistake, or a test such as size > 3, on any of: {names}. Then r and R run to them."
-        await self.app.push_screen_wait(Ask("Breakpoints", prose, {"when": ", ".join(map(str, session.breakpoints))}, apply))
+        prose = (
+            f"With commas between: an action, mistake, or a test such as size > 3, on any of: {names}. Then r "
+            "and R run to them."
+        )
+        await self.app.push_screen_wait(
+            Ask("Breakpoints", prose, {"when": ", ".join(map(str, session.breakpoints))}, apply)
+        )
 
     @job
     async def action_compare(self) -> None:
         session, task = self.session, self.session.champion.task
         entries = await in_thread(self.memgp.library.entries)
-        fitting = [e.champion for e in entries if e.champion and (e.champion.task.name, e.champion.task.input_names) == (task.name, task.input_names)]
+        fitting = [
+            e.champion
+            for e in entries
+            if e.champion and (e.champion.task.name, e.champion.task.input_names) == (task.name, task.input_names)
+        ]
         rivals = [*[None] * bool(session.rival), *[session.before_edits] * session.edited, *fitting]
         choices = [*(rival.name if rival else "Stop comparing" for rival in rivals), "Another file ..."]
-        index = await self.app.push_screen_wait(Choose("Compare", "Run this one beside it, on the same episode.", choices))
+        index = await self.app.push_screen_wait(
+            Choose("Compare", "Run this one beside it, on the same episode.", choices)
+        )
         if index == len(rivals):
-            await self.app.push_screen_wait(Ask("Compare", "A champion's path.", {"file": ""}, lambda file: session.compare(load(file.strip()))))
+            await self.app.push_screen_wait(
+                Ask("Compare", "A champion's path.", {"file": ""}, lambda file: session.compare(load(file.strip())))
+            )
         elif index is not None:
             session.compare(rivals[index])
             self.redraw()
@@ -285,12 +317,17 @@ class StepPage(ChampionPage):
         session = self.session
         if session.line is not None:
             return session.champion.agent.lines(session.champion.task)[session.line].part
-        return ACTIONS[session.trace.actions[session.step]]
+        return ACTIONS[int(session.trace.actions[session.step])]
 
     @job
     async def action_save_as(self) -> None:
         session, library = self.session, self.memgp.library
-        ask = Ask("Save as", "A new name in your library.", {"name": session.champion.name}, lambda name: session.save(library, name.strip()))
+        ask = Ask(
+            "Save as",
+            "A new name in your library.",
+            {"name": session.champion.name},
+            lambda name: session.save(library, name.strip()),
+        )
         if path := await self.app.push_screen_wait(ask):
             self.tell(f"Saved as {path.stem}.")
 
@@ -301,6 +338,11 @@ class StepPage(ChampionPage):
         def write(file: str, format: str) -> str:
             return write_new(file, f".{format}", trace_csv(trace) if format == "csv" else to_json(trace_data(trace)))
 
-        fields: dict[str, Option | str] = {"file": f"{self.session.champion.name}-trace", "format": Option("csv", choices=("csv", "json"))}
-        if message := await self.app.push_screen_wait(Ask("Export the trace", "The format's ending is added to the name.", fields, write)):
+        fields: dict[str, Option | str] = {
+            "file": f"{self.session.champion.name}-trace",
+            "format": Option("csv", choices=("csv", "json")),
+        }
+        if message := await self.app.push_screen_wait(
+            Ask("Export the trace", "The format's ending is added to the name.", fields, write)
+        ):
             self.tell(message)

@@ -76,7 +76,9 @@ class Session:
 
     def partings(self) -> list[int]:
         """The steps at which the two champions do different things."""
-        ours, theirs = (trace.actions if trace.task.uses_list else trace.answers for trace in (self.trace, self.traces[-1]))
+        ours, theirs = (
+            trace.actions if trace.task.uses_list else trace.answers for trace in (self.trace, self.traces[-1])
+        )
         steps: list[int] = np.flatnonzero((ours != theirs) & ~(np.isnan(ours) & np.isnan(theirs))).tolist()
         return steps
 
@@ -93,7 +95,9 @@ class Session:
         task, count = self.champion.task, self.episode_count()
         program = self.champion.agent.compile(task).pruned()
         for first in (self.index + 1, 0):
-            for offset, _ in failures(program, task, islice(task.episodes(TEST_EPISODES.default, self.seed), first, count)):
+            for offset, _ in failures(
+                program, task, islice(task.episodes(TEST_EPISODES.default, self.seed), first, count)
+            ):
                 return first + offset
         return None
 

@@ -27,7 +27,10 @@ from ..page import Page, key
 from ..widgets.chart import Chart, Series
 from ..widgets.dialogs import Ask, Choose, Reader
 
-_NO_STUDY = "A study runs a grid of tasks, methods and seeds.\n\nPress n to start one (the plan `quick` takes seconds), or o to reopen one."
+_NO_STUDY = (
+    "A study runs a grid of tasks, methods and seeds.\n\nPress n to start one (the plan `quick` takes "
+    "seconds), or o to reopen one."
+)
 _REDRAW_SECONDS = 0.5
 _COLUMNS = {"runs": 7, "solved": 6, "success": 13, "✓/?/✗": 8}
 _MOST_CURVES = 8
@@ -78,7 +81,14 @@ class StudiesPage(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         idle, is_open = self.runner is None, self.study is not None
-        allowed = {"new": idle, "reopen": idle, "go_on": idle and is_open, "stop": not idle, "report": is_open, "champions": is_open}
+        allowed = {
+            "new": idle,
+            "reopen": idle,
+            "go_on": idle and is_open,
+            "stop": not idle,
+            "report": is_open,
+            "champions": is_open,
+        }
         return allowed.get(action, True)
 
     @property
@@ -94,9 +104,15 @@ class StudiesPage(Page):
             study.missing(runs, self._only)
             return study
 
-        fields: dict[str, Option | str] = {"plan": "quick", "folder": "", "runs": Option(None, RUNS.help, RUNS.low, RUNS.high), "only": ""}
+        fields: dict[str, Option | str] = {
+            "plan": "quick",
+            "folder": "",
+            "runs": Option(None, RUNS.help, RUNS.low, RUNS.high),
+            "only": "",
+        }
         prose = (
-            f"The plan is a TOML file, or one of: {', '.join(BUILT_IN)}. With no folder, the study goes in your library. "
+            f"The plan is a TOML file, or one of: {', '.join(BUILT_IN)}. With no folder, the study goes in "
+            "your library. "
             "`only` keeps the cells whose names have a word, such as tuned."
         )
         if study := await self.app.push_screen_wait(Ask("New study", prose, fields, start)):
@@ -106,11 +122,15 @@ class StudiesPage(Page):
     @job
     async def action_reopen(self) -> None:
         folders = sorted(path.parent for path in self._home.glob("*/study.json"))
-        index = await self.app.push_screen_wait(Choose("Reopen a study", "", [*(folder.name for folder in folders), "Another folder ..."]))
+        index = await self.app.push_screen_wait(
+            Choose("Reopen a study", "", [*(folder.name for folder in folders), "Another folder ..."])
+        )
         if index is None:
             return
         ask = Ask("Reopen a study", "The study's folder.", {"folder": ""}, lambda folder: Study.open(folder.strip()))
-        if study := await (in_thread(Study.open, folders[index]) if index < len(folders) else self.app.push_screen_wait(ask)):
+        if study := await (
+            in_thread(Study.open, folders[index]) if index < len(folders) else self.app.push_screen_wait(ask)
+        ):
             self._runs, self._only = None, []
             self._present(study)
 
@@ -139,14 +159,26 @@ class StudiesPage(Page):
             self._drawn[cell.name], runs = study.results[cell.name], study.runs_of(cell)
             texts = [f"{len(runs)}/{len(cell.seeds_for(self._runs))}", "", "", ""]
             if runs:
-                texts[1:] = str(sum(run.solved for run in runs)), spread([run.success for run in runs]), verdict_counts(runs)
+                texts[1:] = (
+                    str(sum(run.solved for run in runs)),
+                    spread([run.success for run in runs]),
+                    verdict_counts(runs),
+                )
             for label, text in zip(_COLUMNS, texts, strict=True):
                 self._table.update_cell(cell.name, label, Text(text))
-        done, wanted = sum(map(len, study.results.values())), sum(len(cell.seeds_for(self._runs)) for cell in study.cells)
+        done, wanted = (
+            sum(map(len, study.results.values())),
+            sum(len(cell.seeds_for(self._runs)) for cell in study.cells),
+        )
         state = "running" if self.runner else "done" if done >= wanted else "stopped: r goes on"
         crashed = (f" · ✗ {len(study.errors)} crashed (t)" * bool(study.errors), "$text-error")
         self.query_one("#headline", Static).update(
-            Content.assemble((study.name, "bold"), f" · {done:,}/{plural(wanted, 'run')} · {state}", crashed, (f" · {study.folder}", "$text-muted"))
+            Content.assemble(
+                (study.name, "bold"),
+                f" · {done:,}/{plural(wanted, 'run')} · {state}",
+                crashed,
+                (f" · {study.folder}", "$text-muted"),
+            )
         )
         if any(cell.title == self._cell(study).title for cell in changed):
             self._plot()
@@ -159,11 +191,15 @@ class StudiesPage(Page):
         if not (study := self.study):
             return
         chosen, chart, series = self._cell(study), self.query_one(Chart), []
-        alike = [(cell, runs) for cell in study.cells if cell.title == chosen.title and (runs := study.runs_of(cell))][:_MOST_CURVES]
+        alike = [(cell, runs) for cell in study.cells if cell.title == chosen.title and (runs := study.runs_of(cell))][
+            :_MOST_CURVES
+        ]
         length = max([2, *(len(run.curve.success) for _, runs in alike for run in runs)])
         for letter, (cell, runs) in zip(ascii_uppercase, alike, strict=False):
             middle, deviation = mean_curve(runs, length)
-            series.append(Series(letter, cell.learner, range(1, length + 1), middle, deviation if cell is chosen else None))
+            series.append(
+                Series(letter, cell.learner, range(1, length + 1), middle, deviation if cell is chosen else None)
+            )
         chart.border_title = Content(f"{chosen.title} · enter lists its champions")
         chart.draw(series, "success by generation")
 
@@ -194,12 +230,25 @@ class StudiesPage(Page):
         if not (study := self.study):
             return
         cell = self._cell(study)
-        runs = sorted(study.runs_of(cell), key=lambda run: (run.success, run.verdict != "fails", run.verdict != "unknown"))
+        runs = sorted(
+            study.runs_of(cell), key=lambda run: (run.success, run.verdict != "fails", run.verdict != "unknown")
+        )
         if not runs:
             self.tell("This cell has no finished run yet.")
             return
-        rows = [(f"seed {r.seed}", percent(r.success), f"{VERDICT_SIGNS.get(r.verdict, '')} {r.verdict}", plural(r.generations, "generation"), f"size {r.nodes}") for r in runs]
-        index = await self.app.push_screen_wait(Choose(f"{cell.title}, {cell.learner}", "The failed ones are first.", columns(rows)))
+        rows = [
+            (
+                f"seed {r.seed}",
+                percent(r.success),
+                f"{VERDICT_SIGNS.get(r.verdict, '')} {r.verdict}",
+                plural(r.generations, "generation"),
+                f"size {r.nodes}",
+            )
+            for r in runs
+        ]
+        index = await self.app.push_screen_wait(
+            Choose(f"{cell.title}, {cell.learner}", "The failed ones are first.", columns(rows))
+        )
         if index is not None:
             await self.memgp.open(load(study.champion_path(cell.name, runs[index].seed)))
 
@@ -208,4 +257,6 @@ class StudiesPage(Page):
         if study := self.study:
             found = await in_thread(partial(tables, study))
             parts = ["\n".join([table.name.capitalize(), *columns([table.header, *table.rows])]) for table in found]
-            await self.app.push_screen_wait(Reader(study.name, "\n\n".join([*parts, *remarks(study)]) or "No run has ended yet.", wrap=False))
+            await self.app.push_screen_wait(
+                Reader(study.name, "\n\n".join([*parts, *remarks(study)]) or "No run has ended yet.", wrap=False)
+            )

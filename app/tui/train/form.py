@@ -28,7 +28,9 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self._tasks = Fields({"task": Option("recall", "What the agent must learn", choices=tuple(task_types()))})
-        self._options = {name: Fields(_SERIES if name == "series" else kind.rules()) for name, kind in task_types().items()}
+        self._options = {
+            name: Fields(_SERIES if name == "series" else kind.rules()) for name, kind in task_types().items()
+        }
         rules = Settings.rules()
         rules["neat_config"] = replace(rules["neat_config"], help="A neat-python config file; empty for the thesis's")
         self._settings = Fields(rules, {"method": "trees"}, id="settings")
@@ -64,7 +66,11 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
     def read(self) -> tuple[Task, Settings]:
         name = self._tasks.read()["task"]
         options, settings = self._options[name].read(), self._settings.read()
-        task = read_series(options["file"].strip(), options["column"].strip() or None) if name == "series" else make_task(name, **options)
+        task = (
+            read_series(options["file"].strip(), options["column"].strip() or None)
+            if name == "series"
+            else make_task(name, **options)
+        )
         if path := settings.get("neat_config", "").strip():
             settings["neat_config"] = read_text(path, 1)
         return task, Settings(**settings).resolved(task)

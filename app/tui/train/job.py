@@ -38,7 +38,9 @@ class Snapshot(TypedDict, total=False):
 def train_for_app(request: Any, inbox: Inbox) -> Iterator[Snapshot]:
     checkpoint = Path(request["checkpoint"])
     if "task" in request:
-        training = Training(task_from_data(request["task"]), Settings.from_data(request["settings"]), checkpoint=checkpoint)
+        training = Training(
+            task_from_data(request["task"]), Settings.from_data(request["settings"]), checkpoint=checkpoint
+        )
     else:
         training = Training.resume(checkpoint, generations=request["generations"], stop=request["stop"])
     yield Snapshot(task=str(training.task), warning=why_unsolvable(training.task, training.settings) or "")
@@ -50,7 +52,9 @@ def train_for_app(request: Any, inbox: Inbox) -> Iterator[Snapshot]:
             while word == "pause" or not inbox.empty():
                 if word == "pause" and inbox.empty():
                     yield _snapshot(training, "Paused")
-                word = inbox.get() if word != "stop" else inbox.get() and word
+                word = inbox.get()
+                if word == "stop":
+                    break
             if word == "stop":
                 training.save_checkpoint()
                 break

@@ -96,7 +96,13 @@ class TrainPage(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         running = self.worker is not None
-        allowed = {"start": not running, "resume": not running, "pause": running, "stop": running, "open": "path" in self.snapshot}
+        allowed = {
+            "start": not running,
+            "resume": not running,
+            "pause": running,
+            "stop": running,
+            "open": "path" in self.snapshot,
+        }
         return allowed.get(action, True)
 
     @on(Input.Changed)
@@ -126,7 +132,9 @@ class TrainPage(Page):
         name = f"{task.name}-{settings.method}-{settings.seed}-{secrets.token_hex(3)}.json"
         self.action_leave_field()
         self.query_one(TrainForm).next_seed(settings.seed)
-        self._launch({"task": task_to_data(task), "settings": settings.to_data(), "checkpoint": str(self._checkpoints / name)})
+        self._launch(
+            {"task": task_to_data(task), "settings": settings.to_data(), "checkpoint": str(self._checkpoints / name)}
+        )
 
     @property
     def _checkpoints(self) -> Path:
@@ -161,7 +169,10 @@ class TrainPage(Page):
             return
         parts: list[str | tuple[str, str]] = [(now["status"], "bold"), f"  {now.get('task', '')}"]
         if curve := now.get("curve"):
-            parts.append(f"\nGeneration {now['generation']:,}/{now['budget']:,} · fitness {curve[-1][1]:.1f} · success {percent(curve[-1][3])}")
+            parts.append(
+                f"\nGeneration {now['generation']:,}/{now['budget']:,} · best {curve[-1][1]:.0f} · success "
+                f"{percent(curve[-1][3])}"
+            )
         if "path" in now:
             parts.append((f"\nSaved as {Path(now['path']).stem}. Press o to open it.", "bold $text-success"))
         if now.get("warning"):
@@ -169,12 +180,16 @@ class TrainPage(Page):
         self.query_one("#status", Static).update(Content.assemble(*parts))
         if "curve" in news:
             generations, *columns = zip(*news["curve"], strict=True)
-            labels = ("best fitness", "mean", "success")
+            labels = ("best", "mean", "success")
             series = [Series(label[0].upper(), label, generations, y) for label, y in zip(labels, columns, strict=True)]
             self.query_one(Chart).draw(series, "% by generation")
-            lines = [Content.assemble((part, "bold"), f" = {formula[:600]}") for part, formula in news["formulas"].items()]
+            lines = [
+                Content.assemble((part, "bold"), f" = {formula[:600]}") for part, formula in news["formulas"].items()
+            ]
             self.query_one("#formulas", Static).update(Content("\n").join(lines))
-            self.query_one("#best").border_title = f"Best so far: size {news['nodes']}, after {news['evaluations']:,} evaluations"
+            self.query_one(
+                "#best"
+            ).border_title = f"Best so far: size {news['nodes']}, after {news['evaluations']:,} evaluations"
 
     def action_pause(self) -> None:
         if self.worker:
@@ -203,18 +218,25 @@ class TrainPage(Page):
     async def action_resume(self) -> None:
         paths = sorted(self._checkpoints.glob("*.json"), key=lambda path: -path.stat().st_mtime)
         choices = [*(path.stem for path in paths), "Another file ..."]
-        index = await self.app.push_screen_wait(Choose("Resume", "Runs that were stopped or not solved, newest first.", choices))
+        index = await self.app.push_screen_wait(
+            Choose("Resume", "Runs that were stopped or not solved, newest first.", choices)
+        )
         if index is None:
             return
         if index < len(paths):
             saved: Checkpoint | None = await in_thread(Checkpoint, paths[index])
         else:
-            saved = await self.app.push_screen_wait(Ask("Resume", "A checkpoint's path.", {"file": ""}, lambda file: Checkpoint(file.strip())))
+            saved = await self.app.push_screen_wait(
+                Ask("Resume", "A checkpoint's path.", {"file": ""}, lambda file: Checkpoint(file.strip()))
+            )
         if saved:
             at, budget = saved.report.generation, saved.settings.generations or 0
-            fields = {"generations": Settings.rules()["generations"], "stop": Option(saved.settings.stop, "Stop once solved")}
+            fields = {
+                "generations": Settings.rules()["generations"],
+                "stop": Option(saved.settings.stop, "Stop once solved"),
+            }
             prose = f"{saved.task} is at generation {at:,} of {budget:,}. Give the new total."
             values = {"generations": budget if at < budget else 2 * budget}
-            changes = await self.app.push_screen_wait(Ask("Resume", prose, fields, dict, values))
+            changes: dict[str, Any] | None = await self.app.push_screen_wait(Ask("Resume", prose, fields, dict, values))
             if changes and not self.worker:
                 self._launch({"checkpoint": str(saved.path), **changes})

@@ -47,10 +47,17 @@ class Chart(Vertical):
     def on_mount(self) -> None:
         self.draw([], "")
 
-    def draw(self, series: Sequence[Series], x_label: str, y_limits: tuple[float, float] = (0, 100), powers_of_ten: bool = False) -> None:
+    def draw(
+        self,
+        series: Sequence[Series],
+        x_label: str,
+        y_limits: tuple[float, float] = (0, 100),
+        powers_of_ten: bool = False,
+    ) -> None:
         plot, (low, high) = self.query_one(_Plot), y_limits
         plot.clear()
-        legend, ends = [], [1.0, 2.0] if not series else []
+        legend: list[str | tuple[str, str]] = []
+        ends = [] if series else [1.0]
         for index, (letter, label, xs, ys, spread) in enumerate(series):
             colour, x = _COLOURS[index % len(_COLOURS)], np.asarray(xs, float)
             kept = np.unique(np.linspace(0, len(x) - 1, _MOST_POINTS).astype(int))
@@ -67,7 +74,7 @@ class Chart(Vertical):
             ends += [x[0], x[-1]]
         first, last = min(ends), max(*ends, min(ends) + 1)
         plot.set_xlimits(first, last)
-        plot.set_xticks(np.arange(first, last + 1).tolist() if last - first < 8 else None)
+        plot.set_xticks([] if not series else np.arange(first, last + 1).tolist() if last - first < 8 else None)
         plot.set_x_formatter(_PowersOfTen() if powers_of_ten else NumericAxisFormatter())
         # A little room, or a curve at the very edge is not drawn.
         plot.set_ylimits(low - (high - low) / 50, high + (high - low) / 50)

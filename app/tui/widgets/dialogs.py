@@ -60,7 +60,9 @@ class Dialog(ModalScreen[T | None]):
         self.close(None)
 
     def buttons(self, yes: str) -> HorizontalGroup:
-        return HorizontalGroup(Button(yes, "primary", id="yes", compact=True), Button("Cancel", id="cancel", compact=True))
+        return HorizontalGroup(
+            Button(yes, "primary", id="yes", compact=True), Button("Cancel", id="cancel", compact=True)
+        )
 
 
 class Ask(Dialog[T]):

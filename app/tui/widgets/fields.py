@@ -14,6 +14,17 @@ from memgp.tasks import InputError
 from memgp.tasks.options import Option
 
 
+class _Tick(Checkbox):
+    """Textual's own shows on and off by colour alone."""
+
+    def watch_value(self) -> None:
+        self.BUTTON_INNER, self.label = ("✓", "yes") if self.value else (" ", "no")
+        super().watch_value()
+
+    def on_mount(self) -> None:
+        self.watch_value()
+
+
 class Field(Horizontal):
     DEFAULT_CSS = """
     Field { height: 1; }
@@ -29,7 +40,7 @@ class Field(Horizontal):
         self.key, self.rule = name, rule
         self.control: Checkbox | Select[str] | Input
         if isinstance(rule.default, bool):
-            self.control = Checkbox("yes" if value else "no", bool(value), compact=True)
+            self.control = _Tick("", bool(value), compact=True)
         elif rule.choices:
             self.control = Select([(Text(c), c) for c in rule.choices], value=value, allow_blank=False, compact=True)
         else:
@@ -40,16 +51,15 @@ class Field(Horizontal):
         yield Label(self.key.replace("_", " "), markup=False)
         yield self.control
 
-    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
-        event.checkbox.label = "yes" if event.value else "no"
-
     def read(self) -> Any:
         """The checked value. A number with no default may be left empty."""
         value = self.control.value
         self.remove_class("wrong")
         try:
             if self.rule.default is None and not self.rule.choices:
-                return Option(0, "", self.rule.low, self.rule.high).read(self.key, value) if str(value).strip() else None
+                return (
+                    Option(0, "", self.rule.low, self.rule.high).read(self.key, value) if str(value).strip() else None
+                )
             return self.rule.read(self.key, value)
         except InputError:
             self.add_class("wrong")
@@ -57,10 +67,13 @@ class Field(Horizontal):
 
 
 class Fields(VerticalGroup):
-    def __init__(self, rules: Mapping[str, Option], values: Mapping[str, Any] | None = None, id: str | None = None) -> None:
+    def __init__(
+        self, rules: Mapping[str, Option], values: Mapping[str, Any] | None = None, id: str | None = None
+    ) -> None:
         given = values or {}
         self.fields = {
-            name: Field(name, rule, given.get(name, rule.default), "default" * (rule.default is None)) for name, rule in rules.items()
+            name: Field(name, rule, given.get(name, rule.default), "default" * (rule.default is None))
+            for name, rule in rules.items()
         }
         super().__init__(*self.fields.values(), id=id)
 

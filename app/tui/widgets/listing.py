@@ -85,10 +85,26 @@ class Listing(ScrollView):
         row = self._rows[at] if at < len(self._rows) else ""
         if isinstance(row, str):
             text = row + "  ◀ wins" * (bool(row) and row == self._marked)
-            return Strip([Segment(set_cell_size(text, width), style + self.get_component_rich_style("listing--heading", partial=True))])
+            return Strip(
+                [
+                    Segment(
+                        set_cell_size(text, width),
+                        style + self.get_component_rich_style("listing--heading", partial=True),
+                    )
+                ]
+            )
         value = self._values[row] if row < len(self._values) else ""
         text, room = " " + self._lines[row].text + "  (dead)" * self._dead[row], max(1, width - len(value) - 1)
         if cell_len(text) > room:
             # The node's own label matters more than the branches that lead to it.
-            text = "…" + text[1 - room :] if "│" in text or text.startswith("   ") else set_cell_size(text, room - 1) + "…"
-        return Strip([Segment(f"{set_cell_size(text, room)} {value}", style + Style(dim=self._dead[row], reverse=row == self._cursor))])
+            text = (
+                "…" + text[1 - room :] if "│" in text or text.startswith("   ") else set_cell_size(text, room - 1) + "…"
+            )
+        return Strip(
+            [
+                Segment(
+                    f"{set_cell_size(text, room)} {value}",
+                    style + Style(dim=self._dead[row], reverse=row == self._cursor),
+                )
+            ]
+        )
