@@ -15,7 +15,9 @@ from importlib import import_module
 from typing import Any
 
 from memgp.tasks import InputError
-from memgp.tasks.registry import blame_task_file, load_task_source, loaded_sources
+from memgp.tasks.registry import load_task_source, loaded_sources
+
+from .errors import describe
 
 Inbox = queue.SimpleQueue[Any]
 Job = Callable[[Any, Inbox], Iterator[Any]]
@@ -23,17 +25,6 @@ Job = Callable[[Any, Inbox], Iterator[Any]]
 
 class WorkerDied(InputError):
     pass
-
-
-def describe(error: Exception) -> str:
-    """Any error as one line for the user."""
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "there is not enough memory for this. Use a smaller population, or fewer or shorter episodes."
-    if isinstance(error, OSError):
-        return f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}."
-    return blame_task_file(error) or f"a fault in memgp ({type(error).__name__}: {error}). Please report it."
 
 
 class Worker:

@@ -1,5 +1,6 @@
 """Training a champion: the engine's run, with the verifier as its check, and with checkpoints."""
 
+import os
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -10,11 +11,13 @@ from typing import Any, Self
 import numpy as np
 
 from memgp.engine import Report, Settings
-from memgp.engine.checkpoint import Checkpoint, save_checkpoint
+from memgp.engine.checkpoint import FORMAT, MAX_MEGABYTES, Checkpoint, save_checkpoint
+from memgp.engine.data import parse_document
 from memgp.engine.run import Run
 from memgp.engine.scoring import distinct_cases, taught_rows
 from memgp.tasks import Action, InputError, Task
-from memgp.tasks.files import check_writable
+from memgp.tasks.errors import about
+from memgp.tasks.files import check_writable, read_text
 from memgp.tasks.memory import ACTIONS
 
 from .champion import Champion, with_verdict
@@ -28,6 +31,9 @@ class Training:
     """Iterate over it for one Report a generation. Leave the loop whenever you like, and take `champion()`."""
 
     def __init__(self, task: Task, settings: Settings | None = None, *, checkpoint: str | Path | None = None) -> None:
+        if checkpoint and os.path.isfile(checkpoint) and os.path.getsize(checkpoint):
+            with about(f"{checkpoint} would be overwritten"):
+                parse_document(read_text(checkpoint, MAX_MEGABYTES), "checkpoint", FORMAT)
         self._start(Run(task, settings or Settings(), partial(check_for_training, task)), checkpoint)
 
     @classmethod

@@ -41,11 +41,13 @@ def write_text(path: str | Path, text: str, *, replace: bool = True) -> None:
 def write_bytes(path: str | Path, content: bytes, *, replace: bool = True) -> None:
     """Write all of the file or none of it. Without `replace`, an existing file raises FileExistsError."""
     target = Path(os.path.expanduser(path))
-    draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
         if target.is_char_device() or target.is_fifo():
             target.write_bytes(content)  # /dev/null must not be replaced by a file
             return
+        if replace and target.is_symlink():
+            target = target.resolve()
+        draft = target.parent / f".{secrets.token_hex(8)}.part"
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(draft, "wb") as file:

@@ -1,5 +1,6 @@
 """A sequence of the user's own: a task's shorthand, or a table with a row of inputs for each step."""
 
+import json
 import math
 import re
 from pathlib import Path
@@ -20,7 +21,7 @@ def read_sequence(task: Task, path: str | Path) -> Episode:
 
 def parse_sequence(task: Task, text: str) -> Episode:
     """The episode that `text` spells. A title, a header, comments and empty rows may be in it."""
-    lines = [line.partition("#")[0] for line in text.replace("−", "-").splitlines()]
+    lines = [line.partition("#")[0] for line in _flattened(text).replace("−", "-").splitlines()]
     if len(lines) > 2 * MAX_STEPS or len(text) > 20 * MAX_STEPS:
         raise InputError(f"a sequence has at most {MAX_STEPS:,} steps.")
     rows = [(number, cells) for number, line in enumerate(lines, 1) for cells in _rows(line) if any(cells)]
@@ -34,6 +35,19 @@ def parse_sequence(task: Task, text: str) -> Episode:
     if len(episode) > MAX_STEPS:
         raise InputError(f"the sequence has {len(episode):,} steps; the limit is {MAX_STEPS:,}.")
     return episode
+
+
+def _flattened(text: str) -> str:
+    """JSON on one line. Of an object, such as the output of `verify --json`, only the inputs are taken."""
+    try:
+        data = json.loads(text)
+        while isinstance(data, dict):
+            data = data.get("counterexample") or data["inputs"]
+    except (ValueError, RecursionError):
+        return text
+    except KeyError:
+        raise InputError('this JSON has no "inputs", a list with a row for each step.') from None
+    return json.dumps(data) if isinstance(data, list) else text
 
 
 def _rows(line: str) -> list[list[str]]:

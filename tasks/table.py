@@ -17,6 +17,7 @@ _DELIMITERS = "\t;|,"
 _DRESSING = re.compile(r"[\s'’$€£¥%]")
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _TIME = re.compile(r"-?\d{1,4}|\d{4}-\d\d(-\d\d)?([ T][\d:]+)?", re.ASCII)
+_SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 _TIME_NAMES = ("year", "date", "time", "month", "week", "day", "t", "index", "step", "period", "")
 
 
@@ -42,6 +43,8 @@ def read_series(path: str | Path, column: str | None = None, *, decimal: str | N
         if len(header) == 1:
             _refuse_blank_rows(body)
         mark = decimal or _decimal_mark(body, index, delimiter)
+        if len(body) > 1 and _fold(body[-1].cell(0)).rstrip(":") in _SUMMARIES:
+            raise InputError(f"row {body[-1].number} sums up the others, and is no part of the series. Delete it.")
         values = [_value(row, index, name, mark, len(header)) for row in body]
         if index and times:
             values = _in_time_order(values, times, body)

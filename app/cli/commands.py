@@ -102,10 +102,8 @@ def run(arguments: Sequence[str] | None) -> int:
     except CycloptsError as error:
         notice(f"memgp: {error} See `memgp --help`.")
     except Exception as error:
-        from ..worker import describe
+        from ..errors import describe
 
-        if os.environ.get("MEMGP_DEBUG"):
-            raise
         if isinstance(error, OSError):
             _drop_output()
         notice(f"memgp: {describe(error)}")

@@ -1,7 +1,6 @@
 """Keeping the keys responsive: slow work in threads, and errors as notices."""
 
 import asyncio
-import os
 import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -10,9 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from textual.dom import DOMNode
 
-from memgp.tasks import InputError
-
-from ..worker import describe
+from ..errors import describe
 
 T = TypeVar("T")
 Node = TypeVar("Node", bound=DOMNode)
@@ -36,13 +33,6 @@ async def in_thread(function: Callable[..., T], *args: Any) -> T:
     return await future
 
 
-def explain(error: Exception) -> str:
-    """The error as a sentence. With MEMGP_DEBUG set, a fault of ours is raised instead."""
-    if os.environ.get("MEMGP_DEBUG") and not isinstance(error, InputError):
-        raise error
-    return describe(error)
-
-
 def job(method: Callable[Concatenate[Node, P], Awaitable[None]]) -> Callable[Concatenate[Node, P], None]:
     """Run an async method as a worker. A new call replaces a running one, and an error becomes a notice."""
 
@@ -52,7 +42,7 @@ def job(method: Callable[Concatenate[Node, P], Awaitable[None]]) -> Callable[Con
             try:
                 await method(self, *args, **kwargs)
             except Exception as error:
-                self.app.notify(explain(error), severity="error", markup=False, timeout=8)
+                self.app.notify(describe(error), severity="error", markup=False, timeout=8)
 
         self.run_worker(guarded, group=method.__name__, exclusive=True)  # type: ignore[arg-type]
 

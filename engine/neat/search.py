@@ -66,4 +66,6 @@ class NeatSearch:
     def load(self, data: Any) -> None:
         saved = typed(data, _Saved)
         self.population = load_population(self.config, saved.population)
+        for genome in self.population.population.values():
+            Network.from_data(self.network(genome).to_data(), self._task)
         self._champion, self._champion_fitness = Network.from_data(saved.champion, self._task), saved.champion_fitness

@@ -71,6 +71,12 @@ def save_population(population: Any) -> Any:
 def load_population(config: Any, data: Any) -> Any:
     saved = typed([typed(data, dict[str, Any])[name] for name in _Population._fields], _Population)
     genomes = {genome.key: _genome(genome) for genome in saved.genomes}
+    next_genome, next_species, next_node = saved.next_keys
+    nodes = [key for genome in genomes.values() for key in genome.nodes]
+    members = sorted(member for species in saved.species for member in species.members)
+    reused = next_genome <= max(genomes) or next_species <= max(species.key for species in saved.species)
+    if reused or members != sorted(genomes) or (next_node is not None and next_node <= max(nodes)):
+        raise ValueError("its genomes and species do not agree")
     species_set = neat.DefaultSpeciesSet(config.species_set_config, None)
     for key, created, last_improved, record, representative, members in saved.species:
         species = species_set.species[key] = neat.species.Species(key, created)
@@ -88,6 +94,8 @@ def _genome(saved: _Genome) -> Any:
         genome.nodes[key] = neat.genes.DefaultNodeGene(key)
         vars(genome.nodes[key]).update(zip(_NODE_FIELDS, values, strict=True))
     for source, target, innovation, weight, enabled in saved.connections:
+        if target not in genome.nodes or (source >= 0 and source not in genome.nodes):
+            raise ValueError("a connection has no neuron at its end")
         gene = genome.connections[source, target] = neat.genes.DefaultConnectionGene((source, target), innovation)
         gene.weight, gene.enabled = weight, enabled
     return genome

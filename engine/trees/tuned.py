@@ -6,61 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from memgp.tasks import Episode, Task
-from memgp.tasks.episode import Floats
+from memgp.tasks import Task
 
 from ..data import typed
-from ..execution import Marks
-from ..learner import MOST_LESSONS, PATIENCE, Check, Progress, StoredEpisode, numpy_rng, review, training_episodes
-from ..program import Programs
-from ..scoring import EpisodeScorer, distinct_cases, scores_by_case, taught_rows, wrong_cases
+from ..learner import PATIENCE, Check, Progress, numpy_rng, review, training_episodes
+from ..scoring import scores_by_case
 from ..settings import Settings
 from .breeding import Breeder, Tree
+from .exam import CaseExam, EpisodeExam
 from .lexicase import select
 from .team import Team
 
 # Generations without progress before each restart, in a cycle. With noise, progress is slow but steady.
 IDLE_LIMITS, IDLE_LIMITS_WITH_NOISE = (12, 12, 24), (40,)
-FIRST_CASES, FIRST_EPISODES, NEW_CASES = 200, 8, 8
 # The odds that a changed role takes a mate's whole tree, or a subtree from any of a mate's. Otherwise it mutates.
 SWAP, CROSSOVER = 0.1, 0.3
 _REMEMBERED_REVIEWS = 40
 
 Trees = tuple[Tree, ...]
-
-
-class _Exam:
-    """The cases that teams are selected on: a part of the training episodes, and the lessons learnt since."""
-
-    def __init__(self, task: Task, training: list[Episode]) -> None:
-        self._task = task
-        self.lessons: list[Episode] = []
-        if scores_by_case(task):
-            cases = distinct_cases([taught_rows(task, episode) for episode in training])
-            recurring_first = np.argsort(-np.diff(cases.starts), kind="stable")[:FIRST_CASES]
-            self.rows: Floats = np.column_stack([cases.columns.T, cases.actions])[recurring_first]
-        else:
-            self.rows = np.zeros((0, 0))
-            self._episodes = training[:FIRST_EPISODES] if task.uses_list else training
-        self.refresh()
-
-    def refresh(self) -> None:
-        if len(self.rows):
-            self._cases = distinct_cases([self.rows])
-        else:
-            self._scorer = EpisodeScorer(self._task, self._episodes + self.lessons)
-
-    def wrong(self, programs: Programs) -> Marks:
-        return wrong_cases(programs, self._cases) if len(self.rows) else self._scorer.wrong(programs)
-
-    def learn(self, episode: Episode, failed: Programs) -> None:
-        if len(self.rows):
-            cases = distinct_cases([taught_rows(self._task, episode)])
-            missed = np.column_stack([cases.columns.T, cases.actions])[wrong_cases(failed, cases)[0]]
-            self.rows = np.concatenate([self.rows, missed[:NEW_CASES]])
-        else:
-            self.lessons = [*self.lessons, episode][-MOST_LESSONS:]
-        self.refresh()
 
 
 @dataclass
@@ -81,8 +44,7 @@ class _Saved:
     champion: list[str]
     champion_fitness: float
     standing: _Standing
-    rows: list[list[float]]
-    lessons: list[StoredEpisode]
+    exam: Any
 
 
 class TunedSearch:
@@ -90,7 +52,7 @@ class TunedSearch:
         self._task, self._check, self._size = task, check, settings.population or 0
         self._breeder = Breeder(task, settings.ops, settings.mutation)
         self._training = training_episodes(task, settings)
-        self._exam = _Exam(task, self._training)
+        self._exam = (CaseExam if scores_by_case(task) else EpisodeExam)(task, self._training)
         self._standing = _Standing()
         # The first is the elite. With none, the next generation starts afresh.
         self._parents: list[Trees] = []
@@ -168,10 +130,8 @@ class TunedSearch:
         self._champion, self._champion_fitness, self._team = trees, float(fitness), self._breeder.team(trees)
 
     def save(self) -> Any:
-        write = self._breeder.write
-        lessons = [StoredEpisode.of(lesson) for lesson in self._exam.lessons]
-        parents, rows = [write(team) for team in self._parents], self._exam.rows.tolist()
-        return asdict(_Saved(parents, write(self._champion), self._champion_fitness, self._standing, rows, lessons))
+        parents, champion = [self._breeder.write(team) for team in self._parents], self._breeder.write(self._champion)
+        return asdict(_Saved(parents, champion, self._champion_fitness, self._standing, self._exam.save()))
 
     def load(self, data: Any) -> None:
         saved = typed(data, _Saved)
@@ -180,10 +140,7 @@ class TunedSearch:
         self._crown(tuple(self._breeder.read(saved.champion)), saved.champion_fitness)
         if any(len(team) != len(self._task.roles) for team in self._parents):
             raise ValueError("trees are missing")
-        if len(self._exam.rows):
-            self._exam.rows = np.array(saved.rows, float).reshape(len(saved.rows), self._exam.rows.shape[1])
-        self._exam.lessons = [lesson.episode(self._task) for lesson in saved.lessons]
-        self._exam.refresh()
+        self._exam.load(saved.exam)
 
 
 def _size(trees: Trees) -> int:

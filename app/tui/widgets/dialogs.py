@@ -13,7 +13,7 @@ from textual.widgets import Button, Input, OptionList, Static
 
 from memgp.tasks.options import Option
 
-from ..background import explain
+from ...errors import describe
 from .fields import Fields
 
 T = TypeVar("T")
@@ -99,7 +99,7 @@ class Ask(Dialog[T]):
             if self.is_active:
                 self.close(self._use(**self._fields.read()))
         except Exception as error:
-            self.query_one("#problem", Static).update(f"✗ {explain(error)}")
+            self.query_one("#problem", Static).update(f"✗ {describe(error)}")
 
 
 class Choose(Dialog[int]):

@@ -1,0 +1,192 @@
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, SAMPLES, start
+
+import memgp.app
+import memgp.champions
+import memgp.engine
+import memgp.tasks
+from memgp.champions import load
+
+PACKAGES = [memgp.app, memgp.champions, memgp.engine, memgp.tasks]
+
+
+def test_train_then_list_show_test_simplify_and_verify(memgp, home):
+    trained = memgp("train", "copy", "--seed", 3, "--json").json
+    assert (trained["success"], trained["path"]) == (100, str(home / "copy-div-3.json"))
+    assert trained["evaluations"] == 100 * trained["generations"]
+    assert re.search(r"copy-div-3 .* 100% +proven", memgp("list").out)
+    assert "ARG" not in memgp("show", "copy-div-3", "--tree").out
+    assert memgp("test", "copy-div-3", "--length", 100, "--episodes", 7, "--json").json == {
+        "success": 100,
+        "episodes": 7,
+    }
+    simplified = memgp("simplify", "copy-div-3", "--json").json
+    assert (
+        load(simplified["path"]).nodes
+        == simplified["nodes_after"]
+        < simplified["nodes_before"]
+        == load("copy-div-3").nodes
+    )
+    assert memgp("verify", simplified["path"], "--json").json["verdict"] == "proven"
+
+
+def test_a_counterexample_exits_with_1_and_can_be_traced_as_strict_json(memgp):
+    verified = memgp("verify", "copy-overflow", "--json")
+    assert (verified.status, verified.json["counterexample"]["length"]) == (1, 1024)
+    Path("found.json").write_text(verified.out)
+    steps = memgp("trace", "copy-overflow", "--sequence", "found.json", "--json").json["steps"]
+    step = steps[verified.json["counterexample"]["step"]]
+    assert (step["inputs"], step["expected"], step["action"]) == ([0, 0, "inf"], "pop_head", "no_op")
+    assert "nan" in step["bids"]
+
+
+def test_a_trace_goes_on_after_a_mistake_and_says_why(memgp):
+    Path("signals.txt").write_text("+ - 0 + -")
+    assert len(memgp("trace", "classification-lost-tie", "--sequence", "signals.txt", "--json").json["steps"]) == 5
+    assert "lost a tie" in memgp("test", "classification-lost-tie").out
+
+
+@pytest.mark.parametrize("name", ["recall-neat", "parity-example", "sunspots-example", "copy-stack"])
+@pytest.mark.parametrize("command", ["show", "test", "trace", "simplify", "verify", "export"])
+def test_each_command_serves_each_kind_of_champion(memgp, name, command):
+    plain, as_json = memgp(command, name), memgp(command, name, "--json")
+    assert (plain.status, as_json.status) == (0, 0)
+    assert plain.out.strip()
+    assert isinstance(as_json.json, dict)
+
+
+def test_an_unsolvable_cell_says_why(memgp):
+    ran = memgp("train", "recall", "--ops", "mul", "--generations", 2, "--json")
+    assert (ran.status, ran.json["success"]) == (0, 0)
+    assert "no constant" in ran.err
+
+
+def test_import_writes_numbered_files_and_overwrites_no_other_champion(memgp):
+    memgp("export", "thesis-4.1", "--format", "deap", "--out", "trees.txt")
+    importing = ["import", "trees.txt", "--task", "recall", "--out", "new"]
+    assert memgp(*importing, "--left", -1).status == memgp(*importing, "--left", -1).status == 0
+    assert memgp(*importing).status == 2
+    assert load("new/champion_1.json").task.left == -1
+
+
+def test_forecast_gives_baselines_next_values_and_a_champion(memgp):
+    ran = memgp(
+        "forecast", ROOT / "tasks/data/sunspots.csv", "--column", "Sunspots", "--generations", 10, "--json"
+    ).json
+    assert ran["nmse"]["test"] < ran["baselines"]["last value"]["test"]
+    assert len(ran["next"]) == 5
+    assert memgp("test", ran["path"], "--json").json["nmse"] == ran["nmse"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("frobnicate", "frobnicate"),
+        ("train", "TASK"),
+        ("train copy --ops pow", "pow"),
+        ("train copy --depth 3", "unknown option of copy"),
+        ("train copy --seed=-1", "seed must be from"),
+        ("train copy --out c.json/x", "not a folder"),
+        ("train copy --checkpoint c.json", "not a checkpoint"),
+        ("train parity --method neat", "Use method linear"),
+        ("train recall --method neat --neat-config c.json", "c.json"),
+        ("test thesis-4.9", "Did you mean"),
+        ("test thesis-4.5 --full-vector", "reads 3 inputs"),
+        ("test c.json --episodes 0", "episodes must be from"),
+        ("test c.json --depth 40000 --episodes 100000", "limit"),
+        ("trace thesis-4.5 --length 99999", "limit"),
+        ("simplify c.json --out c.json", "must be kept"),
+        ("export recall-neat --format deap", "holds trees"),
+        ("resume c.json", "not a checkpoint"),
+        ("import c.json --task recall", "needs no import"),
+        ("forecast c.json", "c.json"),
+        ("study c.json --out s", "not valid TOML"),
+        ("step c.json", "needs a terminal"),
+    ],
+)
+def test_bad_input_exits_with_2_and_loses_nothing(memgp, line, message):
+    Path("c.json").write_text(minimal := (SAMPLES / "champion-1-minimal.json").read_text())
+    ran = memgp(*line.split())
+    assert (ran.status, ran.out, Path("c.json").read_text()) == (2, "", minimal)
+    assert message in ran.err
+
+
+def test_a_name_shows_as_typed_and_cannot_drive_the_terminal(memgp, home):
+    home.mkdir()
+    data = json.loads((SAMPLES / "champion-1-minimal.json").read_text()) | {"note": "\x1b[2J[/red]"}
+    (home / "[b]名 前.json").write_text(json.dumps(data))
+    assert "[b]名 前" in memgp("list").out
+    assert "\ufffd[2J[/red]" in memgp("show", "[b]名 前").out
+
+
+def test_a_closed_pipe_is_quiet():
+    process = start("trace", "thesis-4.1", "--depth", 300)
+    process.stdout.readline()
+    process.stdout.close()
+    assert process.stderr.read() == ""
+    assert process.wait() == 141
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, memgp.app; memgp.app.main(['--help']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "train" in loaded
+    assert not {"numpy", "numba", "sympy", "textual", "deap"} & set(loaded)
+
+
+def test_version_and_completion(memgp):
+    assert re.fullmatch(r"memgp \d+\.\d+\.\d+\s*", memgp("--version").out)
+    assert "--full-vector" in memgp("completion", "bash").out
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def test_the_manuals_own_task_works_and_its_champion_loads_no_code(memgp):
+    Path("brackets.py").write_text(blocks("docs/own-task.md", "python")[0])
+    outputs = [memgp(*shlex.split(line)[1:]) for line in blocks("docs/own-task.md", "sh")[0].splitlines()]
+    assert [ran.status for ran in outputs] == [0] * 4
+    assert "success 100%" in outputs[1].out
+    Path("plan.toml").write_text('task = "brackets"\nruns = 1')
+    assert memgp("study", "plan.toml", "--out", "s", "--task-file", "brackets.py", "--json").json["runs"] == 1
+    assert "--task-file" in start("show", "matcher.json").communicate()[1]
+
+
+def test_an_installed_task_needs_no_flag(tmp_path, monkeypatch):
+    (tmp_path / "brackets.py").write_text(blocks("docs/own-task.md", "python")[0])
+    (package := tmp_path / "brackets-1.dist-info").mkdir()
+    (package / "METADATA").write_text("Name: brackets\nVersion: 1\n")
+    (package / "entry_points.txt").write_text("[memgp.tasks]\nbrackets = brackets:Brackets\nbroken = missing:Task\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert json.loads(start("train", "brackets", "--json").communicate()[0])["success"] == 100
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [(("import Action", "import Actoin"), "line 1"), (("[-kind]", "[1, 2]"), "each step"), (("0.2:", "0.2"), "line")],
+)
+def test_a_fault_in_a_task_file_is_named(memgp, change, message):
+    Path("brackets.py").write_text(blocks("docs/own-task.md", "python")[0].replace(*change))
+    ran = memgp("train", "brackets.py")
+    assert ran.status == 2
+    assert re.search(f"brackets.py: .*{message}", ran.err)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_python_runs(page, capsys):
+    exec("\n".join(blocks(page, "python")), {})
+    assert "proven" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("package", PACKAGES, ids=lambda package: package.__name__)
+def test_every_public_name_is_in_the_manual(package):
+    manual = (ROOT / "docs/python.md").read_text()
+    assert [name for name in package.__all__ if not hasattr(package, name) or f"`{name}" not in manual] == []

@@ -1,0 +1,161 @@
+import csv
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from helpers import SAMPLES, start, wait_for
+
+from memgp.app.study.folder import Study
+from memgp.app.study.plan import read_plan
+from memgp.app.study.published import published
+from memgp.app.study.tables import holm
+from memgp.champions import load
+from memgp.tasks import InputError
+
+PLAN = 'runs = 3\ntask = ["recall", "copy"]\nsearch = ["tuned", "paper"]\ndepth = 5\ntest_at = [50]\n'
+FRAGILE = """
+import os
+from memgp.tasks import Action, ListTask, Step, option
+
+class Fragile(ListTask):
+    name = "fragile"
+    inputs = ("x",)
+    fault: str = option("none", choices=("none", "raise", "die"))
+
+    def steps(self, rng):
+        print("chatter")
+        if self.fault == "die":
+            os._exit(9)
+        yield Step([1 / (self.fault != "raise")], Action.PUSH)
+"""
+
+
+def rows(folder):
+    path = Path(folder, "runs.csv")
+    return list(csv.DictReader(path.read_text().splitlines())) if path.exists() else []
+
+
+@pytest.fixture(autouse=True)
+def plan(home):
+    Path("plan.toml").write_text(PLAN)
+
+
+def test_a_killed_study_leaves_no_process_and_goes_on_to_the_same_rows(memgp):
+    process = start("study", "plan.toml", "--out", "killed", "--jobs", 2)
+    wait_for(lambda: rows("killed"))
+    workers = psutil.Process(process.pid).children()
+    process.kill()
+    process.communicate()
+    wait_for(lambda: not any(w.is_running() and w.status() != psutil.STATUS_ZOMBIE for w in workers))
+    finished = {path: path.stat().st_mtime_ns for path in Path("killed").glob("champions/*/seed-*.json")}
+
+    resumed = memgp("study", "plan.toml", "--out", "killed", "--json").json
+    assert (resumed["runs"], resumed["new_runs"]) == (12, 12 - len(finished))
+    assert all(path.stat().st_mtime_ns == written for path, written in finished.items())
+    assert "Wilson" in memgp("study", "plan.toml", "--out", "whole", "--jobs", 1).out
+    assert rows("killed") == rows("whole")
+
+    row = rows("whole")[-1]
+    champion = load(f"whole/champions/{row['cell']}/seed-{row['seed']}.json")
+    assert champion.test(seed=2).success == float(row["success"])
+    report = Path("whole/report.md").read_text()
+    assert "95.1 ± 21.35" in report
+    assert sum(f"(figures/{path.name})" in report for path in Path("whole/figures").iterdir()) == 2
+    assert {"success.csv", "success.tex", "comparisons.csv"} <= {path.name for path in Path("whole/tables").iterdir()}
+
+
+def test_a_run_that_crashes_is_reported_and_costs_no_other(memgp):
+    Path("fragile.py").write_text(FRAGILE)
+    Path("plan.toml").write_text('task = "fragile"\nruns = 1\nfault = ["die", "raise", "none"]')
+    ran = memgp("study", "plan.toml", "--out", "s", "--task-file", "fragile.py", "--jobs", 1)
+    assert (ran.status, [row["success"] for row in rows("s")]) == (1, ["100.0"])
+    assert "ZeroDivisionError" in ran.err
+    assert "killed or crashed" in Path("s/report.md").read_text()
+    Path("fragile.py").write_text(FRAGILE.replace("PUSH", "NO_OP"))
+    assert "another version" in memgp("study", "plan.toml", "--out", "s", "--task-file", "fragile.py").err
+
+
+def test_a_changed_plan_is_never_mixed_into_old_results():
+    Study.start(read_plan("plan.toml"), "s")
+    Path("plan.toml").write_bytes(f"\ufeff# The same.\n{PLAN}".replace("\n", "\r\n").encode())
+    assert len(Study.start(read_plan("plan.toml"), "s").missing(runs=5, only=["copy", "tuned"])) == 5
+    Path("plan.toml").write_text(PLAN + "generations = 9")
+    with pytest.raises(InputError, match="another plan"):
+        Study.start(read_plan("plan.toml"), "s")
+
+
+def test_dask_gives_the_same_rows_though_a_worker_is_killed(memgp, tmp_path):
+    import distributed
+
+    def dask(*arguments):
+        (folder := tmp_path / f"node-{len(nodes)}").mkdir()
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        local = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+        nodes.append(subprocess.Popen([sys.executable, "-m", "dask", *arguments, *local], cwd=folder, **quiet))
+
+    nodes, address_file = [], tmp_path / "scheduler.json"
+    try:
+        dask("scheduler", "--port", "0", "--scheduler-file", address_file)
+        for _ in range(2):
+            dask("worker", "--scheduler-file", address_file, "--nthreads", "1", "--no-nanny")
+        with distributed.Client(scheduler_file=address_file, timeout=90) as client:
+            client.wait_for_workers(2, timeout=90)
+            address = client.scheduler.address
+        nodes.append(process := start("study", "plan.toml", "--out", "cluster", "--runs", 6, "--scheduler", address))
+        wait_for(lambda: rows("cluster"))
+        nodes[1].kill()
+        assert len(rows("cluster")) < 24
+        process.communicate(timeout=120)
+    finally:
+        for node in nodes:
+            node.kill()
+            node.wait()
+    memgp("study", "plan.toml", "--out", "local", "--runs", 6)
+    assert len(rows("local")) == 24
+    assert rows("cluster") == rows("local")
+    assert not list(tmp_path.glob("node-*/cluster"))
+
+
+def test_the_thesis_plan_has_every_cell_and_each_has_its_published_figure():
+    cells = read_plan("thesis").cells
+    assert sum(cell.settings["search"] == "tuned" for cell in cells) == 49
+    assert sum(cell.settings["method"] == "neat" for cell in cells) == 11
+    assert all(published(cell) for cell in cells + read_plan("linear-gp").cells)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("task = ", "not valid TOML"),
+        ("runs = 2", "name a task"),
+        ('task = "copy"\ndepth = 4', "unknown key 'depth'"),
+        ('task = "copy"\nserch = "paper"', "Did you mean search"),
+        ('task = "copy"\nruns = 1e9', "runs must be from"),
+        ('task = "copy"\nops = []', "no list may be empty"),
+        (f'task = "recall"\ndepth = {list(range(1, 99))}\ncorridor = {list(range(1, 99))}', "1,000 cells"),
+        ('[[grid]]\ntask = "copy"\n[[grid]]\ntask = "parity"\nmethod = "neat"', "grid 2: method neat cannot"),
+        ('task = "brackets.py"', "unknown task"),
+        ("a = " + "[" * 5000, "not valid TOML"),
+    ],
+    ids=range(10),
+)
+def test_a_bad_plan_says_where(text, message):
+    Path("plan.toml").write_text(text)
+    with pytest.raises(InputError, match=f"plan.toml: .*{message}"):
+        read_plan("plan.toml")
+
+
+def test_holms_correction():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def test_a_released_study_opens_whole_and_has_nothing_left_to_do(memgp):
+    shutil.copytree(SAMPLES / "study-1", "s")
+    before = rows("s")
+    ran = memgp("study", "s/plan.toml", "--out", "s", "--json").json
+    assert (ran["runs"], ran["new_runs"]) == (4, 0)
+    assert rows("s") == before
+    assert ran["tables"]["forecasts"]
