@@ -33,7 +33,7 @@ class User:
             await self.pilot.pause(0)
 
     async def until(self, condition):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + int(os.environ.get("PATIENCE", 90))
         while not condition():
             assert time.monotonic() < deadline, self.screen()
             await asyncio.sleep(0.02)
@@ -140,18 +140,18 @@ async def test_any_curve_can_be_drawn(curve):
 
 
 async def test_the_library_filters_sorts_renames_deletes_and_opens(home):
-    Library().add(load("thesis-4.7"), "[/b]名 mine")
+    Library().add(load("thesis-4.7"), "[b]名 mine")
     (home / "broken.json").write_text("{")
     shutil.copy(SAMPLES / "champion-1-minimal.json", home / "unverified.json")
     async with running() as user:
         await user.press("2")
-        await user.sees("[/b]名 mine", "does not open", "✗ fails")
+        await user.sees("[b]名 mine", "does not open", "✗ fails")
         page = user.app.screen
         await user.until(lambda: "proven" in str(page.query_one("DataTable").get_row_at(2)))
         await user.press("t", "t", "t", "t", "T")
         assert page.shown[0].champion.nodes == 103
         await user.press("slash", *"mine", "enter")
-        assert [entry.name for entry in page.shown] == ["[/b]名 mine"]
+        assert [entry.name for entry in page.shown] == ["[b]名 mine"]
         await user.answer("r", name="mine too")
         await user.sees("mine too")
         for reply, left in (("n", 3), ("y", 2)):
@@ -169,7 +169,7 @@ async def test_the_library_filters_sorts_renames_deletes_and_opens(home):
         await user.press("enter")
         await user.sees("champion-1-neat", "✗ fails")
         await user.press("v")
-        await user.sees("─▶ push")
+        await user.sees("next_state", "carries a value")
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -187,8 +187,10 @@ async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
     async with running("classification-lost-tie") as user:
         session = user.app.session
         await user.press("f")
-        await user.sees("lost a tie", "tie")
+        await user.sees("✗ 1 mistake", "outbid")
         assert session.trace.wrong[session.step]
+        await user.press("c")
+        await user.sees("lost a tie")
         await user.answer("e", pop_head="signal +")
         await user.sees("pop_head: column")
         await user.fill(push="signal * signal", pop_head="-2 * signal * head", no_op="0.5", pop_tail="")
@@ -237,7 +239,7 @@ async def test_breakpoints_own_sequences_options_play_and_export():
 
 async def test_a_linear_program_goes_one_instruction_at_a_time():
     async with running("parity-example") as user:
-        await user.sees("(dead)", "R3")
+        await user.sees("Instructions", "R3")
         await user.press(*["down"] * (user.app.session.champion.nodes + 2))
         assert (user.app.session.step, user.app.session.line) == (1, 1)
     async with running("sunspots-example") as user:

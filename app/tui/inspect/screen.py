@@ -30,7 +30,7 @@ class InspectPage(ChampionPage):
         "Each part as a formula and as a tree. The number beside a node is its impact: the points of score lost "
         "when a constant replaces it (· is none). In formulas, / is protected division: x / 0 = 1."
     )
-    AUTO_FOCUS = "#original"
+    AUTO_FOCUS = ""  # focus in a tab would bring that tab to the front
     BINDINGS: ClassVar[list[BindingType]] = [
         key("s", "simplify(False)", "Simplify, pruning what the task cannot tell apart", "simplify"),
         key("a", "simplify(True)", "Simplify by algebra alone"),
@@ -87,8 +87,13 @@ class InspectPage(ChampionPage):
         tabs = self.query_one(TabbedContent)
         for view in self.query(View):
             (tabs.show_tab if view.applies(champion) else tabs.hide_tab)(str(view.id))
-        if not tabs.active or not tabs.get_tab(tabs.active).display or ForecastView().applies(champion):
-            tabs.active = "forecast" if ForecastView().applies(champion) else "program"
+        forecast, current = self.query_one(ForecastView), tabs.active_pane
+        if forecast.applies(champion):
+            self._show_view(forecast)
+        elif isinstance(current, View) and current.applies(champion):
+            self._show_view(current)
+        else:
+            self._show_view(self.query_one(ProgramView))
         self.query_one(ProgramView).present(champion)
         self._judge(champion)
         self._fill_view()
@@ -127,7 +132,10 @@ class InspectPage(ChampionPage):
         tabs = self.query_one(TabbedContent)
         views = [view for view in self.query(View) if view.applies(self.session.champion)]
         at = next((at for at, view in enumerate(views) if view.id == tabs.active), 0)
-        view = views[(at + way) % len(views)]
+        self._show_view(views[(at + way) % len(views)])
+
+    def _show_view(self, view: View) -> None:
+        tabs = self.query_one(TabbedContent)
         self.set_focus(None)  # or the tab that holds the focus would come back
         tabs.active = str(view.id)
         self.call_after_refresh(
@@ -137,8 +145,7 @@ class InspectPage(ChampionPage):
     @job
     async def action_simplify(self, exact: bool) -> None:
         view = self.query_one(ProgramView)
-        self.set_focus(None)
-        self.query_one(TabbedContent).active = "program"
+        self._show_view(view)
         view.invite("Simplifying ...")
         self.simplified = result = await in_thread(partial(simplify, self.session.champion, exact=exact))
         view.present_simplified(result)

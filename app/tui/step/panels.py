@@ -79,7 +79,7 @@ class Memory(Panel):
         super().show(session)
 
     def rows(self, session: Session, trace: Trace, step: int) -> Rows:
-        items, show, action = trace.memory(step), trace.task.show_item, trace.actions[step]
+        items, show, action = trace.memory(step), trace.task.show_item, int(trace.actions[step])
         room = self.content_size.height
         if action in (Action.POP_HEAD, Action.POP_TAIL):
             popped, room = trace.popped(step), room - 1

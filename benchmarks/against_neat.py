@@ -1,0 +1,63 @@
+"""CPU time of whole NEAT runs, against the same runs with neat-python's own evaluation.
+
+python benchmarks/against_neat.py [SEEDS]
+"""
+
+import sys
+import time
+
+import neat
+import numpy as np
+
+from memgp.engine import Settings
+from memgp.engine.neat.search import NeatSearch
+from memgp.engine.run import Run
+from memgp.tasks import Recall
+
+TASK = Recall(depth=4)
+MOST_GENERATIONS = 40
+
+
+class PlainSearch(NeatSearch):
+    def __init__(self, task, settings):
+        super().__init__(task, settings, None)
+        episodes = task.episodes(settings.episodes, settings.seed, "training")
+        self.episodes = [list(zip(e.inputs.tolist(), e.actions.tolist(), strict=True)) for e in episodes]
+
+    def _score(self, genomes, config):
+        for _, genome in genomes:
+            network, right = neat.nn.RecurrentNetwork.create(genome, config), 0
+            for episode in self.episodes:
+                network.reset()
+                for inputs, wanted in episode:
+                    bids = network.activate(inputs)
+                    if bids.index(max(bids)) != wanted:
+                        break
+                    right += 1
+            genome.fitness = 100 * right / sum(map(len, self.episodes))
+        self._fitness = np.array([genome.fitness for _, genome in genomes])
+        if self._fitness.max() > self._champion_fitness:
+            self._champion = self.network(genomes[self._fitness.argmax()][1])
+            self._champion_fitness = self._fitness.max()
+
+
+def timed(seed, plain, generations=MOST_GENERATIONS):
+    started = time.process_time()
+    run = Run(TASK, Settings(method="neat", seed=seed, generations=generations))
+    if plain:
+        run.learner = PlainSearch(TASK, run.settings)
+    list(run)
+    return time.process_time() - started, run.curve
+
+
+timed(0, plain=False, generations=1)  # start-up is not counted
+totals = np.zeros(2)
+for seed in range(int(sys.argv[1]) if sys.argv[1:] else 3):
+    (ours, our_curve), (theirs, their_curve) = timed(seed, plain=False), timed(seed, plain=True)
+    totals += ours, theirs
+    print(
+        f"seed {seed}: {len(our_curve.best)} generations, memgp {ours:.1f} s, neat-python {theirs:.1f} s, "
+        f"{'the same' if our_curve == their_curve else 'another'} curve",
+        flush=True,
+    )
+print(f"{TASK}: {totals[1] / totals[0]:.1f} times")
