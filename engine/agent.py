@@ -40,4 +40,4 @@ class Agent(Protocol):
 
 def number(value: float, digits: int = 4) -> str:
     """A value for people to read."""
-    return f"{value:.{digits}g}"
+    return f"{value + 0.0:.{digits}g}"

@@ -2,13 +2,17 @@
 
 import asyncio
 import signal
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
 
+from rich.segment import Segment
+from rich.style import Style
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.color import Color
+from textual.filter import LineFilter
 from textual.screen import Screen
 
 from memgp.champions import Champion, Library, Verdict, load, verify
@@ -27,12 +31,22 @@ def _page(name: str) -> Callable[[], Screen[Any]]:
     return lambda: getattr(import_module(f".{name}.screen", __package__), f"{name.capitalize()}Page")()
 
 
+class _StyleEverySegment(LineFilter):
+    """Textual's filter for NO_COLOR crashes on a segment with no style, which an empty plot has."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text, style or Style(), control) for text, style, control in segments]
+
+
+_STYLE_EVERY_SEGMENT = _StyleEverySegment()
+
+
 class MemgpApp(App[None]):
     TITLE = "memgp"
     MODES: ClassVar = {name: _page(name) for name in PAGES}
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
-    CSS = "* { scrollbar-size-vertical: 1; scrollbar-size-horizontal: 1; }"
+    CSS = "* { scrollbar-size: 1 1; } Footer { scrollbar-size: 0 0; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
             key(f"{n},f{n}", f"go({name!r})", f"Go to {name.capitalize()}", display=f"{n} F{n}")
@@ -52,6 +66,9 @@ class MemgpApp(App[None]):
         self.before_quitting: list[Callable[[], Any]] = []
         self._farewells: list[str] = []
         self._verdict: tuple[Champion, asyncio.Future[Verdict]] | None = None
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*[_STYLE_EVERY_SEGMENT] * self.no_color, *super().get_line_filters()]
 
     def run_to_end(self) -> int:
         self.run()

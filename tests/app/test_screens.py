@@ -92,6 +92,14 @@ async def test_a_new_user_trains_opens_simplifies_and_steps(size):
         await user.sees(f"out  {first_word} ✓")
 
 
+async def test_every_screen_draws_without_colour_and_its_footer_fits(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with running("classification-noise") as user:
+        for keys, text in [("1", "Best so far"), ("2", "? unknown"), ("3s", "w save"), ("4", "wins"), ("5", "Press n")]:
+            await user.press(*keys)
+            await user.sees(text, "? help q quit")
+
+
 async def test_a_bad_field_is_explained_and_starts_nothing():
     async with running() as user:
         await user.fill(depth="deep")

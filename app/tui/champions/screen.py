@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -23,7 +24,7 @@ from ..page import Page, key
 from ..widgets.dialogs import Ask, Confirm
 
 _COLUMNS = ("name", "task", "method", "size", "success", "verdict")
-_FIXED_WIDTHS = (6, 5, 8, 9)
+_FIXED_WIDTHS = (7, 5, 8, 9)
 
 
 class ChampionsPage(Page):
@@ -46,7 +47,7 @@ class ChampionsPage(Page):
         key("d,delete", "delete", "Delete it, after asking", "delete"),
     ]
     DEFAULT_CSS = """
-    ChampionsPage Input { margin: 0 1; }
+    ChampionsPage Input { padding: 0 1; }
     ChampionsPage DataTable { height: 1fr; overflow-x: hidden; }
     ChampionsPage #about { height: 4; }
     ChampionsPage.-tall #about { height: 6; }
@@ -127,10 +128,9 @@ class ChampionsPage(Page):
             rows.sort(key=lambda row: row[1][column], reverse=backward)
         self.shown = [entry for entry, _ in rows]
         free = max(16, self.size.width - sum(_FIXED_WIDTHS) - 2 * len(_COLUMNS) - 1)
+        names = min(max((cell_len(entry.name) for entry in self.entries), default=0), free * 3 // 5)
         table.clear(columns=True)
-        for index, (label, width) in enumerate(
-            zip(_COLUMNS, (free // 2, free - free // 2, *_FIXED_WIDTHS), strict=True)
-        ):
+        for index, (label, width) in enumerate(zip(_COLUMNS, (names, free - names, *_FIXED_WIDTHS), strict=True)):
             arrow = "▲▼"[self._sort[1]] if self._sort and self._sort[0] == index else ""
             table.add_column(label + arrow, width=width, key=label)
         for entry in self.shown:

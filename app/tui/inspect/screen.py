@@ -37,11 +37,11 @@ class InspectPage(ChampionPage):
         key("w", "save_simplified", "Save the simplified champion", "save"),
         key("O", "open_simplified", "Save the simplified champion and open it"),
         key("space", "app.go('step')", "Step through an episode", "step"),
-        key("c", "counterexample", "Open the counterexample in the stepper", "counterexample"),
+        key("c", "counterexample", "Open the counterexample in the stepper"),
         key("t", "options", "Test at another depth, length, noise or seed", "test"),
         key("v", "next_view(1)", "Show the next view", "view"),
         key("V", "next_view(-1)", "Show the previous view"),
-        key("e", "edit", "Edit the trees"),
+        key("e", "edit", "Edit the trees", "edit"),
         key("u", "undo", "Undo the last edit"),
         key("x", "export", "Export as Python, LaTeX, DOT or DEAP text", "export"),
     ]

@@ -97,7 +97,7 @@ class Memory(Panel):
             if skipped and at == first + skipped:
                 yield [(f"     ⋮ {skipped:,} more", MUTED)]
             last, new = at == len(items) - 1, action == Action.PUSH and at == len(items) - 1
-            end = "both" if last and not at else "head" if not at else "tail" if last else ""
+            end = "only" if last and not at else "head" if not at else "tail" if last else ""
             yield [(f"{end:<5}", MUTED), (show(items[at]), "bold" * new), (" ← in" * new, "bold $text-accent")]
 
 

@@ -179,7 +179,10 @@ class StepPage(ChampionPage):
                 "the edits (u undo, w save)"
             )
         status = (await self.judge(champion)).status
-        self._standing = f"{text}; {VERDICT_SIGNS[status]} {status}.", "bold" if session.edited else MUTED
+        self._standing = (
+            f"{text}; verdict {VERDICT_SIGNS[status]} {status}{' (c)' * (status == 'fails')}.",
+            "bold" if session.edited else MUTED,
+        )
         if self.drawn and session is self.memgp.session:
             self.redraw()
 

@@ -37,6 +37,8 @@ class Chart(Vertical):
     DEFAULT_CSS = """
     Chart { height: 1fr; }
     Chart _Plot { height: 1fr; }
+    Chart _Plot > .plot--axis { color: $foreground 40%; }
+    Chart _Plot > .plot--tick { color: $foreground 70%; text-style: none; }
     Chart > Static { height: auto; max-height: 3; padding: 0 1; }
     """
 

@@ -32,7 +32,7 @@ class Dialog(ModalScreen[T | None]):
     Dialog Button { margin-left: 2; min-width: 10; }
     Dialog VerticalScroll, Dialog OptionList { height: auto; max-height: 60vh; }
     Dialog ScrollableContainer#text { height: auto; max-height: 85vh; }
-    Dialog Input, Dialog SelectCurrent { background: $boost; }
+    Dialog Input, Dialog SelectCurrent { background: $foreground 10%; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "cancel", "Close")]
     HINT = "enter: OK · escape: cancel"

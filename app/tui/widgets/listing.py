@@ -13,7 +13,7 @@ from textual.strip import Strip
 
 from memgp.champions import Champion
 
-_MOST_HEADING_LINES = 12
+_MOST_HEADING_LINES, _VALUE_ROOM = 12, 20
 
 
 class Listing(ScrollView):
@@ -30,6 +30,7 @@ class Listing(ScrollView):
         self._champion: Champion | None = None
         self._headings: Mapping[str, str] = {}
         self._dead: list[bool] = []
+        self._widest = 0
         # A row is a heading's text, or the index of a line.
         self._rows: list[str | int] = []
         self._part_rows: dict[str, int] = {}
@@ -40,6 +41,7 @@ class Listing(ScrollView):
     def show(self, champion: Champion | None, headings: Mapping[str, str] | None = None) -> None:
         self._champion, self._headings, self._values = champion, headings or {}, ()
         self._lines = champion.agent.lines(champion.task) if champion else []
+        self._widest = max((cell_len(line.text) for line in self._lines), default=0)
         if champion:
             program = champion.agent.compile(champion.task)
             live = program.live_registers()
@@ -94,7 +96,9 @@ class Listing(ScrollView):
                 ]
             )
         value = self._values[row] if row < len(self._values) else ""
-        text, room = " " + self._lines[row].text + "  (dead)" * self._dead[row], max(1, width - len(value) - 1)
+        text = " " + self._lines[row].text + "  (dead)" * self._dead[row]
+        # In a wide panel the values stay near their lines.
+        room = max(1, min(width, self._widest + _VALUE_ROOM) - len(value) - 1)
         if cell_len(text) > room:
             # The node's own label matters more than the branches that lead to it.
             text = (
@@ -103,7 +107,7 @@ class Listing(ScrollView):
         return Strip(
             [
                 Segment(
-                    f"{set_cell_size(text, room)} {value}",
+                    set_cell_size(f"{set_cell_size(text, room)} {value}", width),
                     style + Style(dim=self._dead[row], reverse=row == self._cursor),
                 )
             ]
