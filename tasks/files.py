@@ -1,5 +1,6 @@
 """Reading and writing users' files: bounded, atomic, and with errors that name the file."""
 
+import io
 import os
 import secrets
 from pathlib import Path
@@ -29,7 +30,7 @@ def read_bytes(path: str | Path, megabytes: int = MAX_MEGABYTES) -> bytes:
 
 def read_text(path: str | Path, megabytes: int = MAX_MEGABYTES) -> str:
     try:
-        return read_bytes(path, megabytes).decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, megabytes)), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not UTF-8 text. If it is text, save it as UTF-8.") from None
 

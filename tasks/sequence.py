@@ -52,7 +52,7 @@ def _flattened(text: str) -> str:
 
 def _rows(line: str) -> list[list[str]]:
     """A line is one row, unless brackets mark several, as in JSON."""
-    parts = re.split(r"[\])]\s*,?\s*[\[(]", line)
+    parts = re.split(r"[\])][\s,]*[\[(]", line)
     return [_cells(re.sub(r"[\[\]()\"]", "", part)) for part in parts]
 
 
@@ -90,7 +90,8 @@ def _table(task: Task, rows: list[tuple[int, list[str]]]) -> list[list[float]]:
             continue  # a title, or a header of other names
         if None in values:
             cell = cells[values.index(None)]
-            raise InputError(f"line {number}: {quoted(cell)} is not a number. {_advice(task)}")
+            problem = f"{quoted(cell)} is not a number" if cell else "a value is missing"
+            raise InputError(f"line {number}: {problem}. {_advice(task)}")
         numbers = [value for value in values if value is not None]
         if width == 1 and not table and number == rows[-1][0] and len(cells) > 1:
             return [[value] for value in numbers]

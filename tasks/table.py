@@ -122,7 +122,7 @@ def _choose_column(header: list[str], body: list[_Row], column: str | None, has_
     numeric = [
         i for i in range(len(header)) if sum(_is_number(row.cell(i)) for row in body[:200]) > len(body[:200]) / 2
     ]
-    numeric = [i for i in numeric if not (i == 0 and has_times) and _fold(header[i]) not in _TIME_NAMES[:-1]] or numeric
+    numeric = [i for i in numeric if not (i == 0 and has_times) and _fold(header[i]) not in _TIME_NAMES[:-1]]
     if len(numeric) != 1:
         raise InputError(f"say which column to forecast, with --column. It has: {', '.join(header[:30])}.")
     return numeric[0]

@@ -170,7 +170,7 @@ class Task(_Options):
 
     def _limit_steps(self, most: int) -> None:
         if most > MAX_STEPS:
-            raise InputError(f"{self} has up to {most:,} steps an episode; the limit is {MAX_STEPS:,}.")
+            raise InputError(f"an episode of {self.name} would have up to {most:,} steps; the limit is {MAX_STEPS:,}.")
 
 
 class ListTask(Task):

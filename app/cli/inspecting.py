@@ -239,7 +239,7 @@ def verify(champion: ChampionName, /, *, json: Json = False, task: TaskFlags = N
             **{key: getattr(found, key) for key in ("step", "kind", "cause", "shortest")},
             "inputs": found.episode.inputs.tolist(),
         }
-        lines.append("To see that step, open the champion with `memgp step` and press c.")
+        lines.append("To see that step, give `memgp step` the same arguments, and press c.")
     if verified.task.noise_bound:
         data["noise_intervals"] = [vars(interval) for interval in verdict.noise_intervals]
     answer(json, data, *lines)

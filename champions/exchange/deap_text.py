@@ -18,6 +18,7 @@ _START = re.compile(
     r"(?:\d+\s+)?(?:([A-Za-z]\w*(?: \d)?)\s*[=:]\s*)?(\w+\(.*|ARG\d.*|-?[\d.]+(?:e[-+]?\d+)?|-?inf|nan)"
 )
 _LABEL = re.compile(r"(?:\d+\s+)?\w+\s*=.*")
+_PIECE_OF_A_TREE = re.compile(r"[(,]\s*ARG\d|ARG\d+\s*\)")
 
 
 def write_deap_text(champion: Champion) -> str:
@@ -41,6 +42,8 @@ def _expressions(text: str) -> Iterator[tuple[int, str | None, str]]:
                 parts.append(following[1])
                 depth += following[1].count("(") - following[1].count(")")
             yield number, match[1], " ".join(parts)
+        elif _PIECE_OF_A_TREE.search(line):  # a title is skipped, but a tree never is
+            raise InputError(f"line {number}: this is part of a tree. Begin it as in: push = add(ARG0, ARG1)")
 
 
 def read_deap_text(text: str, task: Task) -> dict[str, Agent]:

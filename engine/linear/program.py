@@ -22,7 +22,7 @@ from .readout import Readout
 OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "protected_div"}
 MAX_INSTRUCTIONS, MAX_REGISTERS, MAX_FORMULA_NODES = 2000, 32, 150
 
-_OPERAND = r"R\d{1,3}|ARG\d{1,3}|[-+]?(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d+)?"
+_OPERAND = r"R\d{1,3}|ARG\d{1,3}|[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:E[-+]?\d+)?"
 _INSTRUCTION = re.compile(rf"R(\d{{1,3}})=(?:R\1([-+*/%]))?({_OPERAND})", re.ASCII)
 
 

@@ -103,8 +103,9 @@ def test_a_pickle_cannot_run_code(tmp_path):
         ("tree1 = add(ARG0, ARG9)", "line 1: column 11"),
         ("pusj = ARG0", "Did you mean push"),
         (BARE + "ARG0", "left over"),
+        ("push = ARG0\n**no_op = add(ARG0, ARG1)**", "line 2: this is part of a tree"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_import_says_why(content, message):
     with pytest.raises(InputError, match=f"file: .*{message}"):

@@ -18,6 +18,12 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept.json", "old")]
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_bom_and_any_line_ending_read_alike(ending):
+    write_text("file", f"\ufeffa{ending}b")
+    assert read_text("file") == "a\nb"
+
+
 def test_a_taken_name_is_not_replaced():
     write_text("name", "first")
     with pytest.raises(FileExistsError):

@@ -72,9 +72,10 @@ def test_the_user_settles_an_open_decimal_mark(tmp_path):
     assert read(tmp_path, text, decimal=",")[0] == 1
 
 
-def test_two_columns_of_numbers_need_a_choice(tmp_path):
+@pytest.mark.parametrize("row", ["{year},{value},{value}", "{year},,"], ids=["two columns", "only the years"])
+def test_a_column_is_not_guessed(tmp_path, row):
     with pytest.raises(InputError, match="--column"):
-        read(tmp_path, table("{year},{value},{value}", "year,sales,costs\n"), None)
+        read(tmp_path, table(row, "year,sales,costs\n"), None)
 
 
 @settings(max_examples=200)

@@ -107,6 +107,8 @@ class State(Panel):
     def rows(self, session: Session, trace: Trace, step: int) -> Rows:
         if not any(other.program.states for other in session.traces):
             yield [("None: it acts on its inputs alone.", MUTED)]
+        width = max((len(name) for other in session.traces for name in other.program.states), default=0)
+        width += len("rival ") * bool(session.rival)
         for other in session.traces:
             names, after = other.program.states, other.states[step].tolist()
             before = other.read[step, len(other.program.inputs) :].tolist()
@@ -121,7 +123,6 @@ class State(Panel):
                 ):
                     after[statement.target] = value
             labels = [name if other is trace else f"rival {name}" for name in names]
-            width = max(map(len, labels), default=0)
             room = max(1, self.content_size.width - width - 25)
             for at, label in enumerate(labels):
                 past = sparkline(other.states[max(0, step + 1 - room) : step + 1, at])

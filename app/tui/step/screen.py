@@ -1,5 +1,6 @@
 """The Step screen."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -303,7 +304,8 @@ class StepPage(ChampionPage):
             for e in entries
             if e.champion and (e.champion.task.name, e.champion.task.input_names) == (task.name, task.input_names)
         ]
-        rivals = [*[None] * bool(session.rival), *[session.before_edits] * session.edited, *fitting]
+        unedited = replace(session.before_edits, name="before your edits")
+        rivals = [*[None] * bool(session.rival), *[unedited] * session.edited, *fitting]
         choices = [*(rival.name if rival else "Stop comparing" for rival in rivals), "Another file ..."]
         index = await self.app.push_screen_wait(
             Choose("Compare", "Run this one beside it, on the same episode.", choices)
