@@ -50,6 +50,10 @@ for name, task in FILES.items() if sys.argv[1:] else ():
         f"in at most {max(seconds):.2f} s",
         flush=True,
     )
+# The largest champions of the `thesis` study.
+for task, ops, seed in [(Classification(depth=6), "full", 8), *((Copy(full_vector=True), "div", s) for s in (7, 11))]:
+    result, seconds = timed(simplify, train(task, search="paper", ops=ops, seed=seed))
+    print(f"{task}, {ops}, as evolved: {result.nodes_before} → {result.nodes_after} in {seconds:.2f} s")
 for task, ops in [(Recall(), "div"), (Classification(), "div"), (Copy(), "div"), (Copy(), "full")]:
     result, seconds = timed(simplify, bloated(task, ops))
     print(f"{task}, {ops}, with a 300-node tree: {result.nodes_before} → {result.nodes_after} in {seconds:.2f} s")

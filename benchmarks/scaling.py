@@ -15,7 +15,7 @@ from memgp.champions import Training, train
 from memgp.engine import Settings
 from memgp.tasks import Classification, Copy, Recall
 
-PLAN = 'runs = 20\ntask = ["recall", "copy"]\ndepth = 21\nsearch = "paper"\nstop = false'
+PLAN = 'runs = 50\ntask = ["recall", "copy"]\ndepth = 21\nsearch = "paper"\nstop = false'
 
 
 def measure(task, settings):
@@ -54,7 +54,7 @@ def main():
                 seconds, early, peak = fresh.apply(measure, run)
             print(f"  {label:<17}{seconds:6.1f} s, peak {early:.0f} MB early and {peak:.0f} MB at the end", flush=True)
     one, two = study_seconds(1), study_seconds(2)
-    print(f"a study of 40 runs: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f} times")
+    print(f"a study of 100 runs: one job {one:.1f} s, two jobs {two:.1f} s, {one / two:.2f} times")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, ClassVar, Literal, Self, dataclass_transform
 
@@ -32,6 +33,7 @@ class _Options:
             object.__setattr__(self, name, rule.read(name, getattr(self, name)))
 
     @classmethod
+    @cache
     def rules(cls) -> dict[str, Option]:
         return {f.name: f.metadata.get("option", Option(f.default)) for f in dataclasses.fields(cls)}
 

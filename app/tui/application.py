@@ -1,6 +1,7 @@
 """The app: five screens around one open champion."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -20,7 +21,7 @@ from memgp.engine.execution import must_compile
 from memgp.tasks import Episode, InputError
 
 from ..words import COMPILING
-from .background import in_thread, job
+from .background import in_thread
 from .page import PAGES, Page, key
 from .step.session import Session
 from .widgets.dialogs import Reader, key_table
@@ -61,7 +62,7 @@ class MemgpApp(App[None]):
         super().__init__()
         self.library = Library()
         self.session = Session(champion, seed, episode) if champion else None
-        self.executor_ready = asyncio.Event()
+        self._executor: asyncio.Future[None] | None = None
         # Screens with work in progress put here what must be done before the app ends.
         self.before_quitting: list[Callable[[], Any]] = []
         self._farewells: list[str] = []
@@ -77,18 +78,21 @@ class MemgpApp(App[None]):
         return self.return_code or 0
 
     async def on_mount(self) -> None:
+        gc.set_threshold(50_000)  # by default, collections take a fifth of the time to read a large library
         if self._driver and not self._driver.is_headless and hasattr(signal, "SIGHUP"):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, self.call_later, self.action_quit)
         await self.switch_mode("step" if self.session else "train")
-        self.call_after_refresh(self._load_executor)
 
-    @job
+    def executor(self) -> asyncio.Future[None]:
+        """Done once the executor is loaded. That slows the screen for a second, so it starts on the first call."""
+        self._executor = self._executor or asyncio.ensure_future(self._load_executor())
+        return self._executor if self._executor.done() else asyncio.shield(self._executor)
+
     async def _load_executor(self) -> None:
         if await in_thread(must_compile):
             self.notify(COMPILING, timeout=15)
         await in_thread(lambda: load("thesis-4.5").trace().line_values(0))
-        self.executor_ready.set()
 
     async def action_go(self, page: str) -> None:
         if isinstance(self.screen, Page) and page != self.current_mode:

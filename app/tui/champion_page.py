@@ -58,7 +58,7 @@ class ChampionPage(Page):
         raise NotImplementedError
 
     async def judge(self, champion: Champion) -> Verdict:
-        await self.memgp.executor_ready.wait()
+        await self.memgp.executor()
         return await self.memgp.verdict(champion)
 
     async def open_saved(self, champion: Champion) -> None:

@@ -80,11 +80,11 @@ class ChampionsPage(Page):
             self.entries = entries
             self._verdicts = {entry.path: stored_verdict(entry.champion) for entry in entries if entry.champion}
             self._fill()
-        self._verify_the_rest()
+        self.call_after_refresh(self._verify_the_rest)
 
     @job
     async def _verify_the_rest(self) -> None:
-        await self.memgp.executor_ready.wait()
+        await self.memgp.executor()
         for entry in self.entries:
             if entry.champion and self.is_current and not self._verdicts.get(entry.path):
                 self._verdicts[entry.path] = (await in_thread(verify, entry.champion)).status

@@ -104,7 +104,7 @@ class InspectPage(ChampionPage):
         title = Content.assemble((champion.name, "bold"), f" · {champion.task}")
         headline.update(title)
         line.update("Verifying ...")
-        await self.memgp.executor_ready.wait()
+        await self.memgp.executor()
         success, count = await in_thread(champion.test, None, self.session.seed)
         scope = plural(count, "episode") if champion.task.size_option or count > 1 else "test values"
         headline.update(title + Content.assemble(" · ", (percent(success), "bold"), f" of {scope}"))
@@ -122,7 +122,7 @@ class InspectPage(ChampionPage):
 
     @job
     async def _fill_view(self) -> None:
-        await self.memgp.executor_ready.wait()
+        await self.memgp.executor()
         view, champion = self.query_one(TabbedContent).active_pane, self.shown
         if isinstance(view, View) and champion and view.shown is not champion and view.applies(champion):
             await view.fill(champion)

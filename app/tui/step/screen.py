@@ -113,11 +113,11 @@ class StepPage(ChampionPage):
 
     @job
     async def _redraw_when_ready(self) -> None:
-        await self.memgp.executor_ready.wait()
+        await self.memgp.executor()
         self.on_screen_resume()
 
     def redraw(self) -> None:
-        if not self.memgp.executor_ready.is_set():
+        if not self.memgp.executor().done():
             self._redraw_when_ready()
             return
         session = self.session

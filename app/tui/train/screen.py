@@ -151,6 +151,8 @@ class TrainPage(Page):
         try:
             while snapshot := await in_thread(next, snapshots, None):
                 self.show(snapshot)
+                if "curve" in snapshot:
+                    self.memgp.executor()  # ready by the time that the champion is opened
         except InputError as error:
             resumable = " Press r to resume from its checkpoint." * Path(request["checkpoint"]).exists()
             self.show(Snapshot(status="Failed", warning=f"{error}{resumable}"))
