@@ -1,4 +1,4 @@
-"""CPU time of whole NEAT runs, against the same runs with neat-python's own evaluation.
+"""CPU time of whole NEAT runs, against the same runs with neat-python's own genes and evaluation.
 
 python benchmarks/against_neat.py [SEEDS]
 """
@@ -15,12 +15,14 @@ from memgp.engine.run import Run
 from memgp.tasks import Recall
 
 TASK = Recall(depth=4)
-MOST_GENERATIONS = 40
 
 
 class PlainSearch(NeatSearch):
     def __init__(self, task, settings):
         super().__init__(task, settings, None)
+        self.config.genome_type = neat.DefaultGenome
+        self.config.genome_config.node_gene_type = neat.genes.DefaultNodeGene
+        self.config.genome_config.connection_gene_type = neat.genes.DefaultConnectionGene
         episodes = task.episodes(settings.episodes, settings.seed, "training")
         self.episodes = [list(zip(e.inputs.tolist(), e.actions.tolist(), strict=True)) for e in episodes]
 
@@ -41,9 +43,9 @@ class PlainSearch(NeatSearch):
             self._champion_fitness = self._fitness.max()
 
 
-def timed(seed, plain, generations=MOST_GENERATIONS):
+def timed(seed, plain, generations=None):
     started = time.process_time()
-    run = Run(TASK, Settings(method="neat", seed=seed, generations=generations))
+    run = Run(TASK, Settings(method="neat", search="paper", seed=seed, generations=generations))
     if plain:
         run.learner = PlainSearch(TASK, run.settings)
     list(run)

@@ -20,7 +20,7 @@ ROWS = [
     (Parity(), {"method": "trees"}, 20),
     *((task, {"method": "linear"}, 20) for task in (Recall(), Classification(), Copy())),
     *((task, {"search": search}, 50) for task in (Parity(), Sunspots()) for search in ("tuned", "paper")),
-    (Recall(), {"method": "neat"}, 20),
+    *((Recall(), {"method": "neat", "search": search}, 20) for search in ("tuned", "paper")),
 ]
 
 for task, settings, seeds in ROWS:

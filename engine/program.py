@@ -20,6 +20,7 @@ from memgp.tasks.episode import Floats, Ints
 # A program's taps are the four bids, then its output, then the next value of each state register.
 OUTPUT_TAP, STATE_TAP = 4, 5
 ABSENT = -1
+_PADDING = ((0, 0, 0), (0, 0), (0,), ())
 
 Code = NDArray[np.uint32]
 
@@ -113,7 +114,7 @@ class Builder:
         self.instructions: list[Instruction] = []
 
     def emit(self, op: int, *operands: int, value: float = 0.0) -> int:
-        self.instructions.append(Instruction(op, operands, value))
+        self.instructions.append(tuple.__new__(Instruction, (op, operands, value)))  # twice as fast as Instruction()
         return self.width + len(self.instructions) - 1
 
     def constant(self, value: float) -> int:
@@ -130,7 +131,10 @@ class Builder:
 
 def pack(programs: Sequence[Program]) -> Programs:
     instructions = [instruction for program in programs for instruction in program.instructions]
-    code = [(op, *operands, 0, 0, 0)[:4] for op, operands, _ in instructions]
+    code: list[int] = []
+    for op, operands, _ in instructions:
+        code.append(op)
+        code += operands + _PADDING[len(operands)]
     return Programs(
         np.array(code, np.uint32).reshape(-1, 4),
         np.array([instruction.value for instruction in instructions], float),

@@ -1,5 +1,6 @@
 """A training run: one frozen report for each generation, in a loop that the caller owns."""
 
+import gc
 import random
 import threading
 from collections.abc import Iterator
@@ -57,6 +58,18 @@ def _seeded(seed: str) -> Iterator[None]:
             random.setstate(callers)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A generation makes many small objects and no cycles, so looking for cycles meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Run:
     """A pure function of task and settings. Each generation is seeded anew, so no random state is saved."""
 
@@ -85,7 +98,7 @@ class Run:
     def advance(self) -> Report:
         last = self.report
         generation = last.generation + 1 if last else 1
-        with _seeded(f"{self.settings.seed}/{generation}"):
+        with _seeded(f"{self.settings.seed}/{generation}"), _without_collection():
             champion, best, mean, evaluations, solved = self.learner.advance()
         success = last.success if last and last.champion is champion else self._success(champion)
         evaluations += last.evaluations if last else 0

@@ -70,7 +70,6 @@ class Settings:
         return replace(
             self,
             method=method,
-            search="paper" if method == "neat" and self.search == "tuned" else self.search,
             generations=self.generations or (500 if long_run else 250),
             # NEAT's population comes from its config.
             population=self.population or {"trees": 100, "linear": 125}.get(method),

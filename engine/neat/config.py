@@ -14,6 +14,7 @@ from memgp.tasks.errors import about, unknown
 
 from ..settings import Settings
 from .functions import ACTIVATIONS, AGGREGATIONS
+from .genes import use_fast_genes
 
 _SECTIONS = ("NEAT", "DefaultGenome", "DefaultSpeciesSet", "DefaultStagnation", "DefaultReproduction")
 _MAX_HIDDEN = 100
@@ -66,6 +67,7 @@ def _load(task: Task, settings: Settings) -> Any:
         kinds = (neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation)
         config = neat.Config(*kinds, str(path))
     config.reproduction_type = _Reproduction
+    use_fast_genes(config)
     return config
 
 

@@ -18,12 +18,17 @@ from .config import load_config
 from .network import Network
 from .state import load_population, save_population
 
+# The tuned search starts afresh after this many generations without a better fitness.
+IDLE_LIMIT = 30
+
 
 @dataclass
 class _Saved:
     population: Any
     champion: Any
     champion_fitness: float
+    record: float = -1.0
+    idle: int = 0
 
 
 class NeatSearch:
@@ -34,8 +39,11 @@ class NeatSearch:
         self.population: Any = None
         self._fitness: Floats = np.zeros(0)
         self._champion, self._champion_fitness = Network({}, (), ()), -1.0
+        self._restarts, self._record, self._idle = settings.search == "tuned", -1.0, 0
 
     def advance(self) -> Progress:
+        if self._restarts and self._idle >= IDLE_LIMIT and self._champion_fitness < 100:
+            self.population, self._record = None, -1.0
         try:
             self.population = self.population or neat.Population(self.config)
             self.population.run(self._score, 1)
@@ -45,7 +53,9 @@ class NeatSearch:
             raise InputError(f"the NEAT config: {error}.") from None
         self.population.reproduction.ancestors.clear()  # it would grow for ever
         fitness = self._fitness
-        return Progress(self._champion, fitness.max(), fitness.mean(), len(fitness), self._champion_fitness == 100)
+        best = float(fitness.max())
+        self._idle, self._record = 0 if best > self._record else self._idle + 1, max(best, self._record)
+        return Progress(self._champion, best, fitness.mean(), len(fitness), self._champion_fitness == 100)
 
     def network(self, genome: Any) -> Network:
         genes = self.config.genome_config
@@ -61,11 +71,13 @@ class NeatSearch:
             self._champion, self._champion_fitness = networks[best], float(self._fitness[best])
 
     def save(self) -> Any:
-        return vars(_Saved(save_population(self.population), self._champion.to_data(), self._champion_fitness))
+        population, champion = save_population(self.population), self._champion.to_data()
+        return vars(_Saved(population, champion, self._champion_fitness, self._record, self._idle))
 
     def load(self, data: Any) -> None:
         saved = typed(data, _Saved)
         self.population = load_population(self.config, saved.population)
+        self._record, self._idle = saved.record, saved.idle
         for genome in self.population.population.values():
             Network.from_data(self.network(genome).to_data(), self._task)
         self._champion, self._champion_fitness = Network.from_data(saved.champion, self._task), saved.champion_fitness

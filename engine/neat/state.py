@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import neat
 
 from ..data import typed
+from .genes import ConnectionGene, Genome, NodeGene
 
 _NODE_FIELDS = ("bias", "response", "activation", "aggregation", "time_constant")
 
@@ -89,13 +90,13 @@ def load_population(config: Any, data: Any) -> Any:
 
 
 def _genome(saved: _Genome) -> Any:
-    genome = neat.DefaultGenome(saved.key)
+    genome = Genome(saved.key)
     for key, *values in saved.nodes:
-        genome.nodes[key] = neat.genes.DefaultNodeGene(key)
+        genome.nodes[key] = NodeGene(key)
         vars(genome.nodes[key]).update(zip(_NODE_FIELDS, values, strict=True))
     for source, target, innovation, weight, enabled in saved.connections:
         if target not in genome.nodes or (source >= 0 and source not in genome.nodes):
             raise ValueError("a connection has no neuron at its end")
-        gene = genome.connections[source, target] = neat.genes.DefaultConnectionGene((source, target), innovation)
+        gene = genome.connections[source, target] = ConnectionGene((source, target), innovation)
         gene.weight, gene.enabled = weight, enabled
     return genome

@@ -7,6 +7,7 @@ import pytest
 
 from memgp.champions import Champion, simplify, train, verify
 from memgp.engine import Settings
+from memgp.engine.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.neat.functions import ACTIVATIONS, AGGREGATIONS
 from memgp.engine.neat.network import Link, Network, Neuron
 from memgp.engine.run import Run
@@ -46,6 +47,35 @@ def test_the_executor_agrees_with_neat_python_on_evolved_genomes(task, config, p
             outputs = [theirs.activate(inputs) for _ in range(passes)][-1]
             np.testing.assert_allclose(moment.bids, outputs[:4], rtol=1e-9, atol=1e-12)
             state = outputs[4:]
+
+
+@pytest.mark.parametrize("config", ["", VARIED.replace("30.0", "1.5")], ids=["thesis", "varied and bounded"])
+def test_the_fast_genes_evolve_draw_for_draw_as_neat_pythons_own(config, monkeypatch):
+    def evolved():
+        settings = Settings(method="neat", population=60, generations=15, neat_config=config, stop=False)
+        list(run := Run(Copy(length=3), settings))
+        first, *others = run.learner.population.population.values()
+        distances = [first.distance(other, run.learner.config.genome_config) for other in others]
+        return type(first), run.learner.save(), distances
+
+    ours = evolved()
+    monkeypatch.setattr("memgp.engine.neat.config.use_fast_genes", lambda config: None)
+    theirs = evolved()
+    assert ours[0] is not theirs[0] is neat.DefaultGenome
+    assert ours[1:] == theirs[1:]
+
+
+def test_only_the_tuned_search_restarts_and_a_resumed_run_does_so_alike(monkeypatch):
+    def run(search, generations):
+        return Run(Classification(), Settings(method="neat", search=search, population=10, generations=generations))
+
+    monkeypatch.setattr("memgp.engine.neat.search.IDLE_LIMIT", 3)
+    paper, tuned, halfway = run("paper", 24), run("tuned", 24), run("tuned", 11)
+    list(paper), list(tuned), list(halfway)
+    assert tuned.learner.population.generation < paper.learner.population.generation == 24
+    save_checkpoint(halfway, "run.json")
+    list(resumed := Checkpoint("run.json").resume(24, None, None))
+    assert resumed.learner.save() == tuned.learner.save()
 
 
 @pytest.mark.parametrize("name", ACTIVATIONS)
