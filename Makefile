@@ -11,7 +11,7 @@ run: setup
 	$(BIN)/memgp
 
 test: setup
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .

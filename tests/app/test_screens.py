@@ -126,7 +126,7 @@ async def test_pause_stop_resume_a_killed_worker_and_quit_lose_nothing():
             await user.press("r")
             await user.sees("recall-trees-0")
             await user.press("enter")
-            await user.sees("Give the new total")
+            await user.sees("is at generation")
             await user.press("enter")
             await user.sees("Training")
             assert page.snapshot["generation"] > paused_at

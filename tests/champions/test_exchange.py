@@ -74,7 +74,8 @@ def test_a_pickle_of_deap_trees_imports(deap_pickle):
     assert (champion.name, list(champion.agent.to_data().values())) == ("champion_7", deap_pickle[1])
 
 
-def test_a_pickle_of_neat_genomes_imports():
+def test_a_pickle_of_neat_genomes_imports(monkeypatch):
+    monkeypatch.setattr("memgp.engine.neat.config.use_fast_genes", lambda config: None)  # neat-python's own classes
     run = Run(Copy(), Settings(method="neat", population=10))
     run.advance()
     genomes = list(run.learner.population.population.values())
