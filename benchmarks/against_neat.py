@@ -1,4 +1,4 @@
-"""CPU time of whole NEAT runs, against the same runs with neat-python's own genes and evaluation.
+"""CPU time of whole NEAT runs, against the same runs with neat-python's own genes, species and evaluation.
 
 python benchmarks/against_neat.py [SEEDS]
 """
@@ -20,7 +20,7 @@ TASK = Recall(depth=4)
 class PlainSearch(NeatSearch):
     def __init__(self, task, settings):
         super().__init__(task, settings, None)
-        self.config.genome_type = neat.DefaultGenome
+        self.config.species_set_type = neat.DefaultSpeciesSet
         self.config.genome_config.node_gene_type = neat.genes.DefaultNodeGene
         self.config.genome_config.connection_gene_type = neat.genes.DefaultConnectionGene
         episodes = task.episodes(settings.episodes, settings.seed, "training")

@@ -15,9 +15,10 @@ from memgp.tasks.errors import about, unknown
 from ..settings import Settings
 from .functions import ACTIVATIONS, AGGREGATIONS
 from .genes import use_fast_genes
+from .species import SpeciesSet
 
 _SECTIONS = ("NEAT", "DefaultGenome", "DefaultSpeciesSet", "DefaultStagnation", "DefaultReproduction")
-_MAX_HIDDEN = 100
+_MAX_HIDDEN, _MAX_GROWTH = 100, 1000
 # The names that neat-python prints a warning for, and what it takes them to mean.
 _CONNECTIONS = {"full": "full_nodirect", "partial": "partial_nodirect", "fs_neat": "fs_neat_nohidden"}
 
@@ -67,8 +68,13 @@ def _load(task: Task, settings: Settings) -> Any:
         kinds = (neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation)
         config = neat.Config(*kinds, str(path))
     config.reproduction_type = _Reproduction
-    use_fast_genes(config)
+    _speed_up(config)
     return config
+
+
+def _speed_up(config: Any) -> None:
+    use_fast_genes(config)
+    config.species_set_type = SpeciesSet
 
 
 class _Reproduction(neat.DefaultReproduction):  # type: ignore[misc]
@@ -77,4 +83,10 @@ class _Reproduction(neat.DefaultReproduction):  # type: ignore[misc]
         try:
             return super()._adjust_spawn_exact(spawn_amounts, pop_size, min_species_size)
         except RuntimeError:
+            if sum(spawn_amounts) > pop_size + _MAX_GROWTH:  # from here it would double in each generation
+                raise InputError(
+                    f"the NEAT config: {len(spawn_amounts):,} species of at least {min_species_size} do not fit in "
+                    f"a population of {pop_size:,}. Raise compatibility_threshold, or lower elitism and "
+                    "min_species_size."
+                ) from None
             return spawn_amounts

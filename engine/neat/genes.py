@@ -15,7 +15,7 @@ _KEEP_DISABLED = 0.75
 
 def use_fast_genes(config: Any) -> None:
     genes = config.genome_config
-    config.genome_type, genes.node_gene_type, genes.connection_gene_type = Genome, NodeGene, ConnectionGene
+    genes.node_gene_type, genes.connection_gene_type = NodeGene, ConnectionGene
     genes.node_mutations = [_mutation(attribute, genes) for attribute in NodeGene._gene_attributes]
     genes.connection_mutations = [_mutation(attribute, genes) for attribute in ConnectionGene._gene_attributes]
 
@@ -26,13 +26,19 @@ def _mutation(attribute: Any, genes: Any) -> Callable[[Any, Any], Any]:
     items = ("mutate_rate", "replace_rate", "mutate_power", "min_value", "max_value")
     nudged, replaced, power, low, high = (getattr(genes, f"{attribute.name}_{item}") for item in items)
     changed = nudged + replaced
+    mean, spread, start = (getattr(genes, f"{attribute.name}_init_{item}") for item in ("mean", "stdev", "type"))
 
     def mutate(value: float, genes: Any) -> Any:
         draw = random()
         if draw < nudged:
             value += gauss(0.0, power)
-            return high if value > high else low if value < low else value
-        return attribute.init_value(genes) if draw < changed else value
+        elif draw >= changed:
+            return value
+        elif start == "gaussian":
+            value = gauss(mean, spread)
+        else:
+            return attribute.init_value(genes)
+        return high if value > high else low if value < low else value
 
     return mutate
 
@@ -83,26 +89,3 @@ class ConnectionGene(DefaultConnectionGene):  # type: ignore[misc]
         weight, enabled = genes.connection_mutations
         self.weight: float = weight(self.weight, genes)
         self.enabled: bool = enabled(self.enabled, genes)
-
-
-class Genome(neat.DefaultGenome):  # type: ignore[misc]
-    def distance(self, other: "Genome", genes: Any) -> float:
-        scale, penalty = genes.compatibility_weight_coefficient, genes.compatibility_disjoint_coefficient
-        ours, theirs, total, shared = self.nodes, other.nodes, 0.0, 0
-        for key, a in ours.items():
-            if key in theirs:
-                b = theirs[key]
-                gap = abs(a.bias - b.bias) + abs(a.response - b.response) + abs(a.time_constant - b.time_constant)
-                total += (gap + (a.activation != b.activation) + (a.aggregation != b.aggregation)) * scale
-                shared += 1
-        of_nodes = _per_gene(total, len(ours), len(theirs), shared, penalty)
-        ours, theirs, total, shared = self.connections, other.connections, 0.0, 0
-        for key, a in ours.items():
-            if (b := theirs.get(key)) is not None:
-                total += (abs(a.weight - b.weight) + (a.enabled != b.enabled)) * scale
-                shared += 1
-        return of_nodes + _per_gene(total, len(ours), len(theirs), shared, penalty)
-
-
-def _per_gene(total: float, ours: int, theirs: int, shared: int, penalty: float) -> float:
-    return (total + penalty * (ours + theirs - 2 * shared)) / ((ours if ours > theirs else theirs) or 1)

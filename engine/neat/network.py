@@ -97,29 +97,17 @@ class Network:
             before = values if self.feed_forward else dict(values)
             for neuron in self._in_order():
                 links = self._incoming[neuron.id]
-                sources = [builder.emit(COPY, before[k.source]) if shown else before[k.source] for k in links]
-                values[neuron.id] = self._fire(builder, neuron, sources, zero)
-                registers[neuron.id] = [values[neuron.id], *sources]
+                if not links and not self.feed_forward:  # it stays 0, whatever its bias
+                    values[neuron.id], sources = builder.constant(0) if shown else zero, []
+                else:
+                    sources = [builder.emit(COPY, before[k.source]) if shown else before[k.source] for k in links]
+                    values[neuron.id] = _fire(builder, neuron, links, sources, zero)
+                if shown:
+                    registers[neuron.id] = [values[neuron.id], *sources]
         taps = {role: values[key] for role, key in self.outputs.items()}
         state = [*(taps.get("state", zero) for _ in fed), *(values[key] for key in delayed)]
-        lines = [register for neuron in self.neurons for register in registers[neuron.id]]
+        lines = [register for neuron in self.neurons for register in registers[neuron.id]] if shown else []
         return builder.finish([taps.get(role, ABSENT) for role in ACTIONS], ABSENT, state, lines)
-
-    def _fire(self, builder: Builder, neuron: Neuron, sources: list[int], zero: int) -> int:
-        if not sources and not self.feed_forward:
-            return builder.constant(0)  # whatever its bias
-        terms = zip(sources, self._incoming[neuron.id], strict=True)
-        if neuron.aggregation == "sum":
-            total = zero
-            for source, link in terms:
-                total = builder.emit(WEIGH, total, source, value=link.weight)
-        elif sources:
-            products = [builder.emit(MUL, source, builder.constant(link.weight)) for source, link in terms]
-            total = AGGREGATIONS[neuron.aggregation](builder, products)
-        else:
-            total = builder.constant(neuron.aggregation == "product")
-        excitation = builder.emit(WEIGH, builder.constant(neuron.bias), total, value=neuron.response)
-        return ACTIVATIONS[neuron.activation](builder, excitation)
 
     def is_delayed(self, link: Link) -> bool:
         return link.source >= 0 and not self.feed_forward
@@ -200,3 +188,18 @@ class Network:
         except CycleError:
             raise InputError("the links form a cycle, so feed_forward must be false.") from None
         return network
+
+
+def _fire(builder: Builder, neuron: Neuron, links: list[Link], sources: list[int], zero: int) -> int:
+    terms = zip(sources, links, strict=True)
+    if neuron.aggregation == "sum":
+        total = zero
+        for source, link in terms:
+            total = builder.emit(WEIGH, total, source, value=link.weight)
+    elif sources:
+        products = [builder.emit(MUL, source, builder.constant(link.weight)) for source, link in terms]
+        total = AGGREGATIONS[neuron.aggregation](builder, products)
+    else:
+        total = builder.constant(neuron.aggregation == "product")
+    excitation = builder.emit(WEIGH, builder.constant(neuron.bias), total, value=neuron.response)
+    return ACTIVATIONS[neuron.activation](builder, excitation)

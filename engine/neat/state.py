@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import neat
 
 from ..data import typed
-from .genes import ConnectionGene, Genome, NodeGene
+from .genes import ConnectionGene, NodeGene
 
 _NODE_FIELDS = ("bias", "response", "activation", "aggregation", "time_constant")
 
@@ -78,7 +78,7 @@ def load_population(config: Any, data: Any) -> Any:
     reused = next_genome <= max(genomes) or next_species <= max(species.key for species in saved.species)
     if reused or members != sorted(genomes) or (next_node is not None and next_node <= max(nodes)):
         raise ValueError("its genomes and species do not agree")
-    species_set = neat.DefaultSpeciesSet(config.species_set_config, None)
+    species_set = config.species_set_type(config.species_set_config, None)
     for key, created, last_improved, record, representative, members in saved.species:
         species = species_set.species[key] = neat.species.Species(key, created)
         species.last_improved, species.fitness_history = last_improved, record
@@ -90,7 +90,7 @@ def load_population(config: Any, data: Any) -> Any:
 
 
 def _genome(saved: _Genome) -> Any:
-    genome = Genome(saved.key)
+    genome = neat.DefaultGenome(saved.key)
     for key, *values in saved.nodes:
         genome.nodes[key] = NodeGene(key)
         vars(genome.nodes[key]).update(zip(_NODE_FIELDS, values, strict=True))

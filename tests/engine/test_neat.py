@@ -10,12 +10,14 @@ from memgp.engine import Settings
 from memgp.engine.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.neat.functions import ACTIVATIONS, AGGREGATIONS
 from memgp.engine.neat.network import Link, Network, Neuron
+from memgp.engine.neat.species import Distances
 from memgp.engine.run import Run
 from memgp.tasks import Classification, Copy, InputError, Recall
 
 THESIS = files("memgp.engine.neat").joinpath("thesis.ini").read_text()
+TAME = sorted(ACTIVATIONS.keys() - {"square", "cube", "inv"})
 VARIED = (
-    THESIS.replace("options      = sigmoid", f"options = {' '.join(ACTIVATIONS.keys() - {'square', 'cube', 'inv'})}")
+    THESIS.replace("options      = sigmoid", f"options = {' '.join(TAME)}")
     .replace("options     = sum", f"options = {' '.join(AGGREGATIONS)}")
     .replace("aggregation_mutate_rate = 0.0", "aggregation_mutate_rate = 0.5")
     .replace("activation_mutate_rate  = 0.1", "activation_mutate_rate = 0.5")
@@ -49,20 +51,30 @@ def test_the_executor_agrees_with_neat_python_on_evolved_genomes(task, config, p
             state = outputs[4:]
 
 
-@pytest.mark.parametrize("config", ["", VARIED.replace("30.0", "1.5")], ids=["thesis", "varied and bounded"])
-def test_the_fast_genes_evolve_draw_for_draw_as_neat_pythons_own(config, monkeypatch):
+@pytest.mark.parametrize(
+    "config",
+    [
+        "",
+        VARIED.replace("30.0", "1.5"),
+        VARIED.replace("threshold = 3.0", "threshold = 2.2"),
+    ],
+    ids=["thesis", "varied and bounded", "many species"],
+)
+def test_the_fast_genes_and_species_evolve_draw_for_draw_as_neat_pythons_own(config, monkeypatch):
     def evolved():
         settings = Settings(method="neat", population=60, generations=15, neat_config=config, stop=False)
         list(run := Run(Copy(length=3), settings))
-        first, *others = run.learner.population.population.values()
-        distances = [first.distance(other, run.learner.config.genome_config) for other in others]
-        return type(first), run.learner.save(), distances
+        return run.learner
 
     ours = evolved()
-    monkeypatch.setattr("memgp.engine.neat.config.use_fast_genes", lambda config: None)
+    monkeypatch.setattr("memgp.engine.neat.config._speed_up", lambda config: None)
     theirs = evolved()
-    assert ours[0] is not theirs[0] is neat.DefaultGenome
-    assert ours[1:] == theirs[1:]
+    assert type(ours.population.species) is not type(theirs.population.species) is neat.DefaultSpeciesSet
+    assert ours.save() == theirs.save()
+    assert ours.population.species.genome_to_species == theirs.population.species.genome_to_species
+    genomes, rules = list(theirs.population.population.values()), theirs.config.genome_config
+    for first in genomes[::10]:
+        assert Distances(genomes, rules).to(first).tolist() == [first.distance(other, rules) for other in genomes]
 
 
 def test_only_the_tuned_search_restarts_and_a_resumed_run_does_so_alike(monkeypatch):
@@ -142,3 +154,9 @@ def test_a_config_for_0_92_works_and_neither_prints_nor_reseeds(capsys):
 def test_a_bad_config_names_the_item(config, message):
     with pytest.raises(InputError, match=message):
         train(Recall(), method="neat", neat_config=config, generations=1)
+
+
+def test_species_that_multiply_without_end_are_refused():
+    config = THESIS.replace("threshold = 3.0", "threshold = 0.01")
+    with pytest.raises(InputError, match="Raise compatibility_threshold"):
+        train(Classification(), method="neat", neat_config=config, population=300, generations=8, episodes=1)
