@@ -12,11 +12,11 @@ from typing import NamedTuple
 from .errors import InputError, about, quoted, unknown
 from .files import read_text
 from .series import MAX_VALUES, Series
+from .times import TIME, runs_backwards
 
 _DELIMITERS = "\t;|,"
 _DRESSING = re.compile(r"[\s'’$€£¥%]")
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
-_TIME = re.compile(r"-?\d{1,4}|\d{4}-\d\d(-\d\d)?([ T][\d:]+)?", re.ASCII)
 _SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 _TIME_NAMES = ("year", "date", "time", "month", "week", "day", "t", "index", "step", "period", "")
 
@@ -46,8 +46,8 @@ def read_series(path: str | Path, column: str | None = None, *, decimal: str | N
         if len(body) > 1 and _fold(body[-1].cell(0)).rstrip(":") in _SUMMARIES:
             raise InputError(f"row {body[-1].number} sums up the others, and is no part of the series. Delete it.")
         values = [_value(row, index, name, mark, len(header)) for row in body]
-        if index and times:
-            values = _in_time_order(values, times, body)
+        if index and times and runs_backwards(_fold(header[0]), times, [row.number for row in body]):
+            values.reverse()
         return Series(values=tuple(values), column=name)
 
 
@@ -104,7 +104,7 @@ def _fold(name: str) -> str:
 def _times(header: list[str], body: list[_Row]) -> list[str]:
     """The first column, if it is years, indices or ISO dates that run one way."""
     cells = [row.cell(0) for row in body]
-    if len(header) < 2 or not all(_TIME.fullmatch(cell) for cell in cells):
+    if len(header) < 2 or not all(TIME.fullmatch(cell) for cell in cells):
         return []
     keys = [cell.zfill(4) for cell in cells]
     return cells if _fold(header[0]) in _TIME_NAMES or keys in (sorted(keys), sorted(keys, reverse=True)) else []
@@ -172,24 +172,3 @@ def _value(row: _Row, column: int, name: str, mark: str, width: int) -> float:
     if not (_is_number(cell) and grouped and math.isfinite(value)):
         raise InputError(f"row {row.number}: {name} is {quoted(cell)}, which is not a number. Mend or delete that row.")
     return value
-
-
-def _in_time_order(values: list[float], times: list[str], body: list[_Row]) -> list[float]:
-    """Newest-first files are turned round. A missing, repeated or misplaced time is refused."""
-    counted = all(len(time) <= 5 and "-" not in time[1:] for time in times)
-    keys = [int(time) for time in times] if counted else _ranks(times)
-    steps = [after - before for before, after in pairwise(keys)]
-    usual, count = (Counter(steps).most_common(1) or [(1, 0)])[0]
-    if usual and count >= 0.95 * len(steps):
-        for at, step in enumerate(steps):
-            if step != usual:
-                raise InputError(
-                    f"row {body[at + 1].number}: {times[at + 1]} follows {times[at]}. "
-                    "A row is missing, repeated or out of order there."
-                )
-    return values[::-1] if usual < 0 else values
-
-
-def _ranks(times: list[str]) -> list[int]:
-    ranks = {time: rank for rank, time in enumerate(sorted(set(times)))}
-    return [ranks[time] for time in times]

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from datetime import date, datetime, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -83,3 +84,62 @@ def test_a_column_is_not_guessed(tmp_path, row):
 def test_any_damage_gives_a_series_or_a_message(tmp_path, at, damage, column):
     with suppress(InputError):
         assert len(read(tmp_path, table()[:at] + damage + table()[at + 2 :], column)) >= 20
+
+
+def dated(times, name="date"):
+    return f"{name},sales\n" + "".join(f"{time},{value}\n" for time, value in zip(times, VALUES, strict=False))
+
+
+def every(count=30, **step):
+    return [datetime(2024, 1, 1) + at * timedelta(**step) for at in range(count)]
+
+
+EVEN_TIMES = {
+    "years": [str(1990 + at) for at in range(30)],
+    "seasons": [f"{1990 + at}-{(91 + at) % 100:02}" for at in range(30)],
+    "months": [f"{2020 + at // 12}-{at % 12 + 1:02}" for at in range(30)],
+    "quarter ends": [date(2020 + at // 4, at % 4 * 3 + 1, 1) - timedelta(1) for at in range(30)],
+    "six weeks": [time.date() for time in every(weeks=6)],
+    "weeks": [time.date() for time in every(weeks=1)],
+    "days": [time.date() for time in every(days=1)],
+    "six hours": every(hours=6),
+    "hours": [f"{time.date()} {time.hour}:00" for time in every(hours=1)],
+}
+
+
+@pytest.mark.parametrize("times", EVEN_TIMES.values(), ids=EVEN_TIMES)
+def test_even_times_are_read_either_way_round_and_a_gap_is_found(times, tmp_path):
+    assert read(tmp_path, dated(times)) == VALUES
+    assert read(tmp_path, dated(times[::-1])) == VALUES[::-1]
+    with_gaps = times[:5] + times[6:12] + times[13:20] + times[21:]
+    with pytest.raises(InputError, match=f"row 7: {times[6]} follows {times[4]}"):
+        read(tmp_path, dated(with_gaps))
+
+
+@pytest.mark.parametrize(
+    ("name", "times"),
+    [
+        ("date", [time.date() for time in every(50, days=1) if time.weekday() < 5 and time.day != 15]),
+        ("time", [time for time in every(120, hours=1) if 9 <= time.hour < 17]),
+        ("date", [date(2024, 1, 1) + timedelta(at * at) for at in range(30)]),
+        ("month", [at % 12 + 1 for at in range(30)]),
+        ("week", [(at + 40) % 52 + 1 for at in range(30)]),
+        ("year", [2020 + at // 4 for at in range(30)]),
+    ],
+    ids=["working days", "working hours", "uneven", "months of the year", "weeks of the year", "a year of quarters"],
+)
+def test_times_that_skip_or_repeat_by_design_are_no_gap(name, times, tmp_path):
+    assert read(tmp_path, dated(times, name)) == VALUES
+
+
+@pytest.mark.parametrize(
+    ("times", "message"),
+    [
+        ([1990 + at * 7 % 30 for at in range(30)], "row 7: 1995 follows 2018"),
+        ([2020 - at // 4 for at in range(30)], "Sort it oldest first"),
+        ([f"2023-02-{day:02}" for day in range(1, 31)], "row 30: 2023-02-29 is not a date"),
+    ],
+)
+def test_times_in_no_clear_order_are_refused(times, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, dated(times))
