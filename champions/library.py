@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 
 from memgp.tasks import InputError
 from memgp.tasks.errors import quoted
-from memgp.tasks.files import write_text
+from memgp.tasks.files import move_to_new, write_text
 
 from .champion import Champion, champion_text, read_champion
 
@@ -69,8 +69,7 @@ class Library:
     def rename(self, name: str, new_name: str) -> Path:
         source = self._own_path(name, "renamed")
         try:
-            os.link(source, target := self._free_path(new_name))  # unlike a rename, it never replaces
-            source.unlink()
+            move_to_new(source, target := self._free_path(new_name))
         except FileExistsError:
             raise _taken(new_name) from None
         except OSError as error:

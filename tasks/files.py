@@ -58,13 +58,24 @@ def write_bytes(path: str | Path, content: bytes, *, replace: bool = True) -> No
             if replace:
                 os.replace(draft, target)
             else:
-                os.link(draft, target)  # unlike a rename, it fails if another process took the name
+                move_to_new(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
         if isinstance(error, FileExistsError) and not replace and os.path.lexists(target):
             raise
         raise _unwritable(path, _reason(error)) from None
+
+
+def move_to_new(source: Path, target: Path) -> None:
+    """A rename that never replaces a file. It claims the name first, as some disks have no hard links."""
+    target.touch(exist_ok=False)
+    try:
+        os.replace(source, target)
+    except BaseException:
+        if source.exists():
+            target.unlink()
+        raise
 
 
 def check_writable(path: str | Path) -> None:

@@ -56,3 +56,13 @@ def test_unreadable_files_say_why(content, message, tmp_path):
     (tmp_path / "file").write_bytes(content)
     with pytest.raises(InputError, match=f"file: .*{message}"):
         read_text("file", 1)
+
+
+def test_a_failed_move_frees_the_name_that_it_claimed(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(os, "replace", refuse)
+    with pytest.raises(InputError, match="cannot be written"):
+        write_text(tmp_path / "new" / "champion.json", "text", replace=False)
+    assert not list((tmp_path / "new").iterdir())
