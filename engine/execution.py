@@ -1,6 +1,7 @@
 """Running programs: on rows of inputs, through episodes, and for a success rate."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -28,6 +29,7 @@ NO_MARKS: Marks = np.zeros((0, 0), bool)
 NO_LOG: Floats = np.zeros((0, 0))
 
 
+@cache
 def kernel() -> ModuleType:
     """The compiled executor, loaded on first use."""
     return import_module(".kernel", __package__)
