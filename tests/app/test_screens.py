@@ -268,6 +268,17 @@ async def test_a_study_fills_its_grid_and_leads_to_its_failed_champions():
         await user.sees("✗ fails")
 
 
+async def test_a_narrow_grid_tells_its_cells_apart():
+    Path("plan.toml").write_text(
+        'task = "classification"\nnoise = [0.5, 0.125]\nruns = 1\ngenerations = 1\nsearch = "as-published"'
+    )
+    async with running() as user:
+        await user.press("5")
+        await user.sees("Press n")
+        await user.answer("n", plan="plan.toml")
+        await user.sees("2/2 runs · done", "noise 0.5", "noise 0.125", "✓/?/✗")
+
+
 async def test_every_key_is_in_the_help_and_in_the_manual():
     manual = (ROOT / "docs/keys.md").read_text()
     async with running("thesis-4.5", (120, 60)) as user:

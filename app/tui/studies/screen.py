@@ -1,10 +1,12 @@
 """The Studies screen."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -34,6 +36,19 @@ _NO_STUDY = (
 _REDRAW_SECONDS = 0.5
 _COLUMNS = {"runs": 7, "solved": 6, "success": 13, "✓/?/✗": 8}
 _MOST_CURVES = 8
+_CELL_PADDING, _SCROLLBAR, _USEFUL_TASK_WIDTH = 2, 1, 24
+
+
+def _column_widths(cells: Sequence[Cell], screen_width: int) -> dict[str, int]:
+    """The task takes the room that is left, and wraps. Where that is too little, success gives way to it."""
+    widths = {"learner": max(len(cell.learner) for cell in cells), **_COLUMNS}
+
+    def room() -> int:
+        return screen_width - sum(widths.values()) - _CELL_PADDING * (len(widths) + 1) - _SCROLLBAR
+
+    if room() < min(_USEFUL_TASK_WIDTH, max(cell_len(cell.title) for cell in cells)):
+        del widths["success"]
+    return {"task": max(10, room()), **widths}
 
 
 class StudiesPage(Page):
@@ -138,13 +153,11 @@ class StudiesPage(Page):
         table, row = self._table, self._table.cursor_row if study is self.study else 0
         self.study, self._drawn = study, {}
         self.query_one("#nothing").display, self.query_one("#something").display = False, True
-        learners = max(len(cell.learner) for cell in study.cells)
-        free = max(10, self.size.width - sum(_COLUMNS.values()) - learners - 2 * len(_COLUMNS) - 5)
         table.clear(columns=True)
-        for label, width in {"task": free, "learner": learners, **_COLUMNS}.items():
+        for label, width in _column_widths(study.cells, self.size.width).items():
             table.add_column(label, width=width, key=label)
         for cell in study.cells:
-            table.add_row(Text(cell.title, no_wrap=True, overflow="ellipsis"), Text(cell.learner), key=cell.name)
+            table.add_row(Text(cell.title), Text(cell.learner), key=cell.name, height=None)
         table.move_cursor(row=row)
         table.focus()
         self.refresh_bindings()
@@ -165,7 +178,8 @@ class StudiesPage(Page):
                     verdict_counts(runs),
                 )
             for label, text in zip(_COLUMNS, texts, strict=True):
-                self._table.update_cell(cell.name, label, Text(text))
+                if label in self._table.columns:
+                    self._table.update_cell(cell.name, label, Text(text))
         done, wanted = (
             sum(map(len, study.results.values())),
             sum(len(cell.seeds_for(self._runs)) for cell in study.cells),
