@@ -32,7 +32,9 @@ def read_text(path: str | Path, megabytes: int = MAX_MEGABYTES) -> str:
     try:
         return io.TextIOWrapper(io.BytesIO(read_bytes(path, megabytes)), "utf-8-sig").read()
     except UnicodeDecodeError:
-        raise InputError(f"{path}: this is not UTF-8 text. If it is text, save it as UTF-8.") from None
+        raise InputError(
+            f"{path}: this is not UTF-8 text. If it is text, save it as UTF-8 (in Excel: CSV UTF-8)."
+        ) from None
 
 
 def write_text(path: str | Path, text: str, *, replace: bool = True) -> None:

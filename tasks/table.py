@@ -12,13 +12,17 @@ from typing import NamedTuple
 from .errors import InputError, about, quoted, unknown
 from .files import read_text
 from .series import MAX_VALUES, Series
-from .times import TIME, runs_backwards
+from .times import COUNT, Times, is_date, runs_backwards
 
 _DELIMITERS = "\t;|,"
+_MOST_TITLE_ROWS = 50
 _DRESSING = re.compile(r"[\s'’$€£¥%]")
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 _TIME_NAMES = ("year", "date", "time", "month", "week", "day", "t", "index", "step", "period", "")
+# Beside such a column, a year or a date may stand on several rows.
+_FINER_TIMES = ("half", "quarter", "season", "period", "month", "week", "day", "hour", "time")
+_NO_VALUE = re.compile(r"n/?a|nan|null|none|-?inf(inity)?|#.*[!?]|#n/a|\.+", re.IGNORECASE)
 
 
 class _Row(NamedTuple):
@@ -37,8 +41,8 @@ def read_series(path: str | Path, column: str | None = None, *, decimal: str | N
             raise InputError(f"decimal must be . or , and not {quoted(decimal)}.")
         rows, delimiter = _split(text)
         header, body = _header_and_body([row for row in rows if any(row.cells)], column)
-        times = _times(header, body)
-        index = _choose_column(header, body, column, bool(times))
+        counted = _starts_with_count(header, body)
+        index = _choose_column(header, body, column, counted)
         name = header[index]
         if len(header) == 1:
             _refuse_blank_rows(body)
@@ -46,9 +50,9 @@ def read_series(path: str | Path, column: str | None = None, *, decimal: str | N
         if len(body) > 1 and _fold(body[-1].cell(0)).rstrip(":") in _SUMMARIES:
             raise InputError(f"row {body[-1].number} sums up the others, and is no part of the series. Delete it.")
         values = [_value(row, index, name, mark, len(header)) for row in body]
-        if index and times and runs_backwards(_fold(header[0]), times, [row.number for row in body]):
-            values.reverse()
-        return Series(values=tuple(values), column=name)
+        series = Series(values=tuple(values), column=name)
+        backwards = _newest_first(header, body, counted and index > 0)
+        return series.replace(values=series.values[::-1]) if backwards else series
 
 
 def _split(text: str) -> tuple[list[_Row], str]:
@@ -88,7 +92,9 @@ def _header_and_body(rows: list[_Row], column: str | None) -> tuple[list[str], l
         raise InputError("it holds no numbers. Give a CSV file with a column of them.")
     used = [max(index for index, cell in enumerate(row.cells, 1) if cell) for row in rows]
     width = max(Counter(used).most_common(1)[0][0], 1)
-    first = next((at for at, row in enumerate(rows) if used[at] >= width and any(map(_is_number, row.cells))), 0)
+    first = next((at for at, row in enumerate(rows) if used[at] >= width and _holds_data(row, at)), 0)
+    if width > 1 and [_is_time(row.cell(0)) for row in rows[first : first + 3]] == [False, True, True]:
+        first += not any(used[at] >= width for at in range(first))  # a header with a number in it: `Month,2023`
     titled = [at for at in range(min(len(rows), first + 20)) if column and _fold(column) in map(_fold, rows[at].cells)]
     worded = [at for at in range(first) if used[at] >= width]
     if not titled and not worded:
@@ -97,20 +103,39 @@ def _header_and_body(rows: list[_Row], column: str | None) -> tuple[list[str], l
     return rows[at].cells[: max(width, used[at])], rows[at + 1 :]
 
 
+def _is_time(cell: str) -> bool:
+    return bool(COUNT.fullmatch(cell)) or is_date(cell)
+
+
+def _holds_data(row: _Row, at: int) -> bool:
+    dated = at < _MOST_TITLE_ROWS and is_date(row.cell(0))
+    return dated or any(_is_number(cell) or _NO_VALUE.fullmatch(cell) for cell in row.cells)
+
+
 def _fold(name: str) -> str:
     return " ".join(name.casefold().replace("_", " ").split())
 
 
-def _times(header: list[str], body: list[_Row]) -> list[str]:
-    """The first column, if it is years, indices or ISO dates that run one way."""
-    cells = [row.cell(0) for row in body]
-    if len(header) < 2 or not all(TIME.fullmatch(cell) for cell in cells):
-        return []
-    keys = [cell.zfill(4) for cell in cells]
-    return cells if _fold(header[0]) in _TIME_NAMES or keys in (sorted(keys), sorted(keys, reverse=True)) else []
+def _starts_with_count(header: list[str], body: list[_Row]) -> bool:
+    """Whether the first column is years or indices, but for an odd row."""
+    counts = [int(row.cell(0)) for row in body if COUNT.fullmatch(row.cell(0))]
+    if len(header) < 2 or len(counts) < 0.9 * len(body):
+        return False
+    return _fold(header[0]) in _TIME_NAMES or counts in (sorted(counts), sorted(counts, reverse=True))
 
 
-def _choose_column(header: list[str], body: list[_Row], column: str | None, has_times: bool) -> int:
+def _newest_first(header: list[str], body: list[_Row], counted: bool) -> bool:
+    """By the first column of dates, or else by the years or indices."""
+    middle = body[len(body) // 2 :][:3]
+    dated = (at for at in range(min(len(header), 30)) if sum(is_date(row.cell(at)) for row in middle) > 1)
+    at = next(dated, 0 if counted else None)
+    if at is None:
+        return False
+    times = Times(_fold(header[at]), [row.cell(at) for row in body], [row.number for row in body])
+    return runs_backwards(times, may_repeat=any(_fold(name) in _FINER_TIMES for name in header[at + 1 :]))
+
+
+def _choose_column(header: list[str], body: list[_Row], column: str | None, counted: bool) -> int:
     if column is not None:
         matches = [index for index, name in enumerate(header) if name == column]
         matches = matches or [index for index, name in enumerate(header) if _fold(name) == _fold(column)]
@@ -122,7 +147,7 @@ def _choose_column(header: list[str], body: list[_Row], column: str | None, has_
     numeric = [
         i for i in range(len(header)) if sum(_is_number(row.cell(i)) for row in body[:200]) > len(body[:200]) / 2
     ]
-    numeric = [i for i in numeric if not (i == 0 and has_times) and _fold(header[i]) not in _TIME_NAMES[:-1]]
+    numeric = [i for i in numeric if not (i == 0 and counted) and _fold(header[i]) not in _TIME_NAMES[:-1]]
     if len(numeric) != 1:
         raise InputError(f"say which column to forecast, with --column. It has: {', '.join(header[:30])}.")
     return numeric[0]

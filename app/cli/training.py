@@ -211,5 +211,6 @@ def forecast_summary(champion: "Champion", ahead: int = 5) -> tuple[dict[str, An
         *columns(nmse_rows(assessment)),
     ]
     if ahead:
-        lines.append(f"Next values: {', '.join(number(value, 6) for value in assessment.next_values)}")
+        following = ", ".join(number(value, 6) for value in assessment.next_values)
+        lines.append(f"The last value is {number(task.series[-1], 6)}. Next values: {following}")
     return data, lines

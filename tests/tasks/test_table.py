@@ -102,6 +102,11 @@ EVEN_TIMES = {
     "six weeks": [time.date() for time in every(weeks=6)],
     "weeks": [time.date() for time in every(weeks=1)],
     "days": [time.date() for time in every(days=1)],
+    "American months": [f"{at % 12 + 1}/1/{2020 + at // 12}" for at in range(30)],
+    "British months": [f"01/{at % 12 + 1:02}/{2020 + at // 12}" for at in range(30)],
+    "named months": [f"{date(2020 + at // 12, at % 12 + 1, 1):%b-%y}" for at in range(30)],
+    "German days": [f"{time:%d.%m.%Y}" for time in every(days=1)],
+    "American hours": [f"{time:%m/%d/%y %I:%M %p}" for time in every(hours=1)],
     "six hours": every(hours=6),
     "hours": [f"{time.date()} {time.hour}:00" for time in every(hours=1)],
 }
@@ -124,7 +129,7 @@ def test_even_times_are_read_either_way_round_and_a_gap_is_found(times, tmp_path
         ("date", [date(2024, 1, 1) + timedelta(at * at) for at in range(30)]),
         ("month", [at % 12 + 1 for at in range(30)]),
         ("week", [(at + 40) % 52 + 1 for at in range(30)]),
-        ("year", [2020 + at // 4 for at in range(30)]),
+        ("year,quarter", [f"{2020 + at // 4},Q{at % 4 + 1}" for at in range(30)]),
     ],
     ids=["working days", "working hours", "uneven", "months of the year", "weeks of the year", "a year of quarters"],
 )
@@ -133,13 +138,28 @@ def test_times_that_skip_or_repeat_by_design_are_no_gap(name, times, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("times", "message"),
+    ("text", "message"),
     [
-        ([1990 + at * 7 % 30 for at in range(30)], "row 7: 1995 follows 2018"),
-        ([2020 - at // 4 for at in range(30)], "Sort it oldest first"),
-        ([f"2023-02-{day:02}" for day in range(1, 31)], "row 30: 2023-02-29 is not a date"),
+        (dated([1990 + at * 7 % 30 for at in range(30)]), "row 7: 1995 follows 2018"),
+        (dated([f"{2020 - at // 4},Q{at % 4 + 1}" for at in range(30)], "year,quarter"), "Sort it oldest first"),
+        (dated([f"{day},{shop}" for day in EVEN_TIMES["days"] for shop in "AB"], "date,shop"), "row 3: 2024-01-01"),
+        (dated([f"2023-02-{day:02}" for day in range(1, 31)]), "row 30: '2023-02-29' is not a time"),
+        (dated(EVEN_TIMES["days"]) + "Summe,99999\n", "row 32: 'Summe' is not a time"),
+        (dated(EVEN_TIMES["years"]) + "Summe,99999\n", "row 32: 'Summe' is not a time"),
+        (dated(EVEN_TIMES["days"]).replace(str(VALUES[0]), "about 9"), "row 2: sales is 'about 9'"),
+        (dated(["week"] * 30).replace(str(VALUES[0]), "#DIV/0!"), "row 2: sales is '#DIV/0!'"),
     ],
 )
-def test_times_in_no_clear_order_are_refused(times, message, tmp_path):
+@pytest.mark.parametrize("column", ["sales", None])
+def test_rows_that_do_not_fit_the_others_are_refused(text, message, column, tmp_path):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, dated(times))
+        read(tmp_path, text, column)
+
+
+def test_dates_count_for_more_than_an_index(tmp_path):
+    text = dated([f"{at},{day}" for at, day in enumerate(EVEN_TIMES["days"][::-1])], ",date")
+    assert read(tmp_path, text, None) == VALUES[::-1]
+
+
+def test_a_number_in_the_header_is_no_value(tmp_path):
+    assert read(tmp_path, dated(EVEN_TIMES["months"]).replace("sales", "2023"), None) == VALUES
