@@ -28,7 +28,9 @@ def percent(value: float) -> str:
 
 
 def trained_success(champion: "Champion") -> float | None:
-    success = champion.record.get("training", {}).get("success")
+    from memgp.champions.champion import changed_since_scored
+
+    success = None if changed_since_scored(champion) else champion.record.get("training", {}).get("success")
     return float(success) if isinstance(success, int | float) and 0 <= success <= 100 else None
 
 

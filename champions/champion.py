@@ -16,11 +16,12 @@ from memgp.engine.methods import agent_type
 from memgp.engine.program import Program
 from memgp.engine.settings import check_pairing
 from memgp.tasks import Episode, InputError, Task
-from memgp.tasks.errors import about
+from memgp.tasks.errors import about, expect
 from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
 
 FORMAT = 1
+A_CHAMPION = "a Champion, such as load('copy-example')"
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,11 @@ class Champion:
 
     def trace(self, episode: Episode | None = None, seed: int = 0) -> Trace:
         """Every step of the given episode, or else of the seed's first test episode."""
-        return Trace(self._program, self.task, episode or test_episode(self.task, seed, 0))
+        episode = test_episode(self.task, seed, 0) if episode is None else episode
+        expect(episode, Episode, "an Episode, such as parse_sequence(champion.task, text)")
+        if episode.inputs.shape[1] != len(self.task.inputs):
+            raise InputError(f"this episode is of another task than {self.task}. Take one from champion.task.")
+        return Trace(self._program, self.task, episode)
 
     def save(self, path: str | Path) -> None:
         write_text(path, champion_text(self))
@@ -97,7 +102,16 @@ def _digest(champion: Champion) -> str:
 
 
 def with_verdict(champion: Champion, status: str) -> Champion:
-    return replace(champion, record=champion.record | {"verdict": {"status": status, "digest": _digest(champion)}})
+    record = champion.record | {"verdict": {"status": status, "digest": _digest(champion)}}
+    if "training" in record and changed_since_scored(champion):
+        record["training"] = {key: value for key, value in record["training"].items() if key != "success"}
+    return replace(champion, record=record)
+
+
+def changed_since_scored(champion: Champion) -> bool:
+    """Whether the agent or the task differs from the one that the file's verdict and success are of."""
+    digest = champion.record.get("verdict", {}).get("digest")
+    return digest is not None and digest != _digest(champion)
 
 
 def stored_verdict(champion: Champion) -> str | None:

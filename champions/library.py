@@ -10,10 +10,10 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from memgp.tasks import InputError
-from memgp.tasks.errors import quoted
+from memgp.tasks.errors import expect, quoted
 from memgp.tasks.files import move_to_new, write_text
 
-from .champion import Champion, champion_text, read_champion
+from .champion import A_CHAMPION, Champion, champion_text, read_champion
 
 BUNDLED = Path(__file__).parent / "bundled"
 _MAX_NAME_BYTES = 200
@@ -49,11 +49,13 @@ class Library:
             if os.path.isfile(folder / f"{name}.json"):
                 return folder / f"{name}.json"
         close = get_close_matches(name[:100], [path.stem for path in self._paths()], n=1)
+        close = [f"{name}.json"] if os.path.isfile(f"{name}.json") else close
         advice = f"Did you mean {close[0]}?" if close else "`memgp list` shows the names."
         raise InputError(f"{name}: there is no such file, and no champion of that name. {advice}")
 
     def add(self, champion: Champion, name: str | None = None) -> Path:
         """Save under `name`, which must be free; or under the champion's own, with a number if it is taken."""
+        expect(champion, Champion, A_CHAMPION)
         text = champion_text(champion)
         base = _NOT_IN_NAMES.sub("_", champion.name).encode(errors="replace")[:150].decode(errors="ignore")
         for number in count(1):

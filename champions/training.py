@@ -11,14 +11,14 @@ from typing import Any, Self
 import numpy as np
 
 from memgp.engine import Report, Settings
-from memgp.engine.checkpoint import FORMAT, MAX_MEGABYTES, Checkpoint, save_checkpoint
-from memgp.engine.data import parse_document
+from memgp.engine.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.run import Run
 from memgp.engine.scoring import distinct_cases, taught_rows
 from memgp.tasks import Action, InputError, Task
-from memgp.tasks.errors import about
-from memgp.tasks.files import check_writable, read_text
+from memgp.tasks.errors import about, expect
+from memgp.tasks.files import check_writable
 from memgp.tasks.memory import ACTIONS
+from memgp.tasks.task import A_TASK
 
 from .champion import Champion, with_verdict
 from .verifier.verdict import check_for_training, verify
@@ -31,10 +31,12 @@ class Training:
     """Iterate over it for one Report a generation. Leave the loop whenever you like, and take `champion()`."""
 
     def __init__(self, task: Task, settings: Settings | None = None, *, checkpoint: str | Path | None = None) -> None:
+        expect(task, Task, A_TASK)
+        expect(settings or Settings(), Settings, "Settings, such as Settings(seed=1)")
+        run = Run(task, settings or Settings(), partial(check_for_training, task))
         if checkpoint and os.path.isfile(checkpoint) and os.path.getsize(checkpoint):
-            with about(f"{checkpoint} would be overwritten"):
-                parse_document(read_text(checkpoint, MAX_MEGABYTES), "checkpoint", FORMAT)
-        self._start(Run(task, settings or Settings(), partial(check_for_training, task)), checkpoint)
+            _refuse_to_lose(checkpoint, run)
+        self._start(run, checkpoint)
 
     @classmethod
     def resume(cls, checkpoint: str | Path, *, generations: int | None = None, stop: bool | None = None) -> Self:
@@ -91,6 +93,19 @@ class Training:
         }
         name = f"{self.task.name}-{settings.ops if champion.method == 'trees' else champion.method}-{settings.seed}"
         return with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verify(champion).status)
+
+
+def _refuse_to_lose(checkpoint: str | Path, run: Run) -> None:
+    """Only the very same run, already ended, may be written again."""
+    with about("the checkpoint would overwrite a file"):
+        saved = Checkpoint(checkpoint)
+    report, settings = saved.report, saved.settings
+    ended = report.generation == settings.generations or (report.solved and settings.stop)
+    if not (ended and (saved.task, settings) == (run.task, run.settings)):
+        raise InputError(
+            f"{checkpoint} holds a run of {saved.task}, at generation {report.generation:,}. Go on with it by "
+            "`memgp resume`; or, for a new run, delete that file or name another."
+        )
 
 
 def train(task: Task, **settings: Any) -> Champion:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import overload
 
 import numpy as np
 
@@ -59,7 +60,15 @@ class Trace:
     def __iter__(self) -> Iterator[Moment]:
         return (self[step] for step in range(len(self)))
 
-    def __getitem__(self, step: int) -> Moment:
+    @overload
+    def __getitem__(self, step: int) -> Moment: ...
+
+    @overload
+    def __getitem__(self, step: slice) -> list[Moment]: ...
+
+    def __getitem__(self, step: int | slice) -> Moment | list[Moment]:
+        if isinstance(step, slice):
+            return [self[index] for index in range(len(self))[step]]
         step = range(len(self))[step]
         listed, wanted = self.task.uses_list, float(self.episode.answers[step])
         answer = float(self.answers[step])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .episode import Episode, Floats, Ints, Move, Step
-from .errors import InputError
+from .errors import InputError, quoted
 from .memory import Action
 from .options import Span, option
 from .task import ListTask
@@ -79,9 +79,12 @@ class Copy(ListTask):
         raise InputError(f"a copy sequence is {start}, n steps of (0, 0), {recall}, and n more of (0, 0).")
 
     def from_words(self, words: Sequence[str]) -> Episode | None:
-        if all(len(word) == self.bits and not word.strip("01") for word in words):
-            return self._copy(np.array([int(word, 2) for word in words]))
-        return None
+        if any(word.strip("01") for word in words):
+            return None
+        odd = next((word for word in words if len(word) != self.bits), None)
+        if odd and max(map(len, words)) > 1:
+            raise InputError(f"a word has {self.bits} bits, but {quoted(odd)} has {len(odd)}. Mend it, or change bits.")
+        return None if odd else self._copy(np.array([int(word, 2) for word in words]))
 
     def moves(self, place: Any, size: int | None) -> Iterator[Move]:
         blank = (0.0,) * self._bits_read

@@ -29,3 +29,8 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     close = get_close_matches(str(name)[:100].lower(), choices, n=1)
     guess = f" Did you mean {close[0]}?" if close else ""
     return InputError(f"unknown {kind} {quoted(name)}.{guess} Choose from: {', '.join(choices)}.")
+
+
+def expect(value: object, kind: type, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"this takes {wanted}, and not {quoted(value)}.")

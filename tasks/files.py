@@ -83,7 +83,7 @@ def move_to_new(source: Path, target: Path) -> None:
 def check_writable(path: str | Path) -> None:
     """Fail before long work whose result could not be saved."""
     target = Path(os.path.expanduser(path)).absolute()
-    if os.path.isdir(target):
+    if os.path.isdir(target) or str(path).endswith(os.sep):
         raise InputError(f"{path}: this is a folder. Name a file in it.")
     folder = next(parent for parent in target.parents if os.path.exists(parent))
     if not folder.is_dir():

@@ -10,6 +10,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .classification import Classification
 from .copy import Copy
 from .errors import InputError, about, unknown
@@ -22,6 +24,7 @@ from .task import Task
 _BUILT_IN: dict[str, type[Task]] = {
     kind.name: kind for kind in (Recall, Classification, Copy, Parity, Sunspots, Series)
 }
+_EPISODES_CHECKED = 50
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}
 _broken_plugins: list[str] = []
@@ -77,6 +80,7 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
     module = types.ModuleType(f"memgp_task_{sha256(source.encode()).hexdigest()[:12]}")
     module = sys.modules.setdefault(module.__name__, module)
     module.__file__ = filename
+    vars(module)["print"] = _print_aside
     with about(filename):
         try:
             exec(compile(source, filename, "exec"), vars(module))
@@ -95,6 +99,11 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
     _users_tasks.update({kind.name: kind for kind in kinds})
     _sources[filename] = source
     return kinds
+
+
+def _print_aside(*values: object, **options: Any) -> None:
+    """A task file's `print`, which must not get into JSON or CSV on standard output."""
+    print(*values, **{"file": sys.stderr, **options})
 
 
 def blame_task_file(error: BaseException) -> str | None:
@@ -122,7 +131,9 @@ def _checked(kind: type[Task]) -> type[Task]:
         raise InputError("inputs is a tuple of different Python-like names, such as ('symbol',).")
     if task.size_option and task.size_option not in kind.rules():
         raise unknown("size_option", task.size_option, kind.rules())
-    next(task.episodes(1))
+    episodes = task.episodes(_EPISODES_CHECKED)
+    if not any(task.judges_actions or not np.isnan(episode.answers).all() for episode in episodes):
+        raise InputError(f"no step of {kind.name} asks for an answer. Give some one: Step(inputs, answer=...).")
     return kind
 
 

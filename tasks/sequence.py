@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from .episode import MAX_STEPS, Episode
-from .errors import InputError, about, quoted
+from .errors import InputError, about, expect, quoted
 from .files import read_text
-from .task import Task
+from .task import A_TASK, Task
 
 
 def read_sequence(task: Task, path: str | Path) -> Episode:
@@ -21,6 +21,8 @@ def read_sequence(task: Task, path: str | Path) -> Episode:
 
 def parse_sequence(task: Task, text: str) -> Episode:
     """The episode that `text` spells. A title, a header, comments and empty rows may be in it."""
+    expect(task, Task, A_TASK)
+    expect(text, str, "a sequence as text")
     lines = [line.partition("#")[0] for line in _flattened(text).replace("−", "-").splitlines()]
     if len(lines) > 2 * MAX_STEPS or len(text) > 20 * MAX_STEPS:
         raise InputError(f"a sequence has at most {MAX_STEPS:,} steps.")

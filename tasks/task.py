@@ -16,6 +16,7 @@ from .options import Option, Span, option
 
 Purpose = Literal["test", "training", "validation", "curve"]
 _STREAMS = {"test": 0, "training": 1, "validation": 2, "curve": 3}
+A_TASK = "a task, such as Copy() or make_task('copy')"
 SEED = Option(0, "Seed of the random draws", 0, 2**63 - 1)
 
 

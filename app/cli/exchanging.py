@@ -50,21 +50,24 @@ def export(
     /,
     *,
     format: Annotated[
-        Literal["python", "latex", "dot", "deap"], flag("Default: python, with no dependency.")
-    ] = "python",
+        Literal["python", "latex", "dot", "deap"] | None, flag("Default: by the ending of --out, or else python.")
+    ] = None,
     out: Annotated[str | None, flag("Write to this file. Default: standard output.", metavar="FILE")] = None,
     json: Json = False,
     task_file: TaskFiles = None,
 ) -> None:
     """Write a champion as Python, LaTeX, a Graphviz drawing or DEAP text."""
     from memgp import champions
+    from memgp.champions.exchange.formats import SUFFIXES
     from memgp.champions.library import locate
     from memgp.tasks.files import write_text
 
     from .saving import check_destination
 
-    text = champions.export(TaskFlags(task_file=task_file).champion(champion), format)
+    by_suffix = {suffix: name for name, suffix in SUFFIXES.items()}
+    chosen = format or by_suffix.get(Path(out or "").suffix.lower(), "python")
+    text = champions.export(TaskFlags(task_file=task_file).champion(champion), chosen)
     if out:
         check_destination(out, locate(champion))
         write_text(out, text)
-    answer(json, {"format": format, "text": text, "path": out}, f"Saved {out}." if out else text.rstrip("\n"))
+    answer(json, {"format": chosen, "text": text, "path": out}, f"Saved {out}." if out else text.rstrip("\n"))

@@ -176,7 +176,9 @@ def _trace_lines(trace: "Trace") -> list[str]:
         given, wanted = (
             "" if value is None else task.show_item(value) for value in (step["answer"], step["expected_answer"])
         )
-        did = f"{step['action'] or ''} {given if wanted or task.answer != 'head_sign' else ''}".strip()
+        if task.answer == "head_sign":  # no item, though it stands where the other tasks show one
+            given, wanted = (f"(says {given})", f"(says {wanted})") if wanted else ("", "")
+        did = f"{step['action'] or ''} {given}".strip()
         wanted = f"{step['expected'] if task.judges_actions else ''} {wanted}".strip()
         memory, room = step["memory"], 3 if task.name == "copy" else 8
         items = " ".join(map(task.show_item, memory[:room])) + f" (+{len(memory) - room})" * (len(memory) > room)

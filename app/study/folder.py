@@ -72,7 +72,7 @@ class Study:
     def open(cls, folder: str | Path) -> Self:
         path = Path(os.path.expanduser(folder)) / "study.json"
         if not path.is_file():
-            raise InputError(f"{folder}: this is not a study's folder, which holds a study.json.")
+            raise InputError(f"{path.parent}: this is not a study's folder, which holds a study.json.")
         text = read_text(path)
         with about(path):
             identity = typed(parse_document(text, "study", FORMAT), _Identity)

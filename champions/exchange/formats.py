@@ -5,10 +5,11 @@ from pathlib import Path
 
 from memgp.engine.settings import check_pairing
 from memgp.tasks import InputError, Task
-from memgp.tasks.errors import about, unknown
+from memgp.tasks.errors import about, expect, unknown
 from memgp.tasks.files import read_bytes, read_text
+from memgp.tasks.task import A_TASK
 
-from ..champion import Champion, with_verdict
+from ..champion import A_CHAMPION, Champion, with_verdict
 from ..library import Library
 from ..verifier.verdict import verify
 from .deap_text import read_deap_text, write_deap_text
@@ -25,6 +26,7 @@ _PICKLE_START = b"\x80"
 
 def export(champion: Champion, format: str = "python") -> str:
     """The champion as python, latex, dot or deap text."""
+    expect(champion, Champion, A_CHAMPION)
     if format not in WRITERS:
         raise unknown("format", format, WRITERS)
     return WRITERS[format](champion)
@@ -32,6 +34,7 @@ def export(champion: Champion, format: str = "python") -> str:
 
 def import_champions(path: str | Path, task: Task) -> list[Champion]:
     """The champions in a pickle of the thesis's scripts, or in a text file of DEAP expressions."""
+    expect(task, Task, A_TASK)
     content = read_bytes(path, _MAX_MEGABYTES)
     text = None if content.startswith(_PICKLE_START) else read_text(path)
     with about(path):

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from memgp.engine.agent import Agent
 from memgp.engine.linear.program import LinearProgram
+from memgp.tasks.errors import expect
 from memgp.tasks.options import Option
 from memgp.tasks.series import Forecast
 
-from ..champion import Champion, derived, with_verdict
+from ..champion import A_CHAMPION, Champion, derived, with_verdict
 from ..verifier.verdict import Verdict, other_options, verify
 from .behaviour import Behaviour
 
@@ -35,6 +36,7 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
     from .algebra import Algebra
     from .pruning import Pruner
 
+    expect(champion, Champion, A_CHAMPION)
     deadline = time.monotonic() + SECONDS.read("seconds", seconds)
     task, original = champion.task, champion.agent
     exact = exact or isinstance(task, Forecast)  # a forecast must hold for values that have not come yet

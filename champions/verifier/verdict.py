@@ -11,9 +11,10 @@ from memgp.engine.agent import Agent
 from memgp.engine.learner import Review
 from memgp.engine.program import Program
 from memgp.tasks import Episode, Task
+from memgp.tasks.errors import expect
 from memgp.tasks.series import Forecast
 
-from ..champion import Champion
+from ..champion import A_CHAMPION, Champion
 from .cause import cause_at
 from .machine import Automaton, Machine, OverBudget, has_automaton
 from .noise import GRID_POINTS, NoiseInterval, failing_intervals, noise_samples
@@ -62,6 +63,7 @@ class Verdict:
 
 def verify(champion: Champion) -> Verdict:
     """Prove the champion right at every depth or length, or find its shortest failing episode."""
+    expect(champion, Champion, A_CHAMPION)
     return _examine(champion.agent.compile(champion.task).pruned(), champion.task, THOROUGH)
 
 

@@ -125,7 +125,8 @@ class LinearProgram:
     def formulas(self, task: Task, recurrence: dict[int, Expr | None] | None = None) -> dict[str, str]:
         names, formulas = self.read_names(task), {}
         for register, tree in (recurrence or self.recurrence(task)).items():
-            formulas[f"R{register}'"] = formula(tree, names) if tree else "(too long: see the instructions)"
+            text = formula(tree, names) if tree else "(too long: see the instructions)"
+            formulas[f"R{register}'"] = self.readout.describe_bounds(register, text) if self.readout else text
         if task.uses_list:
             return formulas | {action: f"R{register}'" for register, action in enumerate(ACTIONS)}
         if not (readout := self.readout):

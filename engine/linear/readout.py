@@ -58,7 +58,7 @@ class Scaling(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def describe(self, value: str) -> tuple[str, str]:
         """The formulas of the scaled input `u`, and of the forecast from the scaled output `y`."""
         read = value if self.origin is None else f"({value} - last {value})"
-        read = f"sqrt({read})" if self.root else read
+        read = f"sqrt(max(0, {read}))" if self.root else read
         read = f"({read} - {self.shift:.4g})" if self.shift else read
         output = f"{self.scale:.4g} * y" + (f" + {self.shift:.4g}" if self.shift else "")
         output = f"max(0, {output})²" if self.root else output
@@ -78,3 +78,7 @@ class Readout(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     weights: tuple[float, ...]
     input_weight: float
     bias: float
+
+    def describe_bounds(self, register: int, formula: str) -> str:
+        low, high = self.bounds[register]
+        return f"clip({formula}, {low:.4g}, {high:.4g})"

@@ -49,6 +49,15 @@ ACTIVATIONS: dict[str, Callable[[Builder, int], int]] = {
     "cube": lambda b, z: b.emit(MUL, _square(b, z), z),
 }
 
+# neat-python's versions of these are steeper than their names say.
+SPELLINGS = {
+    "sigmoid": "sigmoid(5 * ({}))",
+    "tanh": "tanh(2.5 * ({}))",
+    "sin": "sin(5 * ({}))",
+    "gauss": "exp(-5 * ({})²)",
+    "softplus": "softplus(5 * ({})) / 5",
+}
+
 
 def _fold(op: int, b: Builder, terms: list[int]) -> int:
     return reduce(partial(b.emit, op), terms)

@@ -16,7 +16,7 @@ from ..agent import Line, number
 from ..data import typed
 from ..program import ABSENT, COPY, MUL, WEIGH, Builder, Program
 from ..settings import Settings
-from .functions import ACTIVATIONS, AGGREGATIONS
+from .functions import ACTIVATIONS, AGGREGATIONS, SPELLINGS
 
 MAX_GENES, MAX_MEDIAN_LINKS = 10_000, 50
 
@@ -139,8 +139,8 @@ class Network:
             if neuron.aggregation == "sum"
             else f"{neuron.aggregation}({', '.join(terms)})"
         )
-        text = f"{neuron.activation}({number(neuron.bias, 3)} + {number(neuron.response, 3)} * {total})"
-        return text.replace("+ -", "- ")
+        excitation = f"{number(neuron.bias, 3)} + {number(neuron.response, 3)} * {total}"
+        return SPELLINGS.get(neuron.activation, neuron.activation + "({})").format(excitation).replace("+ -", "- ")
 
     def without(self, unwanted: Link | None = None) -> "Network":
         """The network without that link, and without all that cannot reach an output."""

@@ -12,7 +12,8 @@ import memgp.app
 import memgp.champions
 import memgp.engine
 import memgp.tasks
-from memgp.champions import load
+from memgp.champions import Library, load
+from memgp.champions.champion import with_verdict
 
 PACKAGES = [memgp.app, memgp.champions, memgp.engine, memgp.tasks]
 
@@ -94,6 +95,8 @@ def test_forecast_gives_baselines_next_values_and_a_champion(memgp):
         ("train copy --depth 3", "unknown option of copy"),
         ("train copy --seed=-1", "seed must be from"),
         ("train copy --out c.json/x", "not a folder"),
+        ("train copy --out new/", "is a folder"),
+        ("test c", "Did you mean c.json?"),
         ("train copy --checkpoint c.json", "not a checkpoint"),
         ("train parity --method neat", "Use method linear"),
         ("train recall --method neat --neat-config c.json", "c.json"),
@@ -116,6 +119,64 @@ def test_bad_input_exits_with_2_and_loses_nothing(memgp, line, message):
     ran = memgp(*line.split())
     assert (ran.status, ran.out, Path("c.json").read_text()) == (2, "", minimal)
     assert message in ran.err
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: memgp.champions.train("copy"),
+        lambda: memgp.champions.train(memgp.tasks.Copy),
+        lambda: memgp.champions.Training(memgp.tasks.Copy(), {"seed": 1}),
+        lambda: memgp.champions.verify("copy-example"),
+        lambda: memgp.champions.simplify("copy-example"),
+        lambda: memgp.champions.export("copy-example"),
+        lambda: memgp.champions.Library().add("copy-example"),
+        lambda: memgp.champions.import_champions("trees.txt", "copy"),
+        lambda: memgp.tasks.parse_sequence("copy", "10110010"),
+        lambda: load("copy-example").trace("10110010"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_told_the_right_one(call):
+    with pytest.raises(memgp.tasks.InputError, match=r"this takes .* such as"):
+        call()
+
+
+def test_an_edit_by_hand_voids_the_stored_success(memgp):
+    assert "success 100%" in memgp("show", "copy-example").out
+    data = json.loads(Library().path("copy-example").read_text())
+    data["trees"]["push"] = "ARG0"
+    Path("c.json").write_text(json.dumps(data))
+    assert "success" not in memgp("show", "c.json").out
+    with_verdict(load("c.json"), "fails").save("c.json")
+    assert "success" not in memgp("show", "c.json").out
+
+
+def test_an_exports_format_follows_its_files_name(memgp):
+    assert memgp("export", "copy-example", "--out", "c.TEX", "--json").json["format"] == "latex"
+    assert memgp("export", "copy-example", "--out", "c.tex", "--format", "dot", "--json").json["format"] == "dot"
+
+
+ECHO = """
+from memgp.tasks import Step, Task
+
+class Echo(Task):
+    name, inputs = "echo", ("x",)
+
+    def steps(self, rng):
+        print("drawing")
+        yield Step([1], answer=1)
+"""
+
+
+def test_a_task_files_prints_stay_out_of_the_json(memgp):
+    Path("echo.py").write_text(ECHO)
+    ran = memgp("train", "echo.py", "--json")
+    assert (ran.json["success"], "drawing" in ran.err) == (100, True)
+
+
+def test_a_task_that_asks_for_nothing_is_refused(memgp):
+    Path("echo.py").write_text(ECHO.replace(", answer=1", ""))
+    assert "echo.py: no step of echo asks for an answer" in memgp("train", "echo.py").err
 
 
 def test_a_name_shows_as_typed_and_cannot_drive_the_terminal(memgp, home):

@@ -212,7 +212,9 @@ async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
         assert session.step == mistake
         await user.answer("w", name="mended")
         await user.until(lambda: own_names() == ["mended"])
-        await user.press("u")
+        await user.answer("e", no_op="3")
+        await user.sees("mended-edited")
+        await user.press("u", "u")
         await user.sees("Success 35.2%")
         await user.answer("e", no_op="7")
         await user.until(lambda: session.unsaved)

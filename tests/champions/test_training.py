@@ -146,6 +146,19 @@ def test_a_finished_run_may_be_given_more_generations():
     assert champion_text(longer.champion()) == champion_text(train(Recall(), ops="mul", generations=6))
 
 
+def test_a_new_run_replaces_no_checkpoint_but_its_own_ended_one():
+    settings = Settings(ops="mul", generations=3)
+    next(iter(Training(Recall(), settings, checkpoint="run.json")))
+    with pytest.raises(InputError, match=r"at generation 1.*memgp resume"):
+        Training(Recall(), settings, checkpoint="run.json")
+    list(Training.resume("run.json"))
+    ended = Path("run.json").read_text()
+    with pytest.raises(InputError, match="holds a run of recall"):
+        Training(Copy(), settings, checkpoint="run.json")
+    list(Training(Recall(), settings, checkpoint="run.json"))
+    assert Path("run.json").read_text() == ended
+
+
 LONG = ["train", "copy", "--search", "paper", "--no-stop", "--checkpoint", "run.json", "--out", "c.json", "--json"]
 
 

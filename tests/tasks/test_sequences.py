@@ -67,3 +67,8 @@ def test_any_text_gives_an_episode_or_a_message(task, text):
         episode = parse_sequence(task, text)
         assert episode.inputs.shape == (len(episode.actions), len(task.inputs))
         assert len(episode)
+
+
+def test_a_word_of_the_wrong_length_is_named():
+    with pytest.raises(InputError, match="a word has 8 bits, but '1011' has 4"):
+        parse_sequence(Copy(), "10110010 1011")

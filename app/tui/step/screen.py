@@ -14,7 +14,7 @@ from memgp.champions.exchange.traces import trace_csv, trace_data
 from memgp.champions.verifier.cause import cause_at
 from memgp.engine.agent import number
 from memgp.engine.data import to_json
-from memgp.tasks import InputError, parse_sequence
+from memgp.tasks import InputError, Task, parse_sequence
 from memgp.tasks.memory import ACTIONS
 from memgp.tasks.options import Option
 
@@ -43,7 +43,7 @@ class StepPage(ChampionPage):
     AUTO_FOCUS = ""
     CSS_PATH = "step.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("right", "move(1)", "Go one step forward", "step", "←→"),
+        key("right", "move(1)", "Go one step forward", "step"),
         key("left", "move(-1)", "Go one step back"),
         key("space", "play", "Play, or pause", "play"),
         key("m", "mistake(1)", "Go to the next mistake", "mistake"),
@@ -267,6 +267,8 @@ class StepPage(ChampionPage):
     @job
     async def action_type(self) -> None:
         session, task = self.session, self.session.champion.task
+        if type(task).from_rows is Task.from_rows:
+            raise InputError(f"{task.name} takes no typed sequence. Press o to choose another seed.")
         rows = f"rows of [{', '.join(task.inputs)}]"
 
         def apply(sequence: str) -> None:

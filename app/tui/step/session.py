@@ -125,7 +125,10 @@ class Session:
 
     def edit(self, agent: Agent) -> None:
         if agent != self.champion.agent:
-            edited = derived(self.before_edits, agent, "edited")
+            versions = [self.champion, *reversed(self._history)]
+            last_saved = next((version for version in versions if version.agent in self._saved), self.champion)
+            source = replace(last_saved, task=self.champion.task)
+            edited = derived(source, agent, "edited")
             self._history.append(self.champion)
             self.champion, self.line, self._traces = edited, None, []
 
