@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
@@ -22,6 +23,7 @@ from memgp.tasks import Episode, InputError
 
 from ..words import COMPILING
 from .background import in_thread
+from .hangup import on_hangup
 from .page import PAGES, Page, key
 from .step.session import Session
 from .widgets.dialogs import Reader, key_table
@@ -82,7 +84,14 @@ class MemgpApp(App[None]):
         if self._driver and not self._driver.is_headless and hasattr(signal, "SIGHUP"):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, self.call_later, self.action_quit)
+            on_hangup(partial(self._quit_unseen, asyncio.get_running_loop()))
         await self.switch_mode("step" if self.session else "train")
+
+    def _quit_unseen(self, loop: asyncio.AbstractEventLoop) -> None:
+        # Textual's writer dies with the terminal, and the app would wait for ever on its full queue.
+        vars(self._driver)["write"] = lambda data: None
+        with suppress(RuntimeError):  # the app has ended already
+            loop.call_soon_threadsafe(self.call_later, self.action_quit)
 
     def executor(self) -> asyncio.Future[None]:
         """Done once the executor is loaded. That slows the screen for a second, so it starts on the first call."""
