@@ -13,7 +13,7 @@ from ..champion import A_CHAMPION, Champion, derived, with_verdict
 from ..verifier.verdict import Verdict, other_options, verify
 from .behaviour import Behaviour
 
-SECONDS = Option(20.0, "Time limit of the search", 0, 86_400)
+SECONDS = Option(20.0, "Time limit of the search, without the checks before and after it", 0, 86_400)
 _MOST_ATTEMPTS = 8
 
 
@@ -37,11 +37,10 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
     from .pruning import Pruner
 
     expect(champion, Champion, A_CHAMPION)
-    deadline = time.monotonic() + SECONDS.read("seconds", seconds)
+    seconds = SECONDS.read("seconds", seconds)
     task, original = champion.task, champion.agent
     exact = exact or isinstance(task, Forecast)  # a forecast must hold for values that have not come yet
-    algebra, behaviour = Algebra(deadline - seconds / 2), Behaviour(original, task)
-    verdict = verify(champion)
+    behaviour, verdict = Behaviour(original, task), verify(champion)
     if verdict.counterexample:
         behaviour.remember([verdict.counterexample.episode])
     result, strict = original, False
@@ -49,9 +48,13 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
     def accept(agent: Agent) -> bool:
         return behaviour.kept_on_samples(agent) and (not strict or behaviour.provably_kept(agent))
 
+    # The clock starts here, or slow checks of the original would leave the search no time.
+    deadline = time.monotonic() + seconds
+    algebra = Algebra(deadline - seconds / 2)
     pruner = Pruner(task, accept, algebra, deadline)
     for _ in range(_MOST_ATTEMPTS):
         smaller = pruner.exact(original) if exact else pruner.prune(pruner.exact(original))
+        cut_short = pruner.late
         if behaviour.closes and not behaviour.provably_kept(smaller):
             strict = True
         elif not behaviour.closes and (episode := behaviour.difference(smaller)):
@@ -78,7 +81,7 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
         guarantee = f"{same}, checked but not proven, {behaviour.coverage}{other_options(task)}."
     if exact and not dead_code_only:
         guarantee = f"Equal by algebra, for any real inputs. {guarantee}"
-    if pruner.late:
+    if cut_short:
         guarantee += f" The search stopped at its limit of {seconds:g} s."
     simplified = with_verdict(derived(champion, result, "simplified"), verdict.status)
     proven = dead_code_only or behaviour.closes

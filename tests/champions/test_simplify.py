@@ -1,4 +1,5 @@
 import math
+import time
 from fractions import Fraction
 from itertools import product
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from memgp.champions import load, simplify, verify
 from memgp.champions.champion import champion_text, parse_champion
+from memgp.champions.simplifier import simplification
 from memgp.champions.simplifier.algebra import Algebra
 from memgp.engine.trees.notation import formula
 from memgp.engine.trees.parse import parse_tree
@@ -116,3 +118,17 @@ def test_no_time_gives_the_original_back(task):
     result = simplify(champion, seconds=0)
     assert result.champion.agent == champion.agent
     assert "limit" in result.guarantee
+
+
+def test_slow_checks_leave_the_search_its_time(monkeypatch):
+    now = [0.0]
+
+    def slow_verify(champion):
+        now[0] += 1000
+        return verify(champion)
+
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    monkeypatch.setattr(simplification, "verify", slow_verify)
+    result = simplify(load("thesis-4.1"))
+    assert result.nodes_after < result.nodes_before
+    assert "limit" not in result.guarantee
