@@ -79,6 +79,10 @@ class Champion:
         write_text(path, champion_text(self))
 
     @cached_property
+    def _digest(self) -> str:
+        return sha256(json.dumps(_identity(self), sort_keys=True).encode()).hexdigest()[:16]
+
+    @cached_property
     def _program(self) -> Program:
         return self.agent.compile(self.task)
 
@@ -97,12 +101,8 @@ def _identity(champion: Champion) -> dict[str, Any]:
     return {"method": agent.method, "task": task_to_data(champion.task), agent.file_key: agent.to_data()}
 
 
-def _digest(champion: Champion) -> str:
-    return sha256(json.dumps(_identity(champion), sort_keys=True).encode()).hexdigest()[:16]
-
-
 def with_verdict(champion: Champion, status: str) -> Champion:
-    record = champion.record | {"verdict": {"status": status, "digest": _digest(champion)}}
+    record = champion.record | {"verdict": {"status": status, "digest": champion._digest}}
     if "training" in record and changed_since_scored(champion):
         record["training"] = {key: value for key, value in record["training"].items() if key != "success"}
     return replace(champion, record=record)
@@ -111,13 +111,13 @@ def with_verdict(champion: Champion, status: str) -> Champion:
 def changed_since_scored(champion: Champion) -> bool:
     """Whether the agent or the task differs from the one that the file's verdict and success are of."""
     digest = champion.record.get("verdict", {}).get("digest")
-    return digest is not None and digest != _digest(champion)
+    return digest is not None and digest != champion._digest
 
 
 def stored_verdict(champion: Champion) -> str | None:
     """The verdict in the file, unless the agent or the task was changed since."""
     verdict = champion.record.get("verdict")
-    return verdict.get("status") if verdict and verdict.get("digest") == _digest(champion) else None
+    return verdict.get("status") if verdict and verdict.get("digest") == champion._digest else None
 
 
 def derived(champion: Champion, agent: Agent, how: str) -> Champion:
