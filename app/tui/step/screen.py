@@ -1,6 +1,5 @@
 """The Step screen."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,22 +8,18 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from memgp.champions import Champion, load
-from memgp.champions.exchange.traces import trace_csv, trace_data
+from memgp.champions import Champion
 from memgp.champions.verifier.cause import cause_at
 from memgp.engine.agent import number
-from memgp.engine.data import to_json
-from memgp.tasks import InputError, Task, parse_sequence
+from memgp.tasks import InputError
 from memgp.tasks.memory import ACTIONS
-from memgp.tasks.options import Option
 
 from ...words import VERDICT_SIGNS, percent, plural
 from ..background import in_thread, job
-from ..champion_page import NOTHING_OPEN, ChampionPage, write_new
+from ..champion_page import NOTHING_OPEN, ChampionPage
 from ..page import key
-from ..widgets.dialogs import Ask, Choose
 from ..widgets.listing import Listing
-from .breakpoints import parse_breakpoints
+from . import prompts
 from .drawing import BAD, GOOD, LEGEND, MUTED, Piece
 from .panels import Bids, Memory, Panel, State
 from .pictures import Picture
@@ -259,63 +254,23 @@ class StepPage(ChampionPage):
 
     @job
     async def action_go_to(self) -> None:
-        rule = Option(self.session.step + 1, "", 1, len(self.session.trace))
-        await self.app.push_screen_wait(
-            Ask("Go to", "", {"step": rule}, lambda step: self.session.go_to_step(step - 1))
-        )
+        await self.app.push_screen_wait(prompts.step_number(self.session))
 
     @job
     async def action_type(self) -> None:
-        session, task = self.session, self.session.champion.task
-        if type(task).from_rows is Task.from_rows:
-            raise InputError(f"{task.name} takes no typed sequence. Press o to choose another seed.")
-        rows = f"rows of [{', '.join(task.inputs)}]"
-
-        def apply(sequence: str) -> None:
-            session.go_to_sequence(parse_sequence(task, sequence), "your sequence")
-
-        prose = (
-            f"Type {task.sequence_hint}\nOr {rows}, one for each step."
-            if task.sequence_hint
-            else f"Type {rows}, one for each step."
-        )
-        await self.app.push_screen_wait(Ask("Your own sequence", prose, {"sequence": ""}, apply))
+        await self.app.push_screen_wait(prompts.own_sequence(self.session))
 
     @job
     async def action_breakpoints(self) -> None:
-        session = self.session
-
-        def apply(when: str) -> None:
-            session.breakpoints = parse_breakpoints(when, session.trace)
-
-        names = ", ".join(["size", *session.trace.input_names[:8]])
-        prose = (
-            f"With commas between: an action, mistake, or a test such as size > 3, on any of: {names}. Then r "
-            "and R run to them."
-        )
-        await self.app.push_screen_wait(
-            Ask("Breakpoints", prose, {"when": ", ".join(map(str, session.breakpoints))}, apply)
-        )
+        await self.app.push_screen_wait(prompts.breakpoints(self.session))
 
     @job
     async def action_compare(self) -> None:
-        session, task = self.session, self.session.champion.task
-        entries = await in_thread(self.memgp.library.entries)
-        fitting = [
-            e.champion
-            for e in entries
-            if e.champion and (e.champion.task.name, e.champion.task.input_names) == (task.name, task.input_names)
-        ]
-        unedited = replace(session.before_edits, name="before your edits")
-        rivals = [*[None] * bool(session.rival), *[unedited] * session.edited, *fitting]
-        choices = [*(rival.name if rival else "Stop comparing" for rival in rivals), "Another file ..."]
-        index = await self.app.push_screen_wait(
-            Choose("Compare", "Run this one beside it, on the same episode.", choices)
-        )
+        session = self.session
+        rivals = prompts.possible_rivals(session, await in_thread(self.memgp.library.entries))
+        index = await self.app.push_screen_wait(prompts.which_rival(rivals))
         if index == len(rivals):
-            await self.app.push_screen_wait(
-                Ask("Compare", "A champion's path.", {"file": ""}, lambda file: session.compare(load(file.strip())))
-            )
+            await self.app.push_screen_wait(prompts.rival_file(session))
         elif index is not None:
             session.compare(rivals[index])
             self.redraw()
@@ -328,28 +283,10 @@ class StepPage(ChampionPage):
 
     @job
     async def action_save_as(self) -> None:
-        session, library = self.session, self.memgp.library
-        ask = Ask(
-            "Save as",
-            "A new name in your library.",
-            {"name": session.champion.name},
-            lambda name: session.save(library, name.strip()),
-        )
-        if path := await self.app.push_screen_wait(ask):
+        if path := await self.app.push_screen_wait(prompts.save_as(self.session, self.memgp.library)):
             self.tell(f"Saved as {path.stem}.")
 
     @job
     async def action_export(self) -> None:
-        trace = self.session.trace
-
-        def write(file: str, format: str) -> str:
-            return write_new(file, f".{format}", trace_csv(trace) if format == "csv" else to_json(trace_data(trace)))
-
-        fields: dict[str, Option | str] = {
-            "file": f"{self.session.champion.name}-trace",
-            "format": Option("csv", choices=("csv", "json")),
-        }
-        if message := await self.app.push_screen_wait(
-            Ask("Export the trace", "The format's ending is added to the name.", fields, write)
-        ):
+        if message := await self.app.push_screen_wait(prompts.export(self.session.trace, self.session.champion.name)):
             self.tell(message)

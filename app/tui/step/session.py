@@ -105,9 +105,12 @@ class Session:
         self.champion, self.seed = champion, seed
         self.go_to_episode(0)
 
-    def compare(self, rival: Champion | None) -> None:
+    def fits(self, rival: Champion) -> bool:
         ours = self.champion.task
-        if rival and (rival.task.name, rival.task.input_names) != (ours.name, ours.input_names):
+        return (rival.task.name, rival.task.input_names) == (ours.name, ours.input_names)
+
+    def compare(self, rival: Champion | None) -> None:
+        if rival and not self.fits(rival):
             raise InputError(f"{rival.name} is for {rival.task}, so it cannot run on this episode.")
         self.rival, self._traces = rival, []
 
