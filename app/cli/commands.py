@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError
 
-from . import exchanging, inspecting, studying, training
+from . import exchanging, forecasting, inspecting, studying, training
 from .flags import NO_TASK_FLAGS, ChampionName, Seed, SequenceFile, TaskFiles, TaskFlags, flag, load_task_files
 from .output import notice
 
@@ -81,7 +81,7 @@ _COMMANDS: dict[str, Callable[..., int | None]] = {
     "verify": inspecting.verify,
     "import": exchanging.import_champions,
     "export": exchanging.export,
-    "forecast": training.forecast,
+    "forecast": forecasting.forecast,
     "study": studying.study,
     "completion": completion,
 }

@@ -1,4 +1,4 @@
-"""`train`, `resume` and `forecast`."""
+"""`train` and `resume`."""
 
 import signal
 import threading
@@ -73,7 +73,7 @@ def train(
         training = Training(chosen, settings, checkpoint=checkpoint)
     except InputError as error:
         raise InputError(str(error).replace("the NEAT config", neat_config or "the NEAT config", 1)) from None
-    return _run(training, out, json)
+    return run_training(training, out, json)
 
 
 def resume(
@@ -93,35 +93,7 @@ def resume(
 
     load_task_files(task_file)
     check_destination(out, checkpoint)
-    return _run(Training.resume(checkpoint, generations=generations, stop=False if no_stop else None), out, json)
-
-
-def forecast(
-    file: Annotated[str, flag("A CSV file with the series in a column.")],
-    /,
-    *,
-    column: Annotated[str | None, flag("The column's name, if several hold numbers.", metavar="NAME")] = None,
-    ahead: Annotated[int, flag("How many next values to give. Default: 5.")] = 5,
-    holdout: Annotated[float, flag("The share at the end that is kept for the test. Default: 0.2.")] = 0.2,
-    decimal: Annotated[str | None, flag("The decimal mark, if the file leaves it open.", metavar=".|,")] = None,
-    seed: Seed = 0,
-    generations: Generations = None,
-    out: Out = None,
-    checkpoint: CheckpointFile = None,
-    json: Json = False,
-) -> int:
-    """Evolve a linear program that forecasts a series of your own."""
-    from memgp.champions import Training
-    from memgp.engine import Settings
-    from memgp.engine.forecast import AHEAD
-    from memgp.tasks import read_series
-
-    from .saving import check_destination
-
-    task = read_series(file, column, decimal=decimal).replace(holdout=holdout)
-    check_destination(out, file, checkpoint)
-    training = Training(task, Settings(seed=seed, generations=generations), checkpoint=checkpoint)
-    return _run(training, out, json, AHEAD.read("ahead", ahead))
+    return run_training(Training.resume(checkpoint, generations=generations, stop=False if no_stop else None), out, json)
 
 
 @contextmanager
@@ -143,7 +115,7 @@ def _polite_interrupt() -> Iterator[threading.Event]:
             signal.signal(number, handler)
 
 
-def _run(training: "Training", out: str | None, json: bool, ahead: int = 5) -> int:
+def run_training(training: "Training", out: str | None, json: bool, ahead: int = 5) -> int:
     from memgp.champions.training import why_unsolvable
     from memgp.tasks import InputError
 
