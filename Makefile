@@ -3,7 +3,7 @@ BIN := .venv/bin
 PACKAGES := app champions engine tasks
 # A strict editable install links each file, so it is repeated when a folder gains or loses one.
 FOLDERS := $(shell find $(PACKAGES) -type d -not -name __pycache__)
-KERNELS := $(shell grep -rl --include='*.py' '^@jit' engine)
+ENGINE := $(shell find engine -name '*.py')
 
 .PHONY: run test lint setup
 
@@ -29,9 +29,7 @@ $(BIN)/python:
 	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev]' --config-settings editable_mode=strict
 	touch $@
 
-# numba's cache does not notice a change in a kernel that another file calls.
-.venv/compiled: .venv/installed $(KERNELS)
+.venv/compiled: .venv/installed $(ENGINE)
 	@echo "Compiling the executor ..."
-	find build -name '*.nb[ic]' -delete
 	$(BIN)/python -c 'from memgp.champions import train; from memgp.tasks import Recall; train(Recall())'
 	touch $@

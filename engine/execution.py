@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
@@ -36,16 +35,13 @@ def kernel() -> ModuleType:
 
 
 def must_compile(method: str | None = None) -> bool:
-    """Whether the executor, or that method's search, is still to be compiled for the first time."""
-    from numba.core.caching import FunctionCache
+    """Whether the executor, or that method's search, is still to be compiled."""
+    from .jit import is_cached
 
     function = kernel().play
     if method == "linear":
         function = import_module(".linear.tournaments", __package__).run_tournaments
-    try:
-        return not any(Path(FunctionCache(function.py_func).cache_path).glob(f"*.{function.__name__}-*.nbc"))
-    except RuntimeError:
-        return True
+    return not is_cached(function)
 
 
 def evaluate(program: Program, rows: Floats, registers: Sequence[int] | Ints = ()) -> tuple[Ints, Floats]:
