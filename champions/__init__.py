@@ -1,7 +1,8 @@
 """Champions: train, load, verify, simplify, import and export them."""
 
 from .champion import Champion
-from .exchange.formats import export, import_champions
+from .exchange.formats import export
+from .exchange.importing import import_champions
 from .library import Library, load
 from .simplifier.simplification import Simplification, simplify
 from .training import Training, train

@@ -5,9 +5,17 @@ import os
 import secrets
 from pathlib import Path
 
-from .errors import InputError
+from .errors import InputError, about
 
 MAX_MEGABYTES = 20
+# How packed files begin, and what to do with each.
+_PACKED = {
+    b"\x1f\x8b": "this is a gzip file. Unpack it, as with gunzip, and name the file that comes out.",
+    b"BZh": "this is a bzip2 file. Unpack it, as with bunzip2, and name the file that comes out.",
+    b"\xfd7zXZ": "this is an xz file. Unpack it, as with unxz, and name the file that comes out.",
+    b"\x28\xb5\x2f\xfd": "this is a Zstandard file. Unpack it, as with unzstd, and name the file that comes out.",
+    b"PK\x03\x04": "this is a zip archive. Unpack it and name a file in it. Save a workbook as CSV UTF-8.",
+}
 
 
 def read_bytes(path: str | Path, megabytes: int = MAX_MEGABYTES) -> bytes:
@@ -29,12 +37,23 @@ def read_bytes(path: str | Path, megabytes: int = MAX_MEGABYTES) -> bytes:
 
 
 def read_text(path: str | Path, megabytes: int = MAX_MEGABYTES) -> str:
+    content = read_bytes(path, megabytes)
+    with about(path):
+        return as_text(content)
+
+
+def as_text(content: bytes) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(read_bytes(path, megabytes)), "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError:
-        raise InputError(
-            f"{path}: this is not UTF-8 text. If it is text, save it as UTF-8 (in Excel: CSV UTF-8)."
-        ) from None
+        raise InputError(_why_not_text(content)) from None
+
+
+def _why_not_text(content: bytes) -> str:
+    for start, advice in _PACKED.items():
+        if content.startswith(start):
+            return advice
+    return "this is not UTF-8 text. If it is text, save it as UTF-8 (in Excel: CSV UTF-8)."
 
 
 def write_text(path: str | Path, text: str, *, replace: bool = True) -> None:

@@ -1,48 +1,77 @@
 """`import` and `export`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from ..words import plural
-from .flags import NO_TASK_FLAGS, ChampionName, Json, TaskFiles, TaskFlags, flag
-from .output import answer, progress_bar
+from .flags import NO_TASK_FLAGS, ChampionName, Json, TaskFiles, TaskFlags, flag, load_task_files
+from .output import answer, progress_bar, warn_if_compiling
+
+if TYPE_CHECKING:
+    from memgp.champions import Champion
+    from memgp.champions.exchange.choosing import Choice
 
 
 def import_champions(
-    file: Annotated[str, flag("A pickle of the thesis's scripts, or a text file of DEAP expressions.")],
+    file: Annotated[str, flag("DEAP trees as text or a pickle, or NEAT as a pickle or neat-python's JSON export.")],
     /,
     *,
-    task: Annotated[str, flag("The task that they are for. The scripts' recall needs --left -1.")],
+    task: Annotated[
+        str | None, flag("The task that they are for. Default: the task and options on which they score best.")
+    ] = None,
+    neat_config: Annotated[
+        str | None, flag("The config that pickled NEAT genomes were evolved with.", metavar="FILE")
+    ] = None,
     out: Annotated[
         str | None, flag("A folder for champion_1.json and so on. Default: the library.", metavar="DIR")
     ] = None,
     json: Json = False,
     options: TaskFlags = NO_TASK_FLAGS,
 ) -> None:
-    """Turn the thesis's pickles, or DEAP text, into champion files. Nothing in them is run."""
-    from memgp import champions
-    from memgp.champions.champion import champion_text
-    from memgp.champions.exchange.formats import add_to_library
-    from memgp.tasks import InputError
-    from memgp.tasks.files import read_text
+    """Turn DEAP's trees or neat-python's networks into champion files. Nothing in them is run."""
+    from memgp.champions.exchange.choosing import choose
+    from memgp.champions.exchange.importing import champions_of, read_file, save_in_folder
 
-    imported = champions.import_champions(file, options.task(task))
-    if out:
-        paths = [Path(out, f"{champion.name}.json") for champion in imported]
-        for champion, path in zip(imported, paths, strict=True):
-            if path.exists() and read_text(path) != champion_text(champion):
-                raise InputError(f"{path} holds another champion, which would be lost. Give --out a new folder.")
-        for champion, path in zip(imported, paths, strict=True):
-            champion.save(path)
-    else:
-        paths = []
-        with progress_bar("verifying", len(imported)) as show:
-            for champion in imported:
-                show(len(paths), champion.name)
-                paths.append(add_to_library(champion, file))
+    from ..import_words import describe_choice
+
+    load_task_files(options.task_file)
+    opened = read_file(file, neat_config)
+    fits = [opened.fit(options.task(task))] if task else opened.fits(options.options())
+    warn_if_compiling()
+    choice = choose(fits)
+    imported = champions_of(choice.best.fit, file, choice.ties)
+    paths = save_in_folder(imported, out) if out else _save_in_library(imported, file)
     names = paths[0].name if len(paths) == 1 else f"{paths[0].name} to {paths[-1].name}"
-    data = {"count": len(paths), "paths": [str(path) for path in paths]}
-    answer(json, data, f"Imported {plural(len(paths), 'champion')} into {paths[0].parent}: {names}.")
+    answer(
+        json,
+        {"count": len(paths), "paths": [str(path) for path in paths], **_choice_data(choice, chosen=not task)},
+        f"Imported {plural(len(paths), 'champion')} into {paths[0].parent}: {names}.",
+        *describe_choice(choice, chosen=not task),
+    )
+
+
+def _save_in_library(imported: "list[Champion]", file: str) -> list[Path]:
+    from memgp.champions.exchange.importing import add_to_library
+
+    paths: list[Path] = []
+    with progress_bar("verifying", len(imported)) as show:
+        for champion in imported:
+            show(len(paths), champion.name)
+            paths.append(add_to_library(champion, file))
+    return paths
+
+
+def _choice_data(choice: "Choice", chosen: bool) -> dict[str, Any]:
+    from memgp.tasks.registry import task_to_data
+
+    return {
+        "task": task_to_data(choice.best.fit.task),
+        "chosen": chosen,
+        "success": choice.best.success,
+        "scores": choice.best.scores,
+        "ties": [task_to_data(task) for task in choice.ties],
+        "assumptions": list(choice.best.fit.reading.assumptions),
+    }
 
 
 def export(

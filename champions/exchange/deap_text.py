@@ -1,24 +1,27 @@
-"""Trees as DEAP expressions in a text file, the way the thesis prints them."""
+"""Trees as DEAP expressions in a text file, the way the thesis and DEAP's tutorials print them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from memgp.engine.agent import Agent
 from memgp.engine.trees.expr import Expr
-from memgp.engine.trees.parse import parse_tree
 from memgp.engine.trees.team import Team
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, unknown
 
 from ..champion import Champion
-from .pickles import MAX_CHAMPIONS
+from .deap_names import FUNCTION_NAMES, Translator, inputs_needed
+from .source import MAX_CHAMPIONS, Reading
 
-# A listing's line number, a label such as `tree1 =` or `push:`, and the start of an expression.
-_START = re.compile(
-    r"(?:\d+\s+)?(?:([A-Za-z]\w*(?: \d)?)\s*[=:]\s*)?(\w+\(.*|ARG\d.*|-?[\d.]+(?:e[-+]?\d+)?|-?inf|nan)"
+# A listing's line number, a label such as `tree1 =` or `push:`, and the rest.
+_LINE = re.compile(
+    r"(?:(?P<listed>\d+)\s+)?(?:(?P<label>[A-Za-z]\w*(?: \d)?)\s*(?P<sign>[=:])\s*)?(?P<body>.*)", re.DOTALL
 )
-_LABEL = re.compile(r"(?:\d+\s+)?\w+\s*=.*")
-_PIECE_OF_A_TREE = re.compile(r"[(,]\s*ARG\d|ARG\d+\s*\)")
+_TREE = re.compile(r"\w+\(.*|-?(?:ARG|IN)\d.*|[-+]?(?:[\d.]+(?:[eE][-+]?\d+)?|inf|nan)")
+_PIECE_OF_A_TREE = re.compile(rf"\b(?:ARG|IN)\d+\s*\)|[(,]\s*(?:ARG|IN)\d|\b(?:{'|'.join(FUNCTION_NAMES)})\s*\(")
+_LINES_NAMED = 5
 
 
 def write_deap_text(champion: Champion) -> str:
@@ -29,44 +32,120 @@ def write_deap_text(champion: Champion) -> str:
     return "".join(f"{role} = {tree}\n" for role, tree in champion.agent.trees.items())
 
 
-def _expressions(text: str) -> Iterator[tuple[int, str | None, str]]:
-    """Each expression with its line and label. One goes on over lines while a bracket is open."""
-    lines = enumerate((line.partition("#")[0].strip() for line in text.splitlines()), 1)
+class _Statement(NamedTuple):
+    """A line, or several while a bracket is open. `listed` says that a listing's line number stood in front."""
+
+    line: int
+    listed: bool
+    label: str | None
+    body: str
+    is_tree: bool
+
+    @property
+    def is_bare_integer(self) -> bool:
+        return self.body.isdecimal() and not self.label and not self.listed
+
+
+@dataclass(frozen=True)
+class DeapText:
+    text: str
+
+    @property
+    def inputs(self) -> int:
+        return inputs_needed(line for _, line in _lines(self.text))
+
+    def read(self, task: Task) -> Reading:
+        translator = Translator(task.input_names)
+        labels = {role: role for role in task.roles} | {f"tree{n}": role for n, role in enumerate(task.roles, 1)}
+        statements = _without_line_numbers(list(_statements(self.text, labels, translator.input_positions)))
+        trees = [statement for statement in statements if statement.is_tree]
+        agents: dict[str, Agent] = {
+            f"champion_{number}": Team.from_data({role: str(tree) for role, tree in team.items()}, task)
+            for number, team in enumerate(_teams(trees, labels, task, translator), 1)
+        }
+        assumptions = list(translator.assumptions)
+        if not all(tree.label for tree in trees):
+            assumptions.append(f"Assumed that trees without a label are in the order {', '.join(task.roles)}.")
+        if passed_over := [statement.line for statement in statements if not statement.is_tree]:
+            assumptions.append(f"Assumed that there is no tree on {_name_lines(passed_over)}.")
+        return Reading(agents, tuple(assumptions))
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that hold more than a comment, each with its number."""
+    for number, line in enumerate(text.splitlines(), 1):
+        if content := line.partition("#")[0].strip():
+            yield number, content
+
+
+def _statements(text: str, labels: Collection[str], inputs: Collection[str]) -> Iterator[_Statement]:
+    lines = _lines(text)
     for number, line in lines:
-        match = _START.fullmatch(line)
-        if not match and _LABEL.fullmatch(line):
-            yield number, line.partition("=")[0].split()[-1], line.partition("=")[2]
-        elif match and not line.isdecimal():  # a bare number is a listing's line number before a comment
-            parts, depth = [match[2]], match[2].count("(") - match[2].count(")")
-            while depth > 0 and (following := next(lines, None)):
-                parts.append(following[1])
-                depth += following[1].count("(") - following[1].count(")")
-            yield number, match[1], " ".join(parts)
-        elif _PIECE_OF_A_TREE.search(line):  # a title is skipped, but a tree never is
+        match = _LINE.fullmatch(line)
+        assert match
+        label, body = match["label"], match["body"]
+        is_assigned = match["sign"] == "=" or _plain(label or "") in labels
+        is_tree = is_assigned or body in inputs or bool(_TREE.fullmatch(body))
+        if is_tree:
+            body = _until_brackets_close(body, lines)
+        elif _PIECE_OF_A_TREE.search(line):  # a title is passed over, but a tree never is
             raise InputError(f"line {number}: this is part of a tree. Begin it as in: push = add(ARG0, ARG1)")
+        yield _Statement(number, bool(match["listed"]), label, body, is_tree)
 
 
-def read_deap_text(text: str, task: Task) -> dict[str, Agent]:
+def _until_brackets_close(start: str, lines: Iterator[tuple[int, str]]) -> str:
+    parts = [start]
+    depth = start.count("(") - start.count(")")
+    while depth > 0 and (following := next(lines, None)):
+        _, line = following
+        parts.append(line)
+        depth += line.count("(") - line.count(")")
+    return " ".join(parts)
+
+
+def _without_line_numbers(statements: list[_Statement]) -> list[_Statement]:
+    """A whole number alone on a line is a tree, unless the other trees all have line numbers or all have labels."""
+    others = [statement for statement in statements if statement.is_tree and not statement.is_bare_integer]
+    if others and all(tree.listed for tree in others):
+        return [statement for statement in statements if not statement.is_bare_integer]
+    if others and all(tree.label for tree in others):
+        return [each._replace(is_tree=False) if each.is_bare_integer else each for each in statements]
+    return statements
+
+
+def _teams(
+    trees: list[_Statement], labels: Mapping[str, str], task: Task, translator: Translator
+) -> list[dict[str, Expr]]:
     """Unlabelled trees take the roles in order. A role that comes again begins the next champion."""
-    labels = {role: role for role in task.roles} | {f"tree{n}": role for n, role in enumerate(task.roles, 1)}
+    if not trees:
+        raise InputError("it holds no DEAP expression. Write one a line, such as: push = add(ARG0, ARG1)")
     teams: list[dict[str, Expr]] = [{}]
-    for number, label, expression in _expressions(text):
-        with about(f"line {number}"):
-            role = labels.get(label.lower().replace(" ", "")) if label else task.roles[len(teams[-1]) % len(task.roles)]
+    for tree in trees:
+        with about(f"line {tree.line}"):
+            next_role = task.roles[len(teams[-1]) % len(task.roles)]
+            role = labels.get(_plain(tree.label)) if tree.label else next_role
             if role is None:
-                raise unknown(f"role for {task.name}", label, labels)
+                raise unknown(f"role for {task.name}", tree.label, labels)
             if role in teams[-1]:
                 teams.append({})
             if len(teams) > MAX_CHAMPIONS:
                 raise InputError(f"a file may hold at most {MAX_CHAMPIONS:,} champions.")
-            teams[-1][role] = parse_tree(expression, task.input_names)
-    if not teams[0]:
-        raise InputError("it holds no DEAP expression. Write one a line, such as: push = add(ARG0, ARG1)")
-    if len(teams) > 1 and len(teams[-1]) < len(teams[0]) - 1:
+            teams[-1][role] = translator.parse(tree.body)
+    if len(teams[-1]) < len(teams[0]) - 1:
         raise InputError(
             f"{len(teams[-1])} trees are left over after {task.name}'s {len(task.roles)} roles. Is the task right?"
         )
-    return {
-        f"champion_{number}": Team.from_data({role: str(tree) for role, tree in trees.items()}, task)
-        for number, trees in enumerate(teams, 1)
-    }
+    return teams
+
+
+def _plain(label: str) -> str:
+    return label.lower().replace(" ", "")
+
+
+def _name_lines(numbers: list[int]) -> str:
+    if len(numbers) == 1:
+        return f"line {numbers[0]}"
+    named = ", ".join(map(str, numbers[:_LINES_NAMED]))
+    if len(numbers) > _LINES_NAMED:
+        return f"lines {named} and {len(numbers) - _LINES_NAMED:,} more"
+    return f"lines {named}"

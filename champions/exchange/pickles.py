@@ -1,127 +1,187 @@
-"""Reading the pickles of the thesis's scripts without running anything that they name."""
+"""Pickles of DEAP trees and of NEAT genomes: one champion, or a dict of them as the thesis's scripts save."""
 
-import io
-import pickle
-import pickletools
-from itertools import takewhile
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import count
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 from memgp.engine.agent import Agent
 from memgp.engine.neat.network import MAX_GENES, Network
 from memgp.engine.trees.expr import MAX_NODES
 from memgp.engine.trees.team import Team
 from memgp.tasks import InputError, Task
-from memgp.tasks.errors import about, quoted
+from memgp.tasks.errors import about
 
-MAX_CHAMPIONS = 1000
+from .deap_names import Translator, inputs_needed
+from .neat_layout import Layout
+from .source import MAX_CHAMPIONS, Reading, Source
+from .unpickling import Inert, unpickle
 
-# The user names the classes in deap.creator and the constants in deap.gp. The rest is what DEAP stores with them.
-_ANY_NAME_IN = ("deap.creator", "deap.gp")
-_ALLOWED = {
-    "builtins": ("float", "bool", "int", "str", "repr", "object", "getattr"),
-    "deap.base": ("Fitness",),
-    "functools": ("partial",),
-    "random": ("Random",),
-    "neat.genome": ("DefaultGenome",),
-    "neat.genes": ("DefaultNodeGene", "DefaultConnectionGene"),
-}
-_CLASS_MAKERS = ("meta_create", "MetaEphemeral")
-_REFUSED_OPCODES = ("EXT1", "EXT2", "EXT4", "PERSID", "BINPERSID", "NEXT_BUFFER")
+T = TypeVar("T")
+
+NEEDS_NO_CONFIG = "it holds no pickled NEAT genome, so a NEAT config says nothing about it. Leave the config out."
+_NUMBERED = re.compile(r"champion_[0-9]{1,10}")
+_MAX_TREES = 10
+_MAX_NAME, _MAX_DIGITS = 50, 400
 
 
-class _Inert(list[Any]):
-    """Stands in for every allowed name. It keeps its items and its attributes, and does nothing."""
-
-    __hash__ = None
-
-    def __new__(cls, *args: object) -> "_Inert":
-        inert = super().__new__(cls)
-        inert.fields = {}
-        return inert
-
-    def __init__(self, *args: object) -> None:
-        self.fields: dict[str, Any]
-
-    def __setstate__(self, state: object) -> None:
-        for part in state if isinstance(state, tuple) else [state]:
-            if isinstance(part, dict):
-                self.fields.update(part)
+def read_pickle(content: bytes, layout: Layout | None) -> Source:
+    champions = _by_name(unpickle(content))
+    if any(map(_is_genome, champions.values())):
+        return _Genomes(_each(champions, _genes), layout)
+    teams = _Teams(_each(champions, _texts))
+    if layout:
+        raise InputError(NEEDS_NO_CONFIG)
+    return teams
 
 
-class _Unpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        module = "builtins" if module == "__builtin__" else module
-        if module not in _ANY_NAME_IN and name not in _ALLOWED.get(module, ()):
-            raise InputError(
-                f"it names {quoted(f'{module}.{name}')}, which is no part of a DEAP tree or a NEAT genome, "
-                "so it was not loaded."
-            )
-        return (lambda *args: _Inert) if name in _CLASS_MAKERS else _Inert
+def _by_name(loaded: Any) -> dict[str, Any]:
+    """Names become file names, so only a key like champion_7 is kept. The other champions are named by their place."""
+    if not isinstance(loaded, dict):
+        return {"champion_1": loaded}
+    if not 0 < len(loaded) <= MAX_CHAMPIONS:
+        raise InputError(f"a file must hold from 1 to {MAX_CHAMPIONS:,} champions, not {len(loaded):,}.")
+    champions: dict[str, Any] = {}
+    for position, (key, champion) in enumerate(loaded.items(), 1):
+        is_numbered = isinstance(key, str) and _NUMBERED.fullmatch(key)
+        name = key if is_numbered and key not in champions else f"champion_{position}"
+        if name in champions:
+            name += "b"
+        champions[name] = champion
+    return champions
 
 
-def _unpickle(content: bytes) -> Any:
-    # A first pass finds lengths and memo slots that would make the unpickler ask for huge amounts of memory.
-    for opcode, argument, _ in pickletools.genops(content):
-        if opcode.name in _REFUSED_OPCODES or (opcode.name.endswith("PUT") and argument > len(content)):  # type: ignore[operator]
-            raise pickle.UnpicklingError(opcode.name)
-    return _Unpickler(io.BytesIO(content)).load()
-
-
-def read_pickle(content: bytes, task: Task) -> dict[str, Agent]:
-    try:
-        loaded = _unpickle(content)
-    except InputError:
-        raise
-    except Exception:  # a damaged pickle can raise nearly anything
-        raise InputError("the pickle is damaged or cut short. Save or copy it again.") from None
-    champions = loaded if isinstance(loaded, dict) else {"champion_1": loaded}
-    if not 0 < len(champions) <= MAX_CHAMPIONS:
-        raise InputError(f"a file must hold from 1 to {MAX_CHAMPIONS:,} champions, not {len(champions):,}.")
-    agents: dict[str, Agent] = {}
-    for position, (key, champion) in enumerate(champions.items(), 1):
-        with about(name := f"champion_{position}"):
+def _each(champions: Mapping[str, Any], convert: Callable[[Any], T]) -> dict[str, T]:
+    converted = {}
+    for name, champion in champions.items():
+        with about(name):
             try:
-                is_genome = isinstance(champion, _Inert) and "connections" in champion.fields
-                agent = _network(champion, list(champions.values()), task) if is_genome else _team(champion, task)
+                converted[name] = convert(champion)
             except InputError:
                 raise
             except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
                 raise InputError("this is neither a list of DEAP trees nor a NEAT genome.") from None
-        numbered = isinstance(key, str) and key.startswith("champion_") and key[9:].isdecimal() and len(key) < 20
-        agents[key if numbered and key not in agents else name if name not in agents else f"{name}b"] = agent
-    return agents
+    return converted
 
 
-def _team(trees: Any, task: Task) -> Team:
-    if not isinstance(trees, list | tuple) or not all(isinstance(tree, _Inert) and tree for tree in trees[:10]):
+@dataclass(frozen=True)
+class _Teams:
+    """Each champion's trees as text, in the order of the roles."""
+
+    texts: dict[str, list[str]]
+
+    @property
+    def inputs(self) -> int:
+        return inputs_needed(text for texts in self.texts.values() for text in texts)
+
+    def read(self, task: Task) -> Reading:
+        translator = Translator(task.input_names)
+        agents = _each(self.texts, lambda texts: _team(texts, task, translator))
+        return Reading(agents, translator.assumptions)
+
+
+def _team(texts: list[str], task: Task, translator: Translator) -> Agent:
+    most = len(task.roles)
+    fewest = most if "state" in task.feedback else most - 1  # pop_tail may be left out where it is the last role
+    if not fewest <= len(texts) <= most:
+        raise InputError(f"it has {len(texts)} trees, but {task.name} has {most} roles. Is the task right?")
+    trees = {}
+    for role, text in zip(task.roles, texts, strict=False):
+        with about(role):
+            trees[role] = str(translator.parse(text))
+    return Team.from_data(trees, task)
+
+
+def _texts(trees: Any) -> list[str]:
+    if not isinstance(trees, list | tuple) or not all(isinstance(tree, Inert) and tree for tree in trees):
         raise TypeError
-    if not len(task.roles) - ("state" not in task.feedback) <= len(trees) <= len(task.roles):
-        raise InputError(f"it has {len(trees)} trees, but {task.name} has {len(task.roles)} roles. Is the task right?")
-    return Team.from_data(dict(zip(task.roles, map(_text, trees), strict=False)), task)
+    if len(trees) > _MAX_TREES:
+        raise InputError(f"it has {len(trees):,} trees, and a champion has one for each role.")
+    return [_text(tree) for tree in trees]
 
 
-def _text(tree: _Inert) -> str:
+def _text(tree: Inert) -> str:
     """DEAP's text form, which then goes through the same parser as any other."""
     if len(tree) > MAX_NODES:
         raise InputError(f"a tree has more than the limit of {MAX_NODES:,} nodes.")
     stack: list[str] = []
     for node in reversed(tree):
-        name, value = node.fields.get("name"), node.fields.get("value")
         if "arity" in node.fields:
-            stack.append(f"{name[:50]}({', '.join([stack.pop() for _ in range(node.fields['arity'])])})")
+            operands = [stack.pop() for _ in range(node.fields["arity"])]
+            stack.append(f"{_name(node)}({', '.join(operands)})")
+        elif isinstance(node.fields.get("value"), int | float):
+            stack.append(repr(node.fields["value"])[:_MAX_DIGITS])
         else:
-            stack.append(repr(value)[:400] if isinstance(value, int | float) else "" + name[:50])
+            stack.append(_name(node))
     (text,) = stack
     return text
 
 
-def _network(genome: _Inert, all_genomes: list[Any], task: Task) -> Network:
-    genes = {kind: genome.fields[kind] for kind in ("nodes", "connections")}
-    if sum(map(len, genes.values())) > MAX_GENES:
+def _name(node: Inert) -> str:
+    name = node.fields["name"]
+    if not isinstance(name, str):
+        raise TypeError
+    return name[:_MAX_NAME]
+
+
+def _is_genome(champion: Any) -> bool:
+    return isinstance(champion, Inert) and "connections" in champion.fields
+
+
+def _genes(genome: Inert) -> SimpleNamespace:
+    """The genome with its genes' fields as attributes, as neat-python has them."""
+    nodes, connections = genome.fields["nodes"], genome.fields["connections"]
+    if len(nodes) + len(connections) > MAX_GENES:
         raise InputError(f"the genome has more than the limit of {MAX_GENES:,} genes.")
-    plain = {kind: {key: SimpleNamespace(**gene.fields) for key, gene in own.items()} for kind, own in genes.items()}
-    # A genome does not say which nodes are outputs: they are the first keys, and every genome has them.
-    outputs = takewhile(lambda key: all(key in other.fields["nodes"] for other in all_genomes), range(len(task.roles)))
-    network = Network.from_genome(SimpleNamespace(**plain), task.roles[: len(list(outputs))])
-    return Network.from_data(network.to_data(), task)
+    if not all(isinstance(source, int) for source, _ in connections):
+        raise TypeError
+    return SimpleNamespace(
+        nodes={key: SimpleNamespace(**gene.fields) for key, gene in nodes.items()},
+        connections={key: SimpleNamespace(**gene.fields) for key, gene in connections.items()},
+    )
+
+
+@dataclass(frozen=True)
+class _Genomes:
+    genomes: dict[str, SimpleNamespace]
+    layout: Layout | None
+
+    @property
+    def inputs(self) -> int:
+        if self.layout:
+            return self.layout.inputs
+        return max((-source for genome in self.genomes.values() for source, _ in genome.connections), default=0)
+
+    def read(self, task: Task) -> Reading:
+        layout = self.layout or self._likely_layout(task)
+        roles = layout.roles(task)
+
+        def network(genome: SimpleNamespace) -> Agent:
+            unchecked = Network.from_genome(genome, roles, feed_forward=layout.feed_forward)
+            return Network.from_data(unchecked.to_data(), task)
+
+        return Reading(_each(self.genomes, network), self._assumptions(roles))
+
+    def _likely_layout(self, task: Task) -> Layout:
+        """Recurrent, as in the thesis. The outputs are the first keys, and every genome has them."""
+        genomes = self.genomes.values()
+        shared_keys = next(key for key in count() if any(key not in genome.nodes for genome in genomes))
+        return Layout(len(task.input_names), min(shared_keys, len(task.roles)), feed_forward=False)
+
+    def _assumptions(self, roles: tuple[str, ...]) -> tuple[str, ...]:
+        if not self.layout:
+            outputs = ", ".join(f"{key} ({role})" for key, role in enumerate(roles))
+            return (
+                f"Assumed a recurrent network whose outputs are the nodes {outputs}. "
+                "A genome says neither: give its NEAT config (--neat-config) to be sure.",
+            )
+        if self.layout.feed_forward and any(map(_has_unfed_node, self.genomes.values())):
+            return ("Assumed that a node with no input fires on its bias, as in neat-python 2.0.",)
+        return ()
+
+
+def _has_unfed_node(genome: SimpleNamespace) -> bool:
+    fed = {target for (_, target), gene in genome.connections.items() if gene.enabled}
+    return bool(genome.nodes.keys() - fed)

@@ -3,7 +3,7 @@
 import ast
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 from memgp.tasks.errors import InputError, quoted, unknown
@@ -25,9 +25,14 @@ _INFIX: dict[type, str] = {
 }
 _KIND: dict[type, str] = {float: "a number", bool: "a condition"}
 
+Rewrite = Callable[[ast.expr], ast.expr]
 
-def parse_tree(text: str, inputs: Sequence[str], *, infix: bool = False) -> Expr:
-    """A tree in DEAP's text form. With `infix`, formulas and the inputs' names are read too."""
+
+def parse_tree(text: str, inputs: Sequence[str], *, infix: bool = False, rewrite: Rewrite | None = None) -> Expr:
+    """A tree in DEAP's text form. With `infix`, formulas and the inputs' names are read too.
+
+    `rewrite` may put another node in the place of each one, before it is read.
+    """
     if len(text) > _MAX_CHARACTERS:
         raise InputError(_TOO_LARGE)
     text = " ".join(text.split())
@@ -44,7 +49,7 @@ def parse_tree(text: str, inputs: Sequence[str], *, infix: bool = False) -> Expr
         raise InputError(_TOO_DEEP) from None
     except ValueError:
         raise InputError("the tree holds a character that is not text.") from None
-    return _Reader(text, inputs, infix).read(root, float, 0)
+    return _Reader(text, inputs, infix, rewrite).read(root, float, 0)
 
 
 def _at(text: str, column: int, problem: str) -> InputError:
@@ -52,17 +57,22 @@ def _at(text: str, column: int, problem: str) -> InputError:
 
 
 class _Reader:
-    def __init__(self, text: str, inputs: Sequence[str], infix: bool) -> None:
-        self.text, self.infix, self.nodes = text, infix, 0
+    def __init__(self, text: str, inputs: Sequence[str], infix: bool, rewrite: Rewrite | None) -> None:
+        self.text, self.infix, self.rewrite = text, infix, rewrite
+        self.nodes = 0
         self.leaves = {f"ARG{index}": argument(index) for index in range(len(inputs))}
         if infix:
             self.leaves = dict(zip(inputs, self.leaves.values(), strict=True)) | self.leaves
 
     def read(self, node: ast.expr, wanted: type, depth: int) -> Expr:
         self.nodes += 1
-        if depth > MAX_DEPTH or self.nodes > MAX_NODES:
-            raise InputError(_TOO_DEEP if depth > MAX_DEPTH else _TOO_LARGE)
+        if depth > MAX_DEPTH:
+            raise InputError(_TOO_DEEP)
+        if self.nodes > MAX_NODES:
+            raise InputError(_TOO_LARGE)
         try:
+            if self.rewrite:
+                node = _in_place_of(node, self.rewrite(node))
             name, operands = self._split(node)
         except InputError as error:
             raise _at(self.text, node.col_offset, str(error)) from None
@@ -91,6 +101,17 @@ class _Reader:
         if self.infix:
             raise InputError("use inputs, numbers, + - * /, < > ==, and, or, not, and `a if condition else b`.")
         raise InputError("a tree holds only calls such as add(ARG0, ARG1), inputs and numbers.")
+
+
+def _in_place_of(old: ast.expr, new: ast.expr) -> ast.expr:
+    """The new node, with the old one's column on all that the text did not hold."""
+    pending: list[ast.AST] = [new]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.expr) and not hasattr(node, "col_offset"):
+            ast.copy_location(node, old)
+            pending += ast.iter_child_nodes(node)
+    return new
 
 
 def _constant(node: ast.expr) -> float | None:

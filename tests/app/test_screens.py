@@ -170,6 +170,8 @@ async def test_the_library_filters_sorts_renames_deletes_and_opens(home):
         Path("trees.txt").write_text("push = ARG0")
         await user.press("escape")
         await user.answer("i", file="trees.txt", options="depth=7")
+        await user.sees("Import 1 champion")
+        await user.press("y")
         await user.until(lambda: "trees-1" in own_names())
         await user.answer("o", file="nowhere.json")
         await user.sees("no such file")

@@ -6,6 +6,8 @@ import pytest
 from helpers import SHARED
 
 from memgp.champions import import_champions, simplify, verify
+from memgp.champions.exchange.choosing import choose
+from memgp.champions.exchange.importing import read_file
 from memgp.tasks import Classification, Copy, Recall
 
 FOLDER = SHARED / "authors-champions"
@@ -39,3 +41,16 @@ def test_the_tree_files_give_their_known_answers(name, task, count, late_failure
 @pytest.mark.parametrize(("name", "task", "count"), [("copy-neat", Copy(), 5), ("recall-4-neat", Recall(left=-1), 48)])
 def test_the_neat_files_give_their_known_answers(name, task, count):
     assert len(working(name, task)) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "task", "count"),
+    [
+        ("classification-21-div", Classification(), 34),
+        ("recall-21-full", Recall(left=-1), 50),
+        ("copy-neat", Copy(), 5),
+    ],
+)
+def test_the_files_tasks_are_found(name, task, count):
+    best, ties = choose(read_file(FOLDER / f"{name}.pickle").fits({}))
+    assert (best.fit.task, best.flawless, ties) == (task, count, [])

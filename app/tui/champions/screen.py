@@ -10,18 +10,18 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import DataTable, Input, Static
 
-from memgp.champions import Champion, import_champions, verify
+from memgp.champions import verify
 from memgp.champions.champion import read_champion, stored_verdict
-from memgp.champions.exchange.formats import add_to_library
+from memgp.champions.exchange.choosing import choose
+from memgp.champions.exchange.importing import add_to_library, champions_of
 from memgp.champions.library import Entry
-from memgp.tasks import InputError, make_task
-from memgp.tasks.options import Option, parse_assignments
-from memgp.tasks.registry import task_types
+from memgp.tasks import InputError
 
 from ...words import VERDICT_SIGNS, percent, plural, trained_success
 from ..background import in_thread, job
 from ..page import Page, key
 from ..widgets.dialogs import Ask, Confirm
+from .importing import Proposal, ask_what_to_import
 
 _COLUMNS = ("name", "task", "method", "size", "success", "verdict")
 _FIXED_WIDTHS = (7, 5, 8, 9)
@@ -42,7 +42,7 @@ class ChampionsPage(Page):
         key("t", "sort_next", "Sort by the next column", "sort"),
         key("T", "sort_reverse", "Reverse the order"),
         key("o", "open_path", "Open a champion file by its path", "open file"),
-        key("i", "import", "Import the thesis's pickles, or DEAP text", "import"),
+        key("i", "import", "Import from DEAP or neat-python", "import"),
         key("r", "rename", "Rename it", "rename"),
         key("d,delete", "delete", "Delete it, after asking", "delete"),
     ]
@@ -111,8 +111,8 @@ class ChampionsPage(Page):
             name,
             task,
             method,
-            str(nodes) * (nodes >= 0),
-            percent(success) * (success >= 0),
+            str(nodes) if nodes >= 0 else "",
+            percent(success) if success >= 0 else "",
             f"{VERDICT_SIGNS.get(verdict, ' ')} {verdict}",
         )
         return [Text(text, no_wrap=True, overflow="ellipsis", end="") for text in texts]
@@ -131,14 +131,20 @@ class ChampionsPage(Page):
         names = min(max((cell_len(entry.name) for entry in self.entries), default=0), free * 3 // 5)
         table.clear(columns=True)
         for index, (label, width) in enumerate(zip(_COLUMNS, (names, free - names, *_FIXED_WIDTHS), strict=True)):
-            arrow = "▲▼"[self._sort[1]] if self._sort and self._sort[0] == index else ""
-            table.add_column(label + arrow, width=width, key=label)
+            table.add_column(label + self._sort_arrow(index), width=width, key=label)
         for entry in self.shown:
             table.add_row(*self._cells(entry), key=str(entry.path))
         table.move_cursor(
             row=next((at for at, entry in enumerate(self.shown) if selected and entry.path == selected.path), 0)
         )
         self._describe()
+
+    def _sort_arrow(self, column: int) -> str:
+        if self._sort == (column, False):
+            return "▲"
+        if self._sort == (column, True):
+            return "▼"
+        return ""
 
     @property
     def selected(self) -> Entry | None:
@@ -173,7 +179,8 @@ class ChampionsPage(Page):
         self._sort_by((self._sort[0] + 1) % len(_COLUMNS) if self._sort else 0, False)
 
     def action_sort_reverse(self) -> None:
-        self._sort_by(*((self._sort[0], not self._sort[1]) if self._sort else (0, True)))
+        column, backward = self._sort or (0, False)
+        self._sort_by(column, not backward)
 
     def _sort_by(self, column: int, backward: bool) -> None:
         self._sort = column, backward
@@ -216,19 +223,17 @@ class ChampionsPage(Page):
 
     @job
     async def action_import(self) -> None:
-        def read(file: str, task: str, options: str) -> tuple[str, list[Champion]]:
-            return file.strip(), import_champions(file.strip(), make_task(task, **parse_assignments(options.split())))
-
-        tasks = Option("recall", choices=tuple(name for name in task_types() if name not in ("sunspots", "series")))
-        prose = (
-            "A pickle of the thesis's scripts, or DEAP text. Options are like depth=21; the scripts' recall "
-            "needs left=-1."
-        )
-        if found := await self.app.push_screen_wait(
-            Ask("Import", prose, {"file": "", "task": tasks, "options": ""}, read)
-        ):
-            file, champions = found
-            self.tell(f"Verifying {plural(len(champions), 'champion')} ...")
-            await in_thread(lambda: [add_to_library(champion, file) for champion in champions])
-            self.tell(f"Imported {plural(len(champions), 'champion')}.")
-            self.reload()
+        request = await self.app.push_screen_wait(ask_what_to_import())
+        if not request:
+            return
+        self.tell("Trying the champions ...")
+        await self.memgp.executor()
+        choice = await in_thread(choose, request.fits)
+        self.app.clear_notifications()
+        if not await self.app.push_screen_wait(Proposal(request, choice)):
+            return
+        champions = champions_of(choice.best.fit, request.file, choice.ties)
+        self.tell(f"Verifying {plural(len(champions), 'champion')} ...")
+        await in_thread(lambda: [add_to_library(champion, request.file) for champion in champions])
+        self.tell(f"Imported {plural(len(champions), 'champion')}.")
+        self.reload()
