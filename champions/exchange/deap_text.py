@@ -21,6 +21,7 @@ _LINE = re.compile(
 )
 _TREE = re.compile(r"\w+\(.*|-?(?:ARG|IN)\d.*|[-+]?(?:[\d.]+(?:[eE][-+]?\d+)?|inf|nan)")
 _PIECE_OF_A_TREE = re.compile(rf"\b(?:ARG|IN)\d+\s*\)|[(,]\s*(?:ARG|IN)\d|\b(?:{'|'.join(FUNCTION_NAMES)})\s*\(")
+_JSON_KEY = re.compile(r'"\w+"\s*:')
 _LINES_NAMED = 5
 
 
@@ -90,6 +91,8 @@ def _statements(text: str, labels: Collection[str], inputs: Collection[str]) -> 
             body = _until_brackets_close(body, lines)
         elif _PIECE_OF_A_TREE.search(line):  # a title is passed over, but a tree never is
             raise InputError(f"line {number}: this is part of a tree. Begin it as in: push = add(ARG0, ARG1)")
+        elif _JSON_KEY.search(line):
+            raise InputError(f"line {number}: this is JSON, but the file does not begin with {{. Keep the JSON alone.")
         yield _Statement(number, bool(match["listed"]), label, body, is_tree)
 
 

@@ -91,10 +91,12 @@ def read_neat_export(text: str) -> NeatExport:
 
 def _document(text: str) -> Any:
     try:
-        data = json.loads(text)
+        data = json.loads(text, parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg.lower()}). Is the file cut short?") from None
+    except InputError:
+        raise
     except (RecursionError, ValueError):
         raise InputError("this JSON is nested too deeply, or a number in it is too long.") from None
     if "network_type" in data:
@@ -102,6 +104,10 @@ def _document(text: str) -> Any:
     if "format" in data:
         raise InputError("this is a file of memgp's own. A champion needs no import: open it with `memgp show`.")
     raise InputError('this JSON has no "network_type". Write it with neat.export.export_network_json.')
+
+
+def _refuse_constant(name: str) -> None:
+    raise InputError(f"it holds {name}, and a network's numbers must be finite.")
 
 
 def _neuron(node: _Node) -> Neuron:

@@ -90,8 +90,10 @@ def test_trees_with_the_tutorials_names_compute_what_deap_computes(seed):
         ("mode\n* sub(mode, value)", "line 2: this is part of a tree"),
         ('{"format": 1}', "memgp show"),
         ('{"nodes": [', "not valid JSON"),
+        ('{"bias": NaN}', "holds NaN"),
+        ('// saved today\n{\n"output_keys": [\n0,\n1\n]}', "line 3: this is JSON"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_text_that_cannot_be_read_says_why(text, message):
     with pytest.raises(InputError, match=message):
