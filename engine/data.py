@@ -11,6 +11,10 @@ from memgp.tasks.errors import InputError, quoted
 
 T = TypeVar("T")
 
+# Half of a UTF-16 pair is no character: it cannot be printed or saved, though JSON can spell it.
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
+_SPELT_HALF = re.compile(r"\\u[dD][89a-fA-F]")
+
 _HOW_TO_OPEN = {
     "champion": "Open it with `memgp show`.",
     "checkpoint": "Go on with it by `memgp resume`.",
@@ -24,12 +28,20 @@ def typed(data: Any, kind: type[T]) -> T:
         return msgspec.convert(data, kind)
     except (msgspec.ValidationError, OverflowError) as error:
         raise InputError(f"{error}.".replace("`$.", "`").replace("`$", "`")) from None
+    except UnicodeEncodeError as error:
+        raise _not_a_character(error.object[error.start]) from None
+
+
+def _not_a_character(half: str) -> InputError:
+    return InputError(f"a text holds \\u{ord(half):04x}, which is only half of a character. Remove it.")
 
 
 def parse_document(text: str, kind: str, newest_format: int) -> dict[str, Any]:
     """The JSON object of a file of this kind, in a format that we can read."""
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
+        if _SPELT_HALF.search(text) and (half := _HALF_CHARACTER.search(json.dumps(data, ensure_ascii=False))):
+            raise _not_a_character(half[0])
     except json.JSONDecodeError as error:
         if not text.lstrip().startswith("{"):
             raise InputError(f"this is not a {kind} file, which is JSON.{_import_advice(kind)}") from None
@@ -73,6 +85,7 @@ def to_json(data: Any, indent: int | None = None) -> str:
         text = json.dumps(data, indent=indent, allow_nan=False, ensure_ascii=False)
     except ValueError:
         text = json.dumps(_finite(data), indent=indent, ensure_ascii=False)
+    text = text.encode(errors="replace").decode()  # a file name that is not UTF-8 holds half characters
     if indent is None:
         return text
     # A list of numbers stays on one line. No string matches, as strings hold no raw line breaks.

@@ -18,6 +18,21 @@ MAX_POPULATION = 10_000
 ONLY_FOR = {"ops": "trees", "mutation": "trees", "passes": "neat", "neat_config": "neat"}
 
 
+class ConfigError(InputError):
+    """A fault in a NEAT config. The settings hold only its text, so whoever read the file can name it."""
+
+    def __init__(self, problem: str, subject: str = "the NEAT config") -> None:
+        super().__init__(problem, subject)
+        self.problem, self.subject = problem, subject
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.problem}"
+
+    def naming(self, path: object) -> "ConfigError":
+        """The same error about this file, if there is one."""
+        return ConfigError(self.problem, str(path or self.subject))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """None stands for the default of the method and the task. `neat_config` is a config file's text."""
@@ -37,10 +52,16 @@ class Settings:
     def __post_init__(self) -> None:
         for name, rule in self.rules().items():
             value = getattr(self, name)
-            if rule.default is None and value is not None and not rule.choices:
-                rule = replace(rule, default=0)
             if value is not None or rule.default is not None:
-                object.__setattr__(self, name, rule.read(name, value))
+                object.__setattr__(self, name, self.read(name, value))
+
+    @classmethod
+    def read(cls, name: str, value: object, called: str = "") -> Any:
+        """The checked value of one setting. An error uses the name `called`, if there is one."""
+        rule = cls.rules()[name]
+        if rule.default is None and not rule.choices:
+            rule = replace(rule, default=0)  # a whole number
+        return rule.read(called or name, value)
 
     @classmethod
     def rules(cls) -> dict[str, Option]:
@@ -80,8 +101,8 @@ def check_pairing(method: str, task: Task) -> None:
     if method != "linear" and isinstance(task, Forecast):
         reason = "a team of trees has no state there" if method == "trees" else "its outputs lie within 0 to 1"
         raise InputError(f"method {method} cannot forecast {task.name}: {reason}. Use method linear.")
-    if method == "neat" and not task.uses_list:
+    if method == "neat" and not task.uses_list and not task.tolerance:
         raise InputError(
             f"method neat cannot learn {task.name}: the answer must be exact, and a sigmoid only comes near it. "
-            "Use method linear or trees."
+            "Use method linear or trees, or a task with a tolerance."
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, ClassVar, Self
 
@@ -18,7 +18,7 @@ from ..program import ABSENT, COPY, MUL, WEIGH, Builder, Program
 from ..settings import Settings
 from .functions import ACTIVATIONS, AGGREGATIONS, SPELLINGS
 
-MAX_GENES, MAX_MEDIAN_LINKS = 10_000, 50
+MAX_GENES, MAX_MEDIAN_LINKS, MAX_INSTRUCTIONS = 10_000, 50, 500_000
 
 
 class Neuron(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -107,19 +107,21 @@ class Network:
         taps = {role: values[key] for role, key in self.outputs.items()}
         state = [*(taps.get("state", zero) for _ in fed), *(values[key] for key in delayed)]
         lines = [register for neuron in self.neurons for register in registers[neuron.id]] if shown else []
-        return builder.finish([taps.get(role, ABSENT) for role in ACTIONS], ABSENT, state, lines)
+        bids = [taps.get(role, ABSENT) for role in ACTIONS]
+        return builder.finish(bids, taps.get("output", ABSENT), state, lines)
 
     def is_delayed(self, link: Link) -> bool:
         return link.source >= 0 and not self.feed_forward
 
     def lines(self, task: Task) -> list[Line]:
         lines = []
+        last = " (last pass)" if self.passes > 1 else " (last step)"
         for neuron in self.neurons:
             name, links = self.name(neuron.id, task), self._incoming[neuron.id]
             idle = not links and not self.feed_forward
             lines.append(Line(name, "no input: stays 0" if idle else f"{neuron.activation}, bias {neuron.bias:.3g}"))
             for link in links:
-                delay = f" (last {'pass' if self.passes > 1 else 'step'})" if self.is_delayed(link) else ""
+                delay = last if self.is_delayed(link) else ""
                 stem = "└" if link is links[-1] else "├"
                 lines.append(Line(name, f"{stem} {link.weight:+.3g} × {self.name(link.source, task)}{delay}"))
         return lines
@@ -127,11 +129,12 @@ class Network:
     def formulas(self, task: Task) -> dict[str, str]:
         return {self.name(neuron.id, task): self._formula(neuron, task) for neuron in self.neurons}
 
+    def _term(self, link: Link, task: Task) -> str:
+        delay = "[-1]" if self.is_delayed(link) else ""
+        return f"{number(link.weight, 3)} * {self.name(link.source, task)}{delay}"
+
     def _formula(self, neuron: Neuron, task: Task) -> str:
-        terms = [
-            f"{number(link.weight, 3)} * {self.name(link.source, task)}{'[-1]' * self.is_delayed(link)}"
-            for link in self._incoming[neuron.id]
-        ]
+        terms = [self._term(link, task) for link in self._incoming[neuron.id]]
         if not terms and not self.feed_forward:
             return "0"
         total = (
@@ -160,34 +163,57 @@ class Network:
         if network.size > MAX_GENES:
             raise InputError(f"the network has more than the limit of {MAX_GENES:,} neurons and links.")
         Settings(passes=network.passes)
-        ids = {neuron.id for neuron in network.neurons}
-        if len(ids) < len(network.neurons) or min(ids, default=0) < 0:
-            raise InputError("each neuron needs an id of its own, from 0 up.")
-        for role, key in network.outputs.items():
-            if role not in task.roles:
-                raise unknown(f"output for {task.name}", role, task.roles)
-            if key not in ids:
-                raise InputError(f"output {role} is neuron {key}, which the network does not have.")
-        if not network.outputs.keys() & set(ACTIONS):
-            raise InputError(f"a network needs at least one output among: {', '.join(ACTIONS)}.")
-        for link in network.links:
-            if link.target not in ids or not (link.source in ids or -len(task.input_names) <= link.source < 0):
-                raise InputError(
-                    f"the link from {link.source} to {link.target} has an end that is neither a neuron "
-                    f"nor one of the {len(task.input_names)} inputs of {task.name}."
-                )
-        for neuron in network.neurons:
-            if neuron.activation not in ACTIVATIONS:
-                raise unknown("activation", neuron.activation, ACTIVATIONS)
-            if neuron.aggregation not in AGGREGATIONS:
-                raise unknown("aggregation", neuron.aggregation, AGGREGATIONS)
-            if neuron.aggregation == "median" and len(network._incoming[neuron.id]) > MAX_MEDIAN_LINKS:
-                raise InputError(f"neuron {neuron.id} takes the median of more than {MAX_MEDIAN_LINKS} links.")
+        network._check_ends(task)
+        network._check_neurons()
         try:
             network._in_order()
         except CycleError:
             raise InputError("the links form a cycle, so feed_forward must be false.") from None
         return network
+
+    def _check_ends(self, task: Task) -> None:
+        ids = {neuron.id for neuron in self.neurons}
+        if len(ids) < len(self.neurons) or min(ids, default=0) < 0:
+            raise InputError("each neuron needs an id of its own, from 0 up.")
+        for role, key in self.outputs.items():
+            if role not in task.roles:
+                raise unknown(f"output for {task.name}", role, task.roles)
+            if key not in ids:
+                raise InputError(f"output {role} is neuron {key}, which the network does not have.")
+        acting = [role for role in task.roles if role != "state"]
+        if not self.outputs.keys() & set(acting):
+            raise InputError(f"a network needs at least one output among: {', '.join(acting)}.")
+        for link in self.links:
+            if link.target not in ids or not (link.source in ids or -len(task.input_names) <= link.source < 0):
+                raise InputError(
+                    f"the link from {link.source} to {link.target} has an end that is neither a neuron "
+                    f"nor one of the {len(task.input_names)} inputs of {task.name}."
+                )
+
+    def _check_neurons(self) -> None:
+        instructions = 0
+        for neuron in self.neurons:
+            links = len(self._incoming[neuron.id])
+            if neuron.activation not in ACTIVATIONS:
+                raise unknown("activation", neuron.activation, ACTIVATIONS)
+            if neuron.aggregation not in AGGREGATIONS:
+                raise unknown("aggregation", neuron.aggregation, AGGREGATIONS)
+            if neuron.aggregation == "median" and links > MAX_MEDIAN_LINKS:
+                raise InputError(f"neuron {neuron.id} takes the median of more than {MAX_MEDIAN_LINKS} links.")
+            instructions += self.passes * _instructions(neuron.activation, neuron.aggregation, links)
+        if instructions > MAX_INSTRUCTIONS:
+            raise InputError(
+                f"the network would compile to {instructions:,} instructions; the limit is {MAX_INSTRUCTIONS:,}. "
+                "Use fewer passes, or fewer links into median neurons."
+            )
+
+
+@lru_cache(maxsize=1000)
+def _instructions(activation: str, aggregation: str, links: int) -> int:
+    """What one pass of such a neuron compiles to, with the copy of each source that the listing shows."""
+    builder = Builder(["source"], [])
+    _fire(builder, Neuron(0, 0.0, 1.0, activation, aggregation), [Link(-1, 0, 1.0)] * links, [0] * links, 0)
+    return len(builder.instructions) + links
 
 
 def _fire(builder: Builder, neuron: Neuron, links: list[Link], sources: list[int], zero: int) -> int:

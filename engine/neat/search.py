@@ -13,8 +13,8 @@ from ..data import typed
 from ..learner import Check, Progress, training_episodes
 from ..program import pack
 from ..scoring import EpisodeScorer
-from ..settings import Settings
-from .config import load_config
+from ..settings import ConfigError, Settings
+from .config import check_config, load_config, states_single_mutation
 from .network import Network
 from .state import load_population, save_population
 
@@ -29,28 +29,34 @@ class _Saved:
     champion_fitness: float
     record: float = -1.0
     idle: int = 0
+    # A checkpoint without this is of a run that had it on, unless its config said otherwise.
+    single_structural_mutation: bool | None = None
 
 
 class NeatSearch:
     def __init__(self, task: Task, settings: Settings, check: Check | None) -> None:
-        self._task, self._passes = task, settings.passes
+        self._task, self._settings = task, settings
         self.config = load_config(task, settings)
         self._scorer = EpisodeScorer(task, training_episodes(task, settings))
+        if not task.uses_list and not settings.neat_config:
+            _check_reach(task, self._scorer.batch.answers)
         self.population: Any = None
         self._fitness: Floats = np.zeros(0)
         self._champion, self._champion_fitness = Network({}, (), ()), -1.0
         self._restarts, self._record, self._idle = settings.search == "tuned", -1.0, 0
 
     def advance(self) -> Progress:
+        if self.population is None:
+            check_config(self._task, self._settings)
         if self._restarts and self._idle >= IDLE_LIMIT and self._champion_fitness < 100:
             self.population, self._record = None, -1.0
         try:
             self.population = self.population or neat.Population(self.config)
             self.population.run(self._score, 1)
         except neat.CompleteExtinctionException:
-            raise InputError("every species died out. Set reset_on_extinction = True in the config.") from None
+            raise ConfigError("every species died out. Set reset_on_extinction = True.") from None
         except RuntimeError as error:  # neat-python checks some items only when it comes to use them
-            raise InputError(f"the NEAT config: {error}.") from None
+            raise ConfigError(f"{error}.") from None
         self.population.reproduction.ancestors.clear()  # it would grow for ever
         fitness = self._fitness
         best = float(fitness.max())
@@ -59,7 +65,8 @@ class NeatSearch:
 
     def network(self, genome: Any) -> Network:
         genes = self.config.genome_config
-        return Network.from_genome(genome, self._task.roles[: genes.num_outputs], self._passes, genes.feed_forward)
+        roles = self._task.roles[: genes.num_outputs]
+        return Network.from_genome(genome, roles, self._settings.passes, genes.feed_forward)
 
     def _score(self, genomes: list[tuple[int, Any]], config: Any) -> None:
         networks = [self.network(genome) for _, genome in genomes]
@@ -72,12 +79,27 @@ class NeatSearch:
 
     def save(self) -> Any:
         population, champion = save_population(self.population), self._champion.to_data()
-        return vars(_Saved(population, champion, self._champion_fitness, self._record, self._idle))
+        single = self.config.genome_config.single_structural_mutation
+        return vars(_Saved(population, champion, self._champion_fitness, self._record, self._idle, single))
 
     def load(self, data: Any) -> None:
         saved = typed(data, _Saved)
+        if saved.single_structural_mutation is not None:
+            self.config.genome_config.single_structural_mutation = saved.single_structural_mutation
+        elif not states_single_mutation(self._task, self._settings):
+            self.config.genome_config.single_structural_mutation = True
         self.population = load_population(self.config, saved.population)
         self._record, self._idle = saved.record, saved.idle
         for genome in self.population.population.values():
             Network.from_data(self.network(genome).to_data(), self._task)
         self._champion, self._champion_fitness = Network.from_data(saved.champion, self._task), saved.champion_fitness
+
+
+def _check_reach(task: Task, answers: Floats) -> None:
+    """The thesis's neurons are all sigmoids."""
+    beyond = answers[(answers < -task.tolerance) | (answers > 1 + task.tolerance)]
+    if len(beyond):
+        raise InputError(
+            f"method neat cannot learn {task.name}: it asks for the answer {beyond[0]:g}, and a sigmoid lies within "
+            "0 to 1. Use method linear or trees, or a NEAT config with another activation, such as identity."
+        )

@@ -145,7 +145,7 @@ def test_a_config_for_0_92_works_and_neither_prints_nor_reseeds(capsys):
         ("just words", "no section headers"),
         (THESIS.replace("[DefaultStagnation]", "[Other]"), r"\[DefaultStagnation\] is missing"),
         (THESIS.replace("bias_init_mean ", "#"), "bias_init_mean"),
-        (THESIS.replace("= 400", "= 99999999"), "population must be from"),
+        (THESIS.replace("= 400", "= 99999999"), "pop_size must be from"),
         (THESIS.replace("options      = sigmoid", "options = sigmod"), "Did you mean sigmoid"),
         (THESIS.replace("species_fitness_func = max", "species_fitness_func = most"), "most"),
     ],
