@@ -1,25 +1,22 @@
 """What commands print: results on standard output, and notices and progress on standard error."""
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from ..escapes import harmless, harmless_json
 from ..words import COMPILING, columns
-
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def say(*lines: object) -> None:
-    """Users' text may hold anything, so control characters are made harmless."""
     for line in lines:
-        print(_CONTROLS.sub("�", str(line)))
+        print(harmless(str(line)))
 
 
 def notice(text: str) -> None:
-    print(_CONTROLS.sub("�", text), file=sys.stderr, flush=True)
+    print(harmless(text), file=sys.stderr, flush=True)
 
 
 def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
@@ -27,7 +24,7 @@ def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
     from memgp.engine.data import to_json
 
     if json:
-        print(to_json(data))
+        print(harmless_json(to_json(data)))
     else:
         say(*lines)
 
@@ -50,7 +47,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int, str], None]]
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     parts = (
-        TextColumn(label),
+        TextColumn(harmless(label), markup=False),
         BarColumn(20),
         MofNCompleteColumn(),
         TextColumn("{task.description}", markup=False),
@@ -65,7 +62,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int, str], None]]
     def update(done: int, status: str) -> None:
         nonlocal next_draw
         if time.monotonic() >= next_draw:
-            bar.update(row, completed=done, description=status, refresh=True)
+            bar.update(row, completed=done, description=harmless(status), refresh=True)
             next_draw = time.monotonic() + 0.1
 
     with bar:

@@ -9,11 +9,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
 
-from rich.segment import Segment
-from rich.style import Style
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.color import Color
 from textual.filter import LineFilter
 from textual.screen import Screen
 
@@ -21,10 +18,12 @@ from memgp.champions import Champion, Library, Verdict, load, verify
 from memgp.engine.execution import must_compile
 from memgp.tasks import Episode, InputError
 
+from ..escapes import harmless
 from ..words import COMPILING
 from .background import in_thread
 from .hangup import on_hangup
 from .page import PAGES, Page, key
+from .segments import SAFE_SEGMENTS
 from .step.session import Session
 from .widgets.dialogs import Reader, key_table
 
@@ -32,16 +31,6 @@ from .widgets.dialogs import Reader, key_table
 def _page(name: str) -> Callable[[], Screen[Any]]:
     """A screen's module is loaded when the screen is first shown."""
     return lambda: getattr(import_module(f".{name}.screen", __package__), f"{name.capitalize()}Page")()
-
-
-class _StyleEverySegment(LineFilter):
-    """Textual's filter for NO_COLOR crashes on a segment with no style, which an empty plot has."""
-
-    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(text, style or Style(), control) for text, style, control in segments]
-
-
-_STYLE_EVERY_SEGMENT = _StyleEverySegment()
 
 
 class MemgpApp(App[None]):
@@ -71,12 +60,12 @@ class MemgpApp(App[None]):
         self._verdict: tuple[Champion, asyncio.Future[Verdict]] | None = None
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*[_STYLE_EVERY_SEGMENT] * self.no_color, *super().get_line_filters()]
+        return [SAFE_SEGMENTS, *super().get_line_filters()]
 
     def run_to_end(self) -> int:
         self.run()
         for line in self._farewells:
-            print(line)
+            print(harmless(line))
         return self.return_code or 0
 
     async def on_mount(self) -> None:
