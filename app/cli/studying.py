@@ -25,6 +25,7 @@ def study(
     task_file: TaskFiles = None,
 ) -> int:
     """Run a grid of tasks, methods and seeds, and write a report."""
+    from ..study.cluster import ClusterError
     from ..study.folder import Study
     from ..study.plan import RUNS, read_plan
     from ..study.report import remarks, write_report
@@ -36,15 +37,18 @@ def study(
     missing = opened.missing(runs, only)
     if missing and not scheduler:
         warn_if_compiling("trees")
+    how_to_go_on = f"Any finished runs are in {out}, and the same command does the rest."
     try:
         with progress_bar("runs", len(missing)) as show:
-            for done, (cell, seed, error) in enumerate(Runner(opened, missing, jobs, scheduler), 1):
+            for done, (cell, seed, error) in enumerate(Runner(opened, missing, jobs, scheduler, notice), 1):
                 show(done, cell.name)
                 if error:
                     notice(f"{cell.name}, seed {seed}: {error}")
     except KeyboardInterrupt:
-        notice(f"Stopped. The finished runs are in {out}, and the same command does the rest.")
+        notice(f"Stopped. {how_to_go_on}")
         return INTERRUPTED
+    except ClusterError as error:
+        raise ClusterError(f"{error} {how_to_go_on}") from None
 
     found, lines = write_report(opened), []
     for table in found:
