@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 if TYPE_CHECKING:
     from memgp.champions import Champion
-    from memgp.engine.forecast import Assessment
+    from memgp.engine.objectives.forecast import Assessment
 
 COMPILING = "Compiling the executor. This happens once, and takes about 15 seconds ..."
 VERDICT_SIGNS = {"proven": "✓", "fails": "✗", "unknown": "?"}

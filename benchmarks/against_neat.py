@@ -11,20 +11,19 @@ import numpy as np
 
 from memgp.engine import Settings
 from memgp.engine.neat.search import NeatSearch
-from memgp.engine.run import Run
+from memgp.engine.search.run import Run
 from memgp.tasks import Recall
 
 TASK = Recall(depth=4)
 
 
 class PlainSearch(NeatSearch):
-    def __init__(self, task, settings):
-        super().__init__(task, settings, None)
+    def __init__(self, assignment):
+        super().__init__(assignment)
         self.config.species_set_type = neat.DefaultSpeciesSet
         self.config.genome_config.node_gene_type = neat.genes.DefaultNodeGene
         self.config.genome_config.connection_gene_type = neat.genes.DefaultConnectionGene
-        episodes = task.episodes(settings.episodes, settings.seed, "training")
-        self.episodes = [list(zip(e.inputs.tolist(), e.actions.tolist(), strict=True)) for e in episodes]
+        self.episodes = [list(zip(e.inputs.tolist(), e.actions.tolist(), strict=True)) for e in assignment.training]
 
     def _score(self, genomes, config):
         for _, genome in genomes:
@@ -47,7 +46,7 @@ def timed(seed, plain, generations=None):
     started = time.process_time()
     run = Run(TASK, Settings(method="neat", search="paper", seed=seed, generations=generations))
     if plain:
-        run.learner = PlainSearch(TASK, run.settings)
+        run.learner = PlainSearch(run.assignment)
     list(run)
     return time.process_time() - started, run.curve
 

@@ -9,6 +9,8 @@ import random
 
 from deap import algorithms, base, creator, gp, tools
 
+from memgp.engine.runtime.layout import thesis_layout
+
 creator.create("FitnessMax", base.Fitness, weights=(1.0,))
 creator.create("Individual", gp.PrimitiveTree, fitness=creator.FitnessMax)
 
@@ -65,7 +67,7 @@ def run(task, seed, generations):
         for e in task.episodes(50, seed, "training")
     ]
     toolbox = make_toolbox(len(task.input_names))
-    populations = [[toolbox.individual() for _ in range(100)] for _ in task.roles]
+    populations = [[toolbox.individual() for _ in range(100)] for _ in thesis_layout(task).roles]
     best = 0.0
     for generation in range(generations):
         if generation:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from memgp.engine import Score, Trace
-from memgp.engine.agent import Agent
-from memgp.engine.data import parse_document, to_json, typed
-from memgp.engine.execution import TEST_EPISODES, score
-from memgp.engine.methods import agent_type
-from memgp.engine.program import Program
-from memgp.engine.settings import check_pairing
+from memgp.engine.objectives import objective_for
+from memgp.engine.runtime.agent import Agent
+from memgp.engine.runtime.data import parse_document, to_json, typed
+from memgp.engine.runtime.execution import TEST_EPISODES
+from memgp.engine.runtime.program import Program
+from memgp.engine.search.method import method_named
 from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.errors import about, expect
 from memgp.tasks.files import read_text, write_text
@@ -65,7 +65,7 @@ class Champion:
 
     def test(self, episodes: int | None = None, seed: int = 0) -> Score:
         """Success on fresh episodes: 1,000 of them, or fewer if they are very long."""
-        return score(self._pruned, self.task, episodes, seed)
+        return objective_for(self.task).test(self._pruned, episodes, seed)
 
     def trace(self, episode: Episode | None = None, seed: int = 0) -> Trace:
         """Every step of the given episode, or else of the seed's first test episode."""
@@ -137,12 +137,12 @@ def champion_text(champion: Champion) -> str:
 def parse_champion(text: str, name: str) -> Champion:
     data = parse_document(text, "champion", FORMAT)
     del data["format"]
-    kind = agent_type(_take(data, "method", 'such as "trees"'))
+    kind = method_named(_take(data, "method", 'such as "trees"')).agent
     task_data = _take(data, "task", 'such as {"name": "recall"}')
     agent_data = _take(data, kind.file_key, f"which holds the agent of method {kind.method}")
     with about("task"):
         task = task_from_data(typed(task_data, dict[str, Any]))
-    check_pairing(kind.method, task)
+    method_named(kind.method).check_task(task)
     with about(kind.file_key):
         agent = kind.from_data(agent_data, task)
     typed(data, _Record)

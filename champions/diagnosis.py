@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from memgp.engine.batch import LOG_READ, batch_of
-from memgp.engine.execution import affordable, evaluate, failures, record, score
-from memgp.engine.program import pack
-from memgp.engine.scoring import EpisodeScorer
+from memgp.engine.objectives import objective_for
+from memgp.engine.objectives.scoring import EpisodeScorer
+from memgp.engine.runtime.batch import LOG_READ, batch_of
+from memgp.engine.runtime.execution import affordable, evaluate, failures, record
+from memgp.engine.runtime.program import pack
 from memgp.tasks import InputError
-from memgp.tasks.memory import ACTIONS
-from memgp.tasks.series import Forecast
+from memgp.tasks.series.forecast import Forecast
+from memgp.tasks.teacher import ACTIONS
 
 from .champion import Champion
 from .verifier.cause import cause_at
@@ -73,5 +74,5 @@ def success_by_size(champion: Champion) -> dict[int, float]:
             task = champion.task.sized(size)
         except InputError:
             continue
-        results[size] = score(program, task, affordable(task, 50, 100_000)).success
+        results[size] = objective_for(task).test(program, affordable(task, 50, 100_000)).success
     return results

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgp.engine.agent import number
-from memgp.engine.batch import LOG_READ, batch_of
-from memgp.engine.execution import affordable, evaluate, record
-from memgp.engine.program import OUTPUT_TAP
-from memgp.tasks.memory import ACTIONS
-from memgp.tasks.series import Forecast
+from memgp.engine.runtime.agent import number
+from memgp.engine.runtime.batch import LOG_READ, batch_of
+from memgp.engine.runtime.execution import affordable, evaluate, record
+from memgp.tasks.series.forecast import Forecast
+from memgp.tasks.teacher import ACTIONS
 
 from .champion import Champion
 
@@ -39,7 +38,7 @@ def policy(champion: Champion) -> list[Rule]:
         return []
     log = record(program, batch_of(task, list(task.episodes(affordable(task, 100, 20_000)))))[0]
     read = log[:, LOG_READ:]
-    actions, results = evaluate(program, read, program.taps[OUTPUT_TAP:])
+    actions, results = evaluate(program, read, program.result_taps)
     inputs, live = len(program.inputs), program.live_registers()
     moving = [index for index in range(len(program.states)) if inputs + index in live]
 

@@ -11,14 +11,14 @@ from typing import Any, Self
 import numpy as np
 
 from memgp.engine import Report, Settings
-from memgp.engine.checkpoint import Checkpoint, save_checkpoint
-from memgp.engine.run import Run
-from memgp.engine.scoring import distinct_cases, taught_rows
+from memgp.engine.objectives.scoring import distinct_cases, taught_rows
+from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
+from memgp.engine.search.run import Run
 from memgp.tasks import Action, InputError, Task
 from memgp.tasks.errors import about, expect
 from memgp.tasks.files import check_writable
-from memgp.tasks.memory import ACTIONS
 from memgp.tasks.task import A_TASK
+from memgp.tasks.teacher import ACTIONS
 
 from .champion import Champion, with_verdict
 from .verifier.verdict import check_for_training, verify

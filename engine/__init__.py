@@ -1,8 +1,8 @@
 """The program that every agent compiles to, its execution, and the learners."""
 
-from .execution import Score
-from .run import Report
-from .settings import Settings
-from .trace import Moment, Trace
+from .runtime.execution import Score
+from .runtime.trace import Moment, Trace
+from .search.run import Report
+from .search.settings import Settings
 
 __all__ = ["Moment", "Report", "Score", "Settings", "Trace"]

@@ -1,18 +1,18 @@
 """Episodes, the list memory, and a file for each task."""
 
-from .classification import Classification
-from .copy import Copy
 from .episode import Episode, Step
 from .errors import InputError
-from .memory import Action
 from .options import Span, option
-from .parity import Parity
-from .recall import Recall
 from .registry import load_task_file, make_task
 from .sequence import parse_sequence
-from .series import Series, Sunspots
+from .series.forecast import Series, Sunspots
 from .table import read_series
 from .task import ListTask, Task
+from .teacher import Action
+from .thesis.classification import Classification
+from .thesis.copy import Copy
+from .thesis.parity import Parity
+from .thesis.recall import Recall
 
 __all__ = [
     "Action",

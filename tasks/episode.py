@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .memory import Action
+from .teacher import Action
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

@@ -12,14 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from .classification import Classification
-from .copy import Copy
 from .errors import InputError, about, unknown
 from .files import read_text
-from .parity import Parity
-from .recall import Recall
-from .series import Series, Sunspots
+from .series.forecast import Series, Sunspots
 from .task import Task
+from .thesis.classification import Classification
+from .thesis.copy import Copy
+from .thesis.parity import Parity
+from .thesis.recall import Recall
 
 _BUILT_IN: dict[str, type[Task]] = {
     kind.name: kind for kind in (Recall, Classification, Copy, Parity, Sunspots, Series)

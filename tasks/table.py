@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .errors import InputError, about, quoted, unknown
 from .files import read_text
-from .series import MAX_VALUES, Series
+from .series.forecast import MAX_VALUES, Series
 from .times import COUNT, Times, is_date, runs_backwards
 
 _DELIMITERS = "\t;|,"

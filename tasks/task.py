@@ -11,8 +11,8 @@ import numpy as np
 
 from .episode import MAX_STEPS, Episode, Floats, Move, Step
 from .errors import InputError, unknown
-from .memory import ACTIONS, Action, ListMemory
 from .options import Option, Span, option
+from .teacher import Action, ListMemory
 
 Purpose = Literal["test", "training", "validation", "curve"]
 _STREAMS = {"test": 0, "training": 1, "validation": 2, "curve": 3}
@@ -51,6 +51,8 @@ class Task(_Options):
     size_option: ClassVar[str | None] = None
     # How a user types a sequence, for prompts and errors.
     sequence_hint: ClassVar[str] = ""
+    # The method that learns it unless another is asked for.
+    usual_method: ClassVar[str] = "trees"
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -70,6 +72,16 @@ class Task(_Options):
         return False
 
     @property
+    def wants(self) -> str:
+        """What an agent is judged on: "actions", "answers" or a "forecast". It chooses the objective."""
+        return "actions" if self.judges_actions else "answers"
+
+    @property
+    def budget_factor(self) -> int:
+        """How many times the usual number of generations a team of trees gets."""
+        return 1
+
+    @property
     def tolerance(self) -> float:
         """How far an output may be from the answer and still be right."""
         return 0.0
@@ -77,14 +89,6 @@ class Task(_Options):
     @property
     def input_names(self) -> tuple[str, ...]:
         return (*self.inputs, *self.feedback)
-
-    @property
-    def list_ends(self) -> tuple[str, ...]:
-        return tuple(name for name in self.feedback if name != "state")
-
-    @property
-    def roles(self) -> tuple[str, ...]:
-        return (*(ACTIONS if self.uses_list else ("output",)), *(("state",) if "state" in self.feedback else ()))
 
     @property
     def options(self) -> dict[str, Any]:

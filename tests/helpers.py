@@ -12,7 +12,8 @@ from deap import gp
 from hypothesis import strategies as st
 
 from memgp.champions import Champion
-from memgp.engine.trees.parse import parse_tree
+from memgp.engine.formulas.parse import parse_tree
+from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.trees.team import Team
 
 ROOT = Path(__file__).parent.parent
@@ -50,14 +51,14 @@ def trees(inputs, constants=(0.0, 1.0, -2.5, 1e308, 1e-308), depth=3):
 
 def champions(task, **tree_options):
     tree = trees(len(task.input_names), **tree_options)
-    texts = st.fixed_dictionaries(dict.fromkeys(task.roles, tree))
+    texts = st.fixed_dictionaries(dict.fromkeys(thesis_layout(task).roles, tree))
     return texts.map(lambda data: Champion(task, Team.from_data(data, task)))
 
 
 def near(champion):
     """The champion with one role drawn anew, so that it is often right or nearly right."""
     task, tree = champion.task, trees(len(champion.task.input_names), constants=(0.0, 1.0, 2.0, 0.5), depth=2)
-    changes = st.dictionaries(st.sampled_from(task.roles), tree, min_size=1, max_size=1)
+    changes = st.dictionaries(st.sampled_from(thesis_layout(task).roles), tree, min_size=1, max_size=1)
     return changes.map(lambda change: Champion(task, Team.from_data(champion.agent.to_data() | change, task)))
 
 

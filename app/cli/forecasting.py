@@ -23,7 +23,7 @@ def forecast(
     """Evolve a linear program that forecasts a series of your own."""
     from memgp.champions import Training
     from memgp.engine import Settings
-    from memgp.engine.forecast import AHEAD
+    from memgp.engine.objectives.forecast import AHEAD
     from memgp.tasks import read_series
 
     from .saving import check_destination

@@ -167,7 +167,7 @@ def trace(
 def _trace_lines(trace: "Trace") -> list[str]:
     from memgp.champions.exchange.traces import trace_data
     from memgp.champions.verifier.cause import cause_at
-    from memgp.engine.agent import number
+    from memgp.engine.runtime.agent import number
 
     data, task = trace_data(trace), trace.task
     rows = [["step", *data["input_names"], *data["bid_names"], "did", "wanted", "", "list" * task.uses_list]]

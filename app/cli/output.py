@@ -21,7 +21,7 @@ def notice(text: str) -> None:
 
 def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
     """The data with --json, and else the lines."""
-    from memgp.engine.data import to_json
+    from memgp.engine.runtime.data import to_json
 
     if json:
         print(harmless_json(to_json(data)))
@@ -34,9 +34,10 @@ def equations(formulas: Mapping[str, str]) -> list[str]:
 
 
 def warn_if_compiling(method: str | None = None) -> None:
-    from memgp.engine.execution import must_compile
+    from memgp.engine.runtime.execution import must_compile
+    from memgp.engine.search.method import method_named
 
-    if must_compile(method):
+    if method_named(method).must_compile() if method else must_compile():
         notice(COMPILING)
 
 

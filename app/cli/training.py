@@ -93,7 +93,9 @@ def resume(
 
     load_task_files(task_file)
     check_destination(out, checkpoint)
-    return run_training(Training.resume(checkpoint, generations=generations, stop=False if no_stop else None), out, json)
+    return run_training(
+        Training.resume(checkpoint, generations=generations, stop=False if no_stop else None), out, json
+    )
 
 
 @contextmanager
@@ -168,9 +170,9 @@ def run_training(training: "Training", out: str | None, json: bool, ahead: int =
 
 def forecast_summary(champion: "Champion", ahead: int = 5) -> tuple[dict[str, Any], list[str]]:
     """For a forecast, its JSON keys and its lines of text. For any other champion, nothing."""
-    from memgp.engine.agent import number
-    from memgp.engine.forecast import assess
-    from memgp.tasks.series import Forecast
+    from memgp.engine.objectives.forecast import assess
+    from memgp.engine.runtime.agent import number
+    from memgp.tasks.series.forecast import Forecast
 
     if not isinstance(task := champion.task, Forecast):
         return {}, []

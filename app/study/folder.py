@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from memgp.champions.champion import FORMAT as CHAMPION_FORMAT
 from memgp.champions.exchange.traces import to_csv
-from memgp.engine.data import parse_document, to_json, typed
-from memgp.engine.run import Curve
+from memgp.engine.runtime.data import parse_document, to_json, typed
+from memgp.engine.search.run import Curve
 from memgp.tasks import InputError
 from memgp.tasks.errors import about
 from memgp.tasks.files import read_text, write_text

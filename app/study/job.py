@@ -6,10 +6,10 @@ from typing import Any
 
 from memgp.champions import train
 from memgp.champions.champion import champion_text
-from memgp.engine.execution import affordable
-from memgp.engine.forecast import assess
+from memgp.engine.objectives.forecast import assess
+from memgp.engine.runtime.execution import affordable
 from memgp.tasks.registry import task_from_data
-from memgp.tasks.series import Forecast
+from memgp.tasks.series.forecast import Forecast
 
 from ..worker import Inbox
 from .plan import Cell

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from memgp.engine import Settings
-from memgp.engine.settings import ONLY_FOR
+from memgp.engine.search.settings import is_read_by
 from memgp.tasks import InputError, Task, make_task
 from memgp.tasks.errors import about, unknown
 from memgp.tasks.files import read_text
@@ -116,9 +116,7 @@ def _grid(grid: dict[str, Any], folder: Path) -> list[Cell]:
         task = make_task(str(point["task"]))
         task = task.replace(**{key: value for key, value in point.items() if key in task.rules()})
         method = Settings(method=point.get("method")).resolved(task).method
-        chosen = {
-            key: value for key, value in point.items() if key in settings_keys and ONLY_FOR.get(key, method) == method
-        }
+        chosen = {key: value for key, value in point.items() if key in settings_keys and is_read_by(method, key)}
         if "neat_config" in chosen:
             chosen["neat_config"] = read_text(folder / str(chosen["neat_config"]), 1)
         test_at = [Option(1, "", 1, 100_000).read("test_at", size) for size in _listed(grid.get("test_at", []))]

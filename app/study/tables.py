@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from memgp.engine.forecast import nmse
+from memgp.engine.objectives.forecast import nmse
 from memgp.tasks.episode import Floats
 from memgp.tasks.registry import task_from_data
-from memgp.tasks.series import Forecast
+from memgp.tasks.series.forecast import Forecast
 
 from .folder import SOLVED, Result, Study
 from .plan import Cell

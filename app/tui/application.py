@@ -15,7 +15,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 
 from memgp.champions import Champion, Library, Verdict, load, verify
-from memgp.engine.execution import must_compile
+from memgp.engine.runtime.execution import must_compile
 from memgp.tasks import Episode, InputError
 
 from ..escapes import harmless

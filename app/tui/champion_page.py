@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from memgp.champions import Champion, Verdict
-from memgp.engine.trees.notation import formula
-from memgp.engine.trees.parse import parse_tree
+from memgp.engine.formulas.notation import formula
+from memgp.engine.formulas.parse import parse_tree
+from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.trees.team import Team
 from memgp.tasks import InputError, Series
 from memgp.tasks.errors import about
@@ -113,7 +114,7 @@ class ChampionPage(Page):
 
         fields = {
             role: formula(team.trees[role], task.input_names, exact=True) if role in team.trees else ""
-            for role in task.roles
+            for role in thesis_layout(task).roles
         }
         prose = (
             f"Formulas of {', '.join(task.input_names)}, with + - * / and `a if x < y else b`. An empty role "

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgp.engine.batch import batch_of
-from memgp.engine.execution import affordable, passed
+from memgp.engine.runtime.batch import batch_of
+from memgp.engine.runtime.execution import affordable, passed
 from memgp.tasks import Episode, Task
 
 from .fitting import Fit

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from memgp.engine.trees.expr import FUNCTIONS, Expr
-from memgp.engine.trees.parse import parse_tree
+from memgp.engine.formulas.expr import FUNCTIONS, Expr
+from memgp.engine.formulas.parse import parse_tree
 from memgp.tasks import InputError
 from memgp.tasks.errors import unknown
 

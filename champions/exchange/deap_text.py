@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from memgp.engine.agent import Agent
-from memgp.engine.trees.expr import Expr
+from memgp.engine.formulas.expr import Expr
+from memgp.engine.runtime.agent import Agent
+from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.trees.team import Team
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, unknown
@@ -57,7 +58,9 @@ class DeapText:
 
     def read(self, task: Task) -> Reading:
         translator = Translator(task.input_names)
-        labels = {role: role for role in task.roles} | {f"tree{n}": role for n, role in enumerate(task.roles, 1)}
+        labels = {role: role for role in thesis_layout(task).roles} | {
+            f"tree{n}": role for n, role in enumerate(thesis_layout(task).roles, 1)
+        }
         statements = _without_line_numbers(list(_statements(self.text, labels, translator.input_positions)))
         trees = [statement for statement in statements if statement.is_tree]
         agents: dict[str, Agent] = {
@@ -66,7 +69,9 @@ class DeapText:
         }
         assumptions = list(translator.assumptions)
         if not all(tree.label for tree in trees):
-            assumptions.append(f"Assumed that trees without a label are in the order {', '.join(task.roles)}.")
+            assumptions.append(
+                f"Assumed that trees without a label are in the order {', '.join(thesis_layout(task).roles)}."
+            )
         if passed_over := [statement.line for statement in statements if not statement.is_tree]:
             assumptions.append(f"Assumed that there is no tree on {_name_lines(passed_over)}.")
         return Reading(agents, tuple(assumptions))
@@ -125,7 +130,7 @@ def _teams(
     teams: list[dict[str, Expr]] = [{}]
     for tree in trees:
         with about(f"line {tree.line}"):
-            next_role = task.roles[len(teams[-1]) % len(task.roles)]
+            next_role = thesis_layout(task).roles[len(teams[-1]) % len(thesis_layout(task).roles)]
             role = labels.get(_plain(tree.label)) if tree.label else next_role
             if role is None:
                 raise unknown(f"role for {task.name}", tree.label, labels)
@@ -136,7 +141,8 @@ def _teams(
             teams[-1][role] = translator.parse(tree.body)
     if len(teams[-1]) < len(teams[0]) - 1:
         raise InputError(
-            f"{len(teams[-1])} trees are left over after {task.name}'s {len(task.roles)} roles. Is the task right?"
+            f"{len(teams[-1])} trees are left over after {task.name}'s {len(thesis_layout(task).roles)} roles. "
+            "Is the task right?"
         )
     return teams
 

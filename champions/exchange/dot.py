@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from memgp.engine.formulas.notation import label
 from memgp.engine.linear.program import LinearProgram
 from memgp.engine.neat.network import Network
-from memgp.engine.trees.notation import label
 from memgp.engine.trees.team import Team
 from memgp.tasks import Task
 

@@ -5,11 +5,12 @@ from contextlib import suppress
 from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
-from memgp.engine.settings import check_pairing
+from memgp.engine.runtime.layout import thesis_layout
+from memgp.engine.search.method import method_named
 from memgp.tasks import InputError, Task, make_task
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_types
-from memgp.tasks.series import Forecast
+from memgp.tasks.series.forecast import Forecast
 
 from .source import Reading, Source
 
@@ -28,7 +29,7 @@ class Fit(NamedTuple):
 def fit(source: Source, task: Task) -> Fit:
     reading = source.read(task)
     for agent in reading.agents.values():
-        check_pairing(agent.method, task)
+        method_named(agent.method).check_task(task)
     return Fit(task, reading)
 
 
@@ -65,7 +66,7 @@ def _fits_of(source: Source, task: Task, given: Mapping[str, Any]) -> list[Fit]:
     readings: dict[tuple[str, ...], Reading | InputError] = {}
     fits = []
     for variant in _variants(task, given, source.inputs):
-        shape = (*variant.input_names, *variant.roles)
+        shape = (*variant.input_names, *thesis_layout(variant).roles)
         if shape not in readings:
             try:
                 readings[shape] = fit(source, variant).reading

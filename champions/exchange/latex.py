@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from memgp.engine.trees.expr import Expr
-from memgp.engine.trees.notation import SIGNS, label
+from memgp.engine.formulas.expr import Expr
+from memgp.engine.formulas.notation import SIGNS, label
 from memgp.engine.trees.team import Team
 
 from ..champion import Champion

@@ -4,6 +4,7 @@ import configparser
 from pathlib import Path
 from typing import NamedTuple
 
+from memgp.engine.runtime.layout import thesis_layout
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, quoted
 from memgp.tasks.files import read_text
@@ -25,12 +26,12 @@ class Layout(NamedTuple):
                 f"the network has {self.inputs} inputs, but {task.name} gives {len(task.input_names)}. "
                 "Are the task and its options right?"
             )
-        if self.outputs > len(task.roles):
+        if self.outputs > len(thesis_layout(task).roles):
             raise InputError(
-                f"the network has {self.outputs} outputs, but {task.name} has {len(task.roles)} roles. "
+                f"the network has {self.outputs} outputs, but {task.name} has {len(thesis_layout(task).roles)} roles. "
                 "Is the task right?"
             )
-        return task.roles[: self.outputs]
+        return thesis_layout(task).roles[: self.outputs]
 
 
 def read_layout(path: str | Path) -> Layout:

@@ -7,9 +7,10 @@ from itertools import count
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
-from memgp.engine.agent import Agent
+from memgp.engine.formulas.expr import MAX_NODES
 from memgp.engine.neat.network import MAX_GENES, Network
-from memgp.engine.trees.expr import MAX_NODES
+from memgp.engine.runtime.agent import Agent
+from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.trees.team import Team
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about
@@ -83,12 +84,12 @@ class _Teams:
 
 
 def _team(texts: list[str], task: Task, translator: Translator) -> Agent:
-    most = len(task.roles)
+    most = len(thesis_layout(task).roles)
     fewest = most if "state" in task.feedback else most - 1  # pop_tail may be left out where it is the last role
     if not fewest <= len(texts) <= most:
         raise InputError(f"it has {len(texts)} trees, but {task.name} has {most} roles. Is the task right?")
     trees = {}
-    for role, text in zip(task.roles, texts, strict=False):
+    for role, text in zip(thesis_layout(task).roles, texts, strict=False):
         with about(role):
             trees[role] = str(translator.parse(text))
     return Team.from_data(trees, task)
@@ -168,7 +169,7 @@ class _Genomes:
         """Recurrent, as in the thesis. The outputs are the first keys, and every genome has them."""
         genomes = self.genomes.values()
         shared_keys = next(key for key in count() if any(key not in genome.nodes for genome in genomes))
-        return Layout(len(task.input_names), min(shared_keys, len(task.roles)), feed_forward=False)
+        return Layout(len(task.input_names), min(shared_keys, len(thesis_layout(task).roles)), feed_forward=False)
 
     def _assumptions(self, roles: tuple[str, ...]) -> tuple[str, ...]:
         if not self.layout:

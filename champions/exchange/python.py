@@ -4,9 +4,10 @@ import keyword
 import math
 from collections import Counter
 
-from memgp.engine import program as ops
-from memgp.engine.program import ABSENT, OUTPUT_TAP, STATE_TAP, Program
-from memgp.tasks.memory import ACTIONS
+from memgp.engine.runtime import program as ops
+from memgp.engine.runtime.layout import thesis_layout
+from memgp.engine.runtime.program import ABSENT, Program
+from memgp.tasks.teacher import ACTIONS
 
 from ..champion import Champion
 
@@ -82,7 +83,7 @@ _MAIN = """if __name__ == "__main__":
 def write_python(champion: Champion) -> str:
     task, program = champion.task, champion.agent.compile(champion.task).pruned()
     used = {instruction.op for instruction in program.instructions}
-    ends = [0 if name == "head" else -1 for name in task.list_ends]
+    ends = [0 if name == "head" else -1 for name in thesis_layout(task).ends]
     agent = (_LIST_AGENT if task.uses_list else _OUTPUT_AGENT).format(state=[0.0] * len(program.states), ends=ends)
     parts = [
         '"""A champion exported by memgp. Use it as: agent = Agent(); agent.step(inputs)."""\n\n'
@@ -120,6 +121,8 @@ def _function(program: Program, has_bids: bool) -> str:
         bids = [(role, tap) for role, tap in zip(ACTIONS, program.taps, strict=False) if tap != ABSENT]
         lines += ["    bids = {", *(f'        "{role}": {texts[tap]},' for role, tap in bids), "    }"]
     else:
-        lines.append(f"    output = {texts[program.taps[OUTPUT_TAP]]}")
-    lines.append(f"    next_state = [{', '.join(texts[tap] for tap in program.taps[STATE_TAP:])}]")
+        lines.append(f"    output = {texts[program.taps[0]]}")
+    lines.append(
+        f"    next_state = [{', '.join('0.0' if tap == ABSENT else texts[tap] for tap in program.state_taps)}]"
+    )
     return "\n".join([*lines, f"    return {'bids' if has_bids else 'output'}, next_state"])

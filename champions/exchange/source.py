@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from memgp.engine.agent import Agent
+from memgp.engine.runtime.agent import Agent
 from memgp.tasks import Task
 
 MAX_CHAMPIONS = 1000

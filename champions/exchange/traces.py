@@ -7,7 +7,7 @@ from typing import Any
 
 from memgp.engine import Trace
 from memgp.tasks import InputError
-from memgp.tasks.memory import ACTIONS
+from memgp.tasks.teacher import ACTIONS
 
 MAX_LISTED_ITEMS = 20_000_000
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import sympy
 
-from memgp.engine.trees.expr import Expr, call, constant
+from memgp.engine.formulas.expr import Expr, call, constant
 
 TRUE, FALSE, ONE, ZERO = constant(True), constant(False), constant(1), constant(0)
 _ARITHMETIC = ("add", "sub", "mul")

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from memgp.engine.agent import Agent
-from memgp.engine.batch import LOG_ACTION, LOG_ANSWER, Batch, batch_of
-from memgp.engine.execution import chunks, record
-from memgp.engine.program import Program
+from memgp.engine.runtime.agent import Agent
+from memgp.engine.runtime.batch import LOG_ACTION, LOG_ANSWER, Batch, batch_of
+from memgp.engine.runtime.execution import chunks, record
+from memgp.engine.runtime.layout import thesis_layout
+from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, Task
 from memgp.tasks.episode import Floats
 
@@ -60,7 +61,7 @@ class Behaviour:
         )
         other = Machine(agent.compile(self._task).pruned(), min(budget, THOROUGH.states))
         automaton = Automaton(self._task, THOROUGH.proof_steps)
-        heads = [(head,) for head in _HEADS] if self._task.list_ends else [()]
+        heads = [(head,) for head in _HEADS] if thesis_layout(self._task).ends else [()]
         start: tuple[Hashable, int, int] = (None, START, START)
         seen, pending = {start}, [start]
         with suppress(OverBudget):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
-from memgp.engine.agent import Agent
+from memgp.engine.formulas.expr import MAX_DEPTH, Expr, argument, call, constant
 from memgp.engine.linear.program import LinearProgram
 from memgp.engine.neat.network import Network
-from memgp.engine.trees.expr import MAX_DEPTH, Expr, argument, call, constant
+from memgp.engine.runtime.agent import Agent
 from memgp.engine.trees.team import Team
 from memgp.tasks import Task
 

@@ -3,11 +3,11 @@
 import time
 from dataclasses import dataclass
 
-from memgp.engine.agent import Agent
 from memgp.engine.linear.program import LinearProgram
+from memgp.engine.runtime.agent import Agent
 from memgp.tasks.errors import expect
 from memgp.tasks.options import Option
-from memgp.tasks.series import Forecast
+from memgp.tasks.series.forecast import Forecast
 
 from ..champion import A_CHAMPION, Champion, derived, with_verdict
 from ..verifier.verdict import Verdict, other_options, verify

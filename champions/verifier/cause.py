@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from memgp.engine import Trace
-from memgp.engine.agent import number
+from memgp.engine.runtime.agent import number
 from memgp.tasks.episode import Floats
-from memgp.tasks.memory import ACTIONS
+from memgp.tasks.teacher import ACTIONS
 
 # A state that takes this many values is running away, not switching between phases.
 _MANY_VALUES = 8

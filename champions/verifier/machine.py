@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgp.engine.execution import evaluate
-from memgp.engine.program import OUTPUT_TAP, Program
+from memgp.engine.runtime.execution import evaluate
+from memgp.engine.runtime.program import Program
 from memgp.tasks import Task
 from memgp.tasks.episode import Move
 
@@ -30,7 +30,7 @@ class Machine:
 
     def __init__(self, program: Program, most_states: int) -> None:
         self._program, self.most_states = program, most_states
-        self._taps = np.array(program.taps[OUTPUT_TAP:])
+        self._taps = np.array(program.result_taps)
         start = np.zeros(len(program.states))
         self._states = [start.tolist()]
         self._numbers = {start.tobytes(): START}

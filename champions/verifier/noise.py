@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from memgp.engine.execution import Marks, evaluate
-from memgp.engine.program import Program
+from memgp.engine.runtime.execution import Marks, evaluate
+from memgp.engine.runtime.program import Program
 from memgp.tasks import Action, Task
 from memgp.tasks.episode import Floats
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from memgp.engine.runtime.layout import thesis_layout
 from memgp.tasks import Action, Task
 from memgp.tasks.episode import Move
 
@@ -16,7 +17,7 @@ Spares = tuple[int, int]
 def closes_without_mistake(task: Task, machine: Machine, automaton: Automaton) -> bool:
     """False means only that a mistake could not be ruled out. Raises OverBudget if the states do not close."""
     start: tuple[Hashable, int, Spares] = (None, START, (0, 0))
-    seen, pending, reads_head = {start}, [start], bool(task.list_ends)
+    seen, pending, reads_head = {start}, [start], bool(thesis_layout(task).ends)
     for place, state, spares in pending:
         moves = automaton.moves(place)
         rows = [(*move.step.inputs, move.held or 0.0) if reads_head else tuple(move.step.inputs) for move in moves]

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgp.engine.execution import affordable, failures
-from memgp.engine.program import Program
+from memgp.engine.runtime.execution import affordable, failures
+from memgp.engine.runtime.layout import thesis_layout
+from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, InputError, Step, Task
-from memgp.tasks.memory import ListMemory
+from memgp.tasks.teacher import ListMemory
 
 from .machine import START, Automaton, Machine, OverBudget
 
@@ -35,8 +36,8 @@ def search_by_size(task: Task, machine: Machine, automaton: Automaton) -> tuple[
 
 def _failing_steps(task: Task, machine: Machine, automaton: Automaton, size: int) -> list[Step]:
     # Under a teacher the list matters only if the agent reads it; leaving it out merges many nodes.
-    tracks_lists = task.uses_list and (bool(task.list_ends) or not task.judges_actions)
-    start, ends = _Node(None, START, (), ()), task.list_ends
+    tracks_lists = task.uses_list and (bool(thesis_layout(task).ends) or not task.judges_actions)
+    start, ends = _Node(None, START, (), ()), thesis_layout(task).ends
     came_from: dict[_Node, tuple[_Node, Step] | None] = {start: None}
     pending = [start]
     for node in pending:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from memgp.engine import Trace
-from memgp.engine.agent import Agent
-from memgp.engine.learner import Review
-from memgp.engine.program import Program
+from memgp.engine.runtime.agent import Agent
+from memgp.engine.runtime.program import Program
+from memgp.engine.search.reviewer import Review
 from memgp.tasks import Episode, Task
 from memgp.tasks.errors import expect
-from memgp.tasks.series import Forecast
+from memgp.tasks.series.forecast import Forecast
 
 from ..champion import A_CHAMPION, Champion
 from .cause import cause_at

@@ -8,14 +8,14 @@ import msgspec
 
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, quoted
-from memgp.tasks.memory import ACTIONS
-from memgp.tasks.series import Forecast
+from memgp.tasks.teacher import ACTIONS
 
-from ..agent import Line, number
-from ..data import typed
-from ..program import ABSENT, COPY, WEIGH, Builder, Program
-from ..trees.expr import FUNCTIONS, Expr, argument, call, constant
-from ..trees.notation import formula
+from ..formulas.expr import FUNCTIONS, Expr, argument, call, constant
+from ..formulas.notation import formula
+from ..runtime.agent import Line, number
+from ..runtime.data import typed
+from ..runtime.layout import thesis_layout
+from ..runtime.program import COPY, Builder, Program
 from .readout import Readout
 
 # In the order of their op codes. `/` is protected division, the paper's `%`.
@@ -60,37 +60,46 @@ class LinearProgram:
 
     def read_names(self, task: Task) -> tuple[str, ...]:
         """What the instructions can read: the inputs, then the registers."""
-        inputs = ("u",) if self.readout else (*task.inputs, *task.list_ends)
-        return (*inputs, *(f"R{index}" for index in range(self.registers)))
+        inputs = ("u",) if self.readout else thesis_layout(task, states=()).reads
+        return (*inputs, *self._register_names)
 
     def _index(self, operand: str, inputs: int) -> int | None:
         if operand.startswith("ARG"):
             return int(operand[3:])
         return inputs + int(operand[1:]) if operand.startswith("R") else None
 
+    @property
+    def _register_names(self) -> tuple[str, ...]:
+        return tuple(f"R{index}" for index in range(self.registers))
+
     def compile(self, task: Task) -> Program:
-        inputs, readout = (*task.inputs, *task.list_ends), self.readout
-        last = ["last"] if readout and readout.scaling.origin is not None else []
-        builder = Builder(inputs, [*self.read_names(task)[len(inputs) :], *last])
-        current, shown = list(range(len(inputs) + self.registers)), []
+        readout, states = self.readout, self._register_names
+        if readout and readout.scaling.origin is not None:
+            states += ("last",)
+        builder = Builder(layout := thesis_layout(task, states))
+        inputs = builder.width - len(states)
+        current = list(range(inputs + self.registers))
         next_last: list[int] = []
         if readout:
             current[0], next_last = readout.scaling.emit_input(builder, 0, builder.width - 1)
-        for target, sign, operand in self.statements:
-            index = self._index(operand, len(inputs))
-            source = builder.constant(float(operand)) if index is None else current[index]
-            op, operands = (FUNCTIONS[OPERATORS[sign]].op, [current[len(inputs) + target]]) if sign else (COPY, [])
-            current[len(inputs) + target] = builder.emit(op, *operands, source)
-            shown.append(current[len(inputs) + target])
-        state = current[len(inputs) :]
-        if not readout:
-            bids, output = (state[: len(ACTIONS)], ABSENT) if task.uses_list else ([], state[0])
-            return builder.finish(bids, output, state, shown)
-        state = [builder.clamp(register, *bounds) for register, bounds in zip(state, readout.bounds, strict=True)]
-        total = builder.emit(WEIGH, builder.constant(readout.bias), current[0], value=readout.input_weight)
-        for register, weight in zip(state, readout.weights, strict=True):
-            total = builder.emit(WEIGH, total, register, value=weight) if weight else total
-        return builder.finish([], readout.scaling.emit_output(builder, total, 0), [*state, *next_last], shown)
+        shown = [self._emit(builder, statement, current, inputs) for statement in self.statements]
+        registers = current[inputs:]
+        if readout:
+            registers, output = readout.emit(builder, current[0], registers)
+            deciding = [output]
+        else:
+            deciding = registers[: len(layout.deciding_roles)]
+        return builder.finish([*deciding, *registers, *next_last], shown)
+
+    def _emit(self, builder: Builder, statement: Statement, current: list[int], inputs: int) -> int:
+        """`current` says where each input's and register's value is by now, and is kept so."""
+        target, index = inputs + statement.target, self._index(statement.operand, inputs)
+        source = builder.constant(float(statement.operand)) if index is None else current[index]
+        if statement.sign:
+            current[target] = builder.emit(FUNCTIONS[OPERATORS[statement.sign]].op, current[target], source)
+        else:
+            current[target] = builder.emit(COPY, source)
+        return current[target]
 
     def without_dead_code(self, task: Task) -> "LinearProgram":
         program = self.compile(task)
@@ -127,7 +136,7 @@ class LinearProgram:
         for register, tree in (recurrence or self.recurrence(task)).items():
             text = formula(tree, names) if tree else "(too long: see the instructions)"
             formulas[f"R{register}'"] = self.readout.describe_bounds(register, text) if self.readout else text
-        if task.uses_list:
+        if thesis_layout(task).bid_list:
             return formulas | {action: f"R{register}'" for register, action in enumerate(ACTIONS)}
         if not (readout := self.readout):
             return formulas | {"output": "R0'"}
@@ -144,16 +153,17 @@ class LinearProgram:
     @classmethod
     def from_data(cls, data: Any, task: Task) -> Self:
         stored = typed(data, _Stored)
-        fewest, readout = len(ACTIONS) if task.uses_list else 1, stored.readout
+        layout = thesis_layout(task, states=())
+        fewest, readout = len(layout.deciding_roles), stored.readout
         if not fewest <= stored.registers <= MAX_REGISTERS:
             raise InputError(f"registers must be from {fewest} to {MAX_REGISTERS} on {task.name}.")
         if len(stored.instructions) > MAX_INSTRUCTIONS:
             raise InputError(f"the program has more than the limit of {MAX_INSTRUCTIONS:,} instructions.")
         if readout and not (
-            isinstance(task, Forecast) and len(readout.weights) == len(readout.bounds) == stored.registers
+            task.wants == "forecast" and len(readout.weights) == len(readout.bounds) == stored.registers
         ):
             raise InputError("a readout belongs to a forecast, and has a weight and bounds for each register.")
-        counts = {"R": stored.registers, "ARG": len(task.inputs) + len(task.list_ends)}
+        counts = {"R": stored.registers, "ARG": len(layout.reads)}
         statements = []
         for line, text in enumerate(stored.instructions, 1):
             with about(f"instruction {line}"):

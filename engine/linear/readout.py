@@ -5,7 +5,8 @@ import numpy as np
 
 from memgp.tasks.episode import Floats
 
-from ..program import ADD, DIV, MAX, MUL, SQRT, SUB, WEIGH, Builder
+from ..objectives.problem import Loss, Problem
+from ..runtime.program import ADD, DIV, MAX, MUL, SQRT, SUB, WEIGH, Builder
 
 
 class Scaling(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,6 +37,16 @@ class Scaling(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if self.origin is not None:
             series = np.diff(series - self.origin, prepend=0.0)
         return ((np.sqrt(np.maximum(series, 0)) if self.root else series) - self.shift) / self.scale
+
+    def scaled(self, problem: Problem) -> Problem:
+        """A forecast's problem on the scaled series, whose loss is a share of that series' variance."""
+        series = self.apply(problem.batch.inputs[:, 0])
+        wanted, rows = series[1:].copy(), series[:-1].reshape(-1, 1).copy()
+        # An error in a root counts for more where the value is large.
+        weights = wanted**2 + 0.3 if self.root else np.ones(len(wanted))
+        variance = float(np.cov(wanted, aweights=weights, bias=True)) or 1.0
+        weights = weights / weights.sum() / variance
+        return problem._replace(loss=Loss.READOUT_ERROR, rows=rows, wanted=wanted, weights=weights)
 
     def emit_input(self, builder: Builder, value: int, last: int) -> tuple[int, list[int]]:
         """The scaled input, and the next state that it needs."""
@@ -78,6 +89,15 @@ class Readout(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     weights: tuple[float, ...]
     input_weight: float
     bias: float
+
+    def emit(self, builder: Builder, scaled_input: int, registers: list[int]) -> tuple[list[int], int]:
+        """The bounded registers, and the forecast."""
+        bounded = [builder.clamp(register, *bounds) for register, bounds in zip(registers, self.bounds, strict=True)]
+        total = builder.emit(WEIGH, builder.constant(self.bias), scaled_input, value=self.input_weight)
+        for register, weight in zip(bounded, self.weights, strict=True):
+            if weight:
+                total = builder.emit(WEIGH, total, register, value=weight)
+        return bounded, self.scaling.emit_output(builder, total, 0)
 
     def describe_bounds(self, register: int, formula: str) -> str:
         low, high = self.bounds[register]

@@ -13,7 +13,8 @@ import neat
 
 from memgp.tasks import InputError, Task
 
-from ..settings import ConfigError, Settings
+from ..runtime.layout import thesis_layout
+from ..search.settings import ConfigError, Settings
 from .genes import use_fast_genes
 from .items import check_items, check_ranges
 from .species import SpeciesSet
@@ -82,9 +83,9 @@ def _set_by_the_run(parser: ConfigParser, task: Task, settings: Settings) -> Non
     general, genome = parser["NEAT"], parser["DefaultGenome"]
     general.pop("seed", None)
     general["no_fitness_termination"] = "True"
-    population = settings.population or general.get("pop_size", "")
+    population = str(settings.population or "") or general.get("pop_size", "")
     general["pop_size"] = str(Settings.read("population", population, called="pop_size"))
-    genome["num_inputs"], genome["num_outputs"] = str(len(task.input_names)), str(len(task.roles))
+    genome["num_inputs"], genome["num_outputs"] = str(len(task.input_names)), str(len(thesis_layout(task).roles))
     if settings.search == "as-published" and not settings.neat_config and task.name != "recall":
         genome["weight_mutate_rate"], genome["weight_replace_rate"] = "0.8", "0.1"
         if task.name == "classification":

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial, reduce
 
-from ..program import ABS, ADD, DIV, EQ, EXP, IF, LOG, LT, MAX, MIN, MUL, SIGMOID, SIN, SUB, TANH, Builder
+from ..runtime.program import ABS, ADD, DIV, EQ, EXP, IF, LOG, LT, MAX, MIN, MUL, SIGMOID, SIN, SUB, TANH, Builder
 
 
 def _times(b: Builder, factor: float, z: int) -> int:

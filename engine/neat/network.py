@@ -10,12 +10,12 @@ import msgspec
 
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import unknown
-from memgp.tasks.memory import ACTIONS
 
-from ..agent import Line, number
-from ..data import typed
-from ..program import ABSENT, COPY, MUL, WEIGH, Builder, Program
-from ..settings import Settings
+from ..runtime.agent import Line, number
+from ..runtime.data import typed
+from ..runtime.layout import Layout, thesis_layout
+from ..runtime.program import ABSENT, COPY, MUL, WEIGH, Builder, Program
+from ..search.settings import Settings
 from .functions import ACTIVATIONS, AGGREGATIONS, SPELLINGS
 
 MAX_GENES, MAX_MEDIAN_LINKS, MAX_INSTRUCTIONS = 10_000, 50, 500_000
@@ -85,9 +85,9 @@ class Network:
 
     def compile(self, task: Task, shown: bool = True) -> Program:
         """Without `shown`, no registers are spent on the listing."""
-        fed = ["state"] if "state" in task.feedback else []
+        fed = ("state",) if "state" in task.feedback else ()
         delayed = [] if self.feed_forward else sorted({link.source for link in self.links if link.source >= 0})
-        builder = Builder((*task.inputs, *task.list_ends), [*fed, *(self.name(key, task) for key in delayed)])
+        builder = Builder(thesis_layout(task, (*fed, *[self.name(key, task) for key in delayed])))
         inputs = len(task.input_names)
         values = {-index - 1: index for index in range(inputs)}
         values |= {key: inputs + index for index, key in enumerate(delayed)}
@@ -105,10 +105,10 @@ class Network:
                 if shown:
                     registers[neuron.id] = [values[neuron.id], *sources]
         taps = {role: values[key] for role, key in self.outputs.items()}
-        state = [*(taps.get("state", zero) for _ in fed), *(values[key] for key in delayed)]
+        deciding = [taps.get(role, ABSENT) for role in builder.layout.deciding_roles]
+        state = [*(taps.get("state", ABSENT) for _ in fed), *(values[key] for key in delayed)]
         lines = [register for neuron in self.neurons for register in registers[neuron.id]] if shown else []
-        bids = [taps.get(role, ABSENT) for role in ACTIONS]
-        return builder.finish(bids, taps.get("output", ABSENT), state, lines)
+        return builder.finish([*deciding, *state], lines)
 
     def is_delayed(self, link: Link) -> bool:
         return link.source >= 0 and not self.feed_forward
@@ -176,11 +176,11 @@ class Network:
         if len(ids) < len(self.neurons) or min(ids, default=0) < 0:
             raise InputError("each neuron needs an id of its own, from 0 up.")
         for role, key in self.outputs.items():
-            if role not in task.roles:
-                raise unknown(f"output for {task.name}", role, task.roles)
+            if role not in thesis_layout(task).roles:
+                raise unknown(f"output for {task.name}", role, thesis_layout(task).roles)
             if key not in ids:
                 raise InputError(f"output {role} is neuron {key}, which the network does not have.")
-        acting = [role for role in task.roles if role != "state"]
+        acting = thesis_layout(task).deciding_roles
         if not self.outputs.keys() & set(acting):
             raise InputError(f"a network needs at least one output among: {', '.join(acting)}.")
         for link in self.links:
@@ -211,7 +211,7 @@ class Network:
 @lru_cache(maxsize=1000)
 def _instructions(activation: str, aggregation: str, links: int) -> int:
     """What one pass of such a neuron compiles to, with the copy of each source that the listing shows."""
-    builder = Builder(["source"], [])
+    builder = Builder(Layout(("source",)))
     _fire(builder, Neuron(0, 0.0, 1.0, activation, aggregation), [Link(-1, 0, 1.0)] * links, [0] * links, 0)
     return len(builder.instructions) + links
 

@@ -9,11 +9,11 @@ import numpy as np
 from memgp.tasks import InputError, Task
 from memgp.tasks.episode import Floats
 
-from ..data import typed
-from ..learner import Check, Progress, training_episodes
-from ..program import pack
-from ..scoring import EpisodeScorer
-from ..settings import ConfigError, Settings
+from ..runtime.data import typed
+from ..runtime.layout import thesis_layout
+from ..runtime.program import pack
+from ..search.learner import Assignment, Progress
+from ..search.settings import ConfigError
 from .config import check_config, load_config, states_single_mutation
 from .network import Network
 from .state import load_population, save_population
@@ -34,12 +34,14 @@ class _Saved:
 
 
 class NeatSearch:
-    def __init__(self, task: Task, settings: Settings, check: Check | None) -> None:
-        self._task, self._settings = task, settings
-        self.config = load_config(task, settings)
-        self._scorer = EpisodeScorer(task, training_episodes(task, settings))
-        if not task.uses_list and not settings.neat_config:
-            _check_reach(task, self._scorer.batch.answers)
+    def __init__(self, assignment: Assignment) -> None:
+        objective, settings, training, self._reviewer = assignment
+        self._task, self._settings = objective.task, settings
+        self._roles = thesis_layout(self._task).roles
+        self.config = load_config(self._task, settings)
+        self._scorer = objective.scorer(training)
+        if not self._task.uses_list and not settings.neat_config:
+            _check_reach(self._task, np.concatenate([episode.answers for episode in training]))
         self.population: Any = None
         self._fitness: Floats = np.zeros(0)
         self._champion, self._champion_fitness = Network({}, (), ()), -1.0
@@ -48,7 +50,7 @@ class NeatSearch:
     def advance(self) -> Progress:
         if self.population is None:
             check_config(self._task, self._settings)
-        if self._restarts and self._idle >= IDLE_LIMIT and self._champion_fitness < 100:
+        if self._restarts and self._idle >= IDLE_LIMIT and not self._reviewer.solved:
             self.population, self._record = None, -1.0
         try:
             self.population = self.population or neat.Population(self.config)
@@ -60,12 +62,14 @@ class NeatSearch:
         self.population.reproduction.ancestors.clear()  # it would grow for ever
         fitness = self._fitness
         best = float(fitness.max())
-        self._idle, self._record = 0 if best > self._record else self._idle + 1, max(best, self._record)
-        return Progress(self._champion, best, fitness.mean(), len(fitness), self._champion_fitness == 100)
+        self._idle = 0 if best > self._record else self._idle + 1
+        self._record = max(best, self._record)
+        self._reviewer.grade_by_fitness(self._champion_fitness)
+        return Progress(self._champion, best, fitness.mean(), len(fitness))
 
     def network(self, genome: Any) -> Network:
         genes = self.config.genome_config
-        roles = self._task.roles[: genes.num_outputs]
+        roles = self._roles[: genes.num_outputs]
         return Network.from_genome(genome, roles, self._settings.passes, genes.feed_forward)
 
     def _score(self, genomes: list[tuple[int, Any]], config: Any) -> None:
@@ -93,6 +97,7 @@ class NeatSearch:
         for genome in self.population.population.values():
             Network.from_data(self.network(genome).to_data(), self._task)
         self._champion, self._champion_fitness = Network.from_data(saved.champion, self._task), saved.champion_fitness
+        self._reviewer.grade_by_fitness(self._champion_fitness)
 
 
 def _check_reach(task: Task, answers: Floats) -> None:

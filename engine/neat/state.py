@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import neat
 
-from ..data import typed
+from ..runtime.data import typed
 from .genes import ConnectionGene, NodeGene
 
 _NODE_FIELDS = ("bias", "response", "activation", "aggregation", "time_constant")

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from deap import gp
 
-from memgp.tasks import InputError, Task
+from memgp.tasks import InputError
 
-from ..program import CONST, Programs, starts_of
+from ..formulas.expr import FUNCTIONS, MAX_NODES, Expr, constant
+from ..formulas.parse import parse_tree
+from ..runtime.layout import Layout
+from ..runtime.program import CONST, Programs, starts_of
 from .assemble import FIRST_INPUT, assemble, height
-from .expr import FUNCTIONS, MAX_NODES, Expr, constant
-from .parse import parse_tree
 from .team import Team
 
 MAX_HEIGHT = 17
@@ -63,9 +64,9 @@ _RandomConstant.arity, _RandomConstant.symbol = 0, CONST
 class Breeder:
     """The instruction set of a run. It has the attributes that DEAP's generators read from a primitive set."""
 
-    def __init__(self, task: Task, ops: str, mutation: str = "subtree") -> None:
-        self._task, self._mutation = task, mutation
-        self._width = len(task.input_names)
+    def __init__(self, layout: Layout, ops: str, mutation: str = "subtree") -> None:
+        self._layout, self._mutation = layout, mutation
+        self._width = len(layout.reads)
         if self._width > 255 - FIRST_INPUT:
             raise InputError(f"trees can read at most {255 - FIRST_INPUT} inputs.")
         tags: dict[type, object] = {**_TYPE_TAGS} if ops == "full" else {float: gp.__type__}
@@ -100,12 +101,12 @@ class Breeder:
         trees = [tree for team in teams for tree in team]
         symbols = np.frombuffer(b"".join([tree.symbols for tree in trees]), np.uint8)
         constants = np.array([value for tree in trees for value in tree.constants], float)
-        has_state = "state" in self._task.feedback
-        starts = starts_of(list(map(len, trees)))
-        return assemble(symbols, starts, constants, self._width, self._task.uses_list, has_state)
+        roles, starts = len(self._layout.roles), starts_of(list(map(len, trees)))
+        code, values, code_starts, taps = assemble(symbols, starts, constants, self._width, roles)
+        return Programs(code, values, code_starts, taps, np.arange(len(code_starts)) * roles, self._layout.wiring)
 
     def team(self, trees: Sequence[Tree]) -> Team:
-        return Team({role: _expr(tree) for role, tree in zip(self._task.roles, trees, strict=True)})
+        return Team({role: _expr(tree) for role, tree in zip(self._layout.roles, trees, strict=True)})
 
     def write(self, trees: Iterable[Tree]) -> list[str]:
         return [str(_expr(tree)) for tree in trees]
@@ -115,7 +116,7 @@ class Breeder:
         known = {node.name: node for group in groups for node in group}
         trees = []
         for text in texts:
-            names = [node.name for _, node in parse_tree(text, self._task.input_names).walk()]
+            names = [node.name for _, node in parse_tree(text, self._layout.reads).walk()]
             nodes = [known.get(name) or _node(_Leaf, CONST, float(name), False, self.ret) for name in names]
             trees.append(Tree(nodes).seal())
         return trees

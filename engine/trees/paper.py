@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from memgp.tasks import Task
 from memgp.tasks.episode import Floats
 
-from ..data import typed
-from ..learner import Check, Progress, numpy_rng, training_episodes
-from ..scoring import CaseScorer, EpisodeScorer, scores_by_case
-from ..settings import Settings
+from ..runtime.data import typed
+from ..runtime.layout import thesis_layout
+from ..search.learner import Assignment, Progress, numpy_rng
 from .breeding import Breeder, Tree
 from .team import Team
 
@@ -31,15 +29,16 @@ class _Saved:
 class PaperSearch:
     """Team k is member k of each population. Every team is scored, and the best whole team is kept."""
 
-    def __init__(self, task: Task, settings: Settings, check: Check | None) -> None:
-        self._breeder = Breeder(task, settings.ops, settings.mutation)
-        scorer = CaseScorer if scores_by_case(task) else EpisodeScorer
-        self._scorer = scorer(task, training_episodes(task, settings))
+    def __init__(self, assignment: Assignment) -> None:
+        objective, settings, training, self._reviewer = assignment
+        layout = thesis_layout(objective.task)
+        self._breeder = Breeder(layout, settings.ops, settings.mutation)
+        self._scorer = objective.scorer(training, stateless=layout.stateless)
         self._populations: list[list[Tree]] = []
-        self._fitness: Floats = np.full((len(task.roles), settings.population or 0), UNSCORED)
+        self._fitness: Floats = np.full((len(layout.roles), settings.population or 0), UNSCORED)
         self._best_trees: list[Tree] = []
-        self._best_fitness = [UNSCORED] * len(task.roles)
-        self._champion: tuple[Team, bool] | None = None
+        self._best_fitness = [UNSCORED] * len(layout.roles)
+        self._champion: Team | None = None
 
     def advance(self) -> Progress:
         roles, size = self._fitness.shape
@@ -53,10 +52,11 @@ class PaperSearch:
         self._keep_best()
         if self._champion is None:
             fitness = self._scorer.fitness(self._breeder.programs([self._best_trees]))[0]
-            self._champion = self._breeder.team(self._best_trees), bool(fitness == 100)
+            self._champion = self._breeder.team(self._best_trees)
+            self._reviewer.grade_by_fitness(fitness)
         scored = self._fitness[self._fitness != UNSCORED]
         best, mean = (scored.max(), scored.mean()) if len(scored) else (0.0, 0.0)
-        return Progress(self._champion[0], best, mean, evaluations, self._champion[1])
+        return Progress(self._champion, best, mean, evaluations)
 
     def _breed(self, role: int, entrants: Any) -> None:
         """Tournaments, then DEAP's `varAnd`. A tree that was varied loses its fitness."""

@@ -5,14 +5,15 @@ from typing import Any, ClassVar, Self
 
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, unknown
-from memgp.tasks.memory import ACTIONS
+from memgp.tasks.teacher import ACTIONS
 
-from ..agent import Line
-from ..data import typed
-from ..program import ABSENT, COPY, Builder, Program
-from .expr import FUNCTIONS, Expr
-from .notation import drawing, formula
-from .parse import parse_tree
+from ..formulas.expr import FUNCTIONS, Expr
+from ..formulas.notation import drawing, formula
+from ..formulas.parse import parse_tree
+from ..runtime.agent import Line
+from ..runtime.data import typed
+from ..runtime.layout import thesis_layout
+from ..runtime.program import ABSENT, COPY, Builder, Program
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,7 @@ class Team:
         return Team({role: kept for role in (*ACTIONS, "output", "state") if (kept := trees.get(role))})
 
     def compile(self, task: Task) -> Program:
-        states = ("state",) if "state" in task.feedback else ()
-        builder = Builder((*task.inputs, *task.list_ends), states)
+        builder = Builder(thesis_layout(task))
         shown: list[int] = []
 
         def emit(node: Expr) -> int:
@@ -49,9 +49,7 @@ class Team:
             return shown[line]
 
         roots = {role: emit(tree) for role, tree in self.trees.items()}
-        state = [roots.get("state", builder.width - 1) for _ in states]
-        bids = [roots.get(role, ABSENT) for role in ACTIONS]
-        return builder.finish(bids, roots.get("output", ABSENT), state, shown)
+        return builder.finish([roots.get(role, ABSENT) for role in builder.layout.roles], shown)
 
     def lines(self, task: Task) -> list[Line]:
         return [Line(role, text) for role, tree in self.trees.items() for text in drawing(tree, task.input_names)]
@@ -64,16 +62,16 @@ class Team:
 
     @classmethod
     def from_data(cls, data: Any, task: Task) -> Self:
-        trees = {}
+        roles, trees = thesis_layout(task).roles, {}
         for name, text in typed(data, dict[str, Any]).items():
             role = name.lower()
-            if role not in task.roles:
-                raise unknown(f"role for {task.name}", name, task.roles)
+            if role not in roles:
+                raise unknown(f"role for {task.name}", name, roles)
             with about(role):
                 if role in trees or not isinstance(text, str):
                     raise InputError('a role has one tree, as text such as "add(ARG0, ARG1)".')
                 trees[role] = parse_tree(text, task.input_names)
         if not trees.keys() - {"state"}:
-            needed = [role for role in task.roles if role != "state"]
+            needed = [role for role in roles if role != "state"]
             raise InputError(f"a team needs a tree for at least one of: {', '.join(needed)}.")
-        return cls({role: trees[role] for role in task.roles if role in trees})
+        return cls({role: trees[role] for role in roles if role in trees})

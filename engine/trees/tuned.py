@@ -1,20 +1,17 @@
 """Our search: whole teams, lexicase selection, restarts, and learning from counterexamples."""
 
 import random
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from memgp.tasks import Task
-
-from ..data import typed
-from ..learner import PATIENCE, Check, Progress, numpy_rng, review, training_episodes
-from ..scoring import scores_by_case
-from ..settings import Settings
+from ..runtime.data import typed
+from ..runtime.layout import thesis_layout
+from ..search.learner import Assignment, Progress, numpy_rng
+from ..search.lexicase import select
+from ..search.reviewer import Grade
 from .breeding import Breeder, Tree
-from .exam import CaseExam, EpisodeExam
-from .lexicase import select
 from .team import Team
 
 # Generations without progress before each restart, in a cycle. With noise, progress is slow but steady.
@@ -28,7 +25,7 @@ Trees = tuple[Tree, ...]
 
 @dataclass
 class _Standing:
-    """How the search is going. `grade` is 1 when the champion passed its review, and 2 when it was accepted."""
+    """How the search is going. `grade` and `waited` are the reviewer's, as they were when it was saved."""
 
     grade: int = 0
     idle: int = 0
@@ -48,11 +45,12 @@ class _Saved:
 
 
 class TunedSearch:
-    def __init__(self, task: Task, settings: Settings, check: Check | None) -> None:
-        self._task, self._check, self._size = task, check, settings.population or 0
-        self._breeder = Breeder(task, settings.ops, settings.mutation)
-        self._training = training_episodes(task, settings)
-        self._exam = (CaseExam if scores_by_case(task) else EpisodeExam)(task, self._training)
+    def __init__(self, assignment: Assignment) -> None:
+        self._objective, settings, training, self._reviewer = assignment
+        self._layout, self._size = thesis_layout(self._objective.task), settings.population or 0
+        self._breeder = Breeder(self._layout, settings.ops, settings.mutation)
+        self._exam = self._objective.exam(training, stateless=self._layout.stateless)
+        self._idle_limits = IDLE_LIMITS_WITH_NOISE if self._objective.task.noise_bound else IDLE_LIMITS
         self._standing = _Standing()
         # The first is the elite. With none, the next generation starts afresh.
         self._parents: list[Trees] = []
@@ -61,39 +59,46 @@ class TunedSearch:
         self._team = Team({})
 
     def advance(self) -> Progress:
-        standing = self._standing
-        teams = self._offspring()
+        standing, teams = self._standing, self._offspring()
         wrong = self._exam.wrong(self._breeder.programs(teams))
         fitness = 100 * (1 - wrong.mean(axis=1)) if wrong.size else np.full(len(teams), 100.0)
-        sizes = np.array([sum(map(len, team)) for team in teams])
+        sizes = np.array([_size(team) for team in teams])
         ranking = np.lexsort((sizes, -fitness))
         elite, best = teams[ranking[0]], float(fitness[ranking[0]])
 
         standing.idle = 0 if best > standing.record else standing.idle + 1
         standing.record = max(best, standing.record)
-        standing.waited += standing.grade == 1
-        if standing.grade == 0 and (best, -sizes[ranking[0]]) > (self._champion_fitness, -_size(self._champion)):
+        self._reviewer.count_generation()
+        if self._reviewer.grade is Grade.FAULTY and self._beats_champion(elite, best):
             self._crown(elite, best)
-        if best == 100:
-            self._review([teams[index] for index in ranking if fitness[index] == 100])
+        if self._objective.solves(best):
+            self._review([teams[index] for index in ranking if fitness[index] == best])
 
-        limits = IDLE_LIMITS_WITH_NOISE if self._task.noise_bound else IDLE_LIMITS
-        if standing.idle >= limits[standing.restarts % len(limits)] and standing.grade < 2:
+        if self._is_stuck():
             standing.restarts += 1
             self._parents, standing.record, standing.reviewed = [], -1.0, []
         else:
             self._parents = [elite, *(teams[i] for i in select(wrong, sizes, self._size - 1, numpy_rng()))]
-        solved = standing.grade == 2 or standing.waited >= PATIENCE
-        return Progress(self._team, best, fitness.mean(), len(teams), solved)
+        return Progress(self._team, best, fitness.mean(), len(teams))
+
+    def _beats_champion(self, trees: Trees, fitness: float) -> bool:
+        if fitness == self._champion_fitness:
+            return _size(trees) < _size(self._champion)
+        return fitness > self._champion_fitness
+
+    def _is_stuck(self) -> bool:
+        limit = self._idle_limits[self._standing.restarts % len(self._idle_limits)]
+        return self._standing.idle >= limit and self._reviewer.grade is not Grade.ACCEPTED
 
     def _offspring(self) -> list[Trees]:
-        roles = range(len(self._task.roles))
+        roles = range(len(self._layout.roles))
         if not self._parents:
             return [tuple(self._breeder.new_tree() for _ in roles) for _ in range(self._size)]
         teams = [self._parents[0]]
         for parent in self._parents[1:]:
             team = list(parent)
-            for role in random.sample(roles, min(len(roles), 1 + (random.random() < 0.5))):
+            changes = 2 if random.random() < 0.5 else 1
+            for role in random.sample(roles, min(len(roles), changes)):
                 mate, draw = random.choice(self._parents), random.random()
                 if draw < SWAP:
                     team[role] = mate[role]
@@ -104,26 +109,31 @@ class TunedSearch:
             teams.append(tuple(team))
         return teams
 
-    def _review(self, perfect: list[Trees]) -> None:
-        """Review the smallest perfect team that is new. Its failure, if it has one, joins the exam."""
+    def _first_unreviewed(self, perfect: list[Trees]) -> Trees | None:
+        """The smallest perfect team that is new, if it could replace the champion. It then counts as reviewed."""
         standing = self._standing
         for trees in perfect:
-            if standing.grade == 2 and _size(trees) >= _size(self._champion):
-                return
-            team = self._breeder.team(trees)
-            if (text := str(team.to_data())) not in standing.reviewed:
-                break
-        else:
+            if self._reviewer.grade is Grade.ACCEPTED and _size(trees) >= _size(self._champion):
+                return None
+            text = str(self._breeder.team(trees).to_data())
+            if text not in standing.reviewed:
+                standing.reviewed = [*standing.reviewed[-_REMEMBERED_REVIEWS:], text]
+                return trees
+        return None
+
+    def _review(self, perfect: list[Trees]) -> None:
+        """Review one team. Its failure, if it has one, joins the exam."""
+        trees = self._first_unreviewed(perfect)
+        if trees is None:
             return
-        standing.reviewed = [*standing.reviewed[-_REMEMBERED_REVIEWS:], text]
-        accepted, counterexample = review(team, self._task, self._training, self._check)
-        if counterexample:
-            self._exam.learn(counterexample, self._breeder.programs([trees]))
-            standing.record = -1.0
-            if standing.grade == 0:
-                self._crown(trees, 100 * (1 - self._exam.wrong(self._breeder.programs([trees])).mean()))
-        elif (1 + accepted, -_size(trees)) > (standing.grade, -_size(self._champion)):
-            standing.grade = 1 + accepted
+        review = self._reviewer.review(self._breeder.team(trees))
+        if review.counterexample:
+            programs = self._breeder.programs([trees])
+            self._exam.learn(review.counterexample, programs)
+            self._standing.record = -1.0
+            if self._reviewer.grade is Grade.FAULTY:
+                self._crown(trees, 100 * (1 - self._exam.wrong(programs).mean()))
+        elif self._reviewer.promote(review, wins_tie=_size(trees) < _size(self._champion)):
             self._crown(trees, 100.0)
 
     def _crown(self, trees: Trees, fitness: float) -> None:
@@ -131,14 +141,16 @@ class TunedSearch:
 
     def save(self) -> Any:
         parents, champion = [self._breeder.write(team) for team in self._parents], self._breeder.write(self._champion)
-        return asdict(_Saved(parents, champion, self._champion_fitness, self._standing, self._exam.save()))
+        standing = replace(self._standing, grade=int(self._reviewer.grade), waited=self._reviewer.waited)
+        return asdict(_Saved(parents, champion, self._champion_fitness, standing, self._exam.save()))
 
     def load(self, data: Any) -> None:
         saved = typed(data, _Saved)
         self._standing = saved.standing
+        self._reviewer.restore(saved.standing.grade, saved.standing.waited)
         self._parents = [tuple(self._breeder.read(team)) for team in saved.parents]
         self._crown(tuple(self._breeder.read(saved.champion)), saved.champion_fitness)
-        if any(len(team) != len(self._task.roles) for team in self._parents):
+        if any(len(team) != len(self._layout.roles) for team in self._parents):
             raise ValueError("trees are missing")
         self._exam.load(saved.exam)
 

@@ -22,7 +22,7 @@ from hypothesis import strategies as st
 from memgp.champions import Library, export, import_champions, load
 from memgp.champions.exchange.traces import to_csv, trace_csv
 from memgp.engine import Settings
-from memgp.engine.run import Run
+from memgp.engine.search.run import Run
 from memgp.tasks import Copy, InputError, Recall
 
 BUNDLED = [entry.champion for entry in Library().entries() if entry.bundled]

@@ -12,8 +12,8 @@ from memgp.champions import load, simplify, verify
 from memgp.champions.champion import champion_text, parse_champion
 from memgp.champions.simplifier import simplification
 from memgp.champions.simplifier.algebra import Algebra
-from memgp.engine.trees.notation import formula
-from memgp.engine.trees.parse import parse_tree
+from memgp.engine.formulas.notation import formula
+from memgp.engine.formulas.parse import parse_tree
 from memgp.tasks import Classification, Copy, Recall
 
 EXACTLY = {

@@ -12,8 +12,8 @@ from memgp.champions import Champion, Training, load, train
 from memgp.champions.champion import champion_text
 from memgp.champions.training import why_unsolvable
 from memgp.engine import Settings
-from memgp.engine.learner import Review
-from memgp.engine.run import Run
+from memgp.engine.search.reviewer import Review
+from memgp.engine.search.run import Run
 from memgp.tasks import Classification, Copy, InputError, Parity, Recall, Sunspots
 
 

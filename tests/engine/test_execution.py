@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memgp.champions import load
-from memgp.engine.execution import evaluate
-from memgp.engine.scoring import CaseScorer, EpisodeScorer, distinct_cases, taught_rows
+from memgp.engine.objectives.scoring import CaseScorer, EpisodeScorer, distinct_cases, taught_rows
+from memgp.engine.runtime.execution import evaluate
 from memgp.tasks import Classification, Copy, Recall, parse_sequence
 
 AWKWARD = st.sampled_from([0.0, -0.0, 1.0, -1.0, 0.5, 1e308, -1e308, 5e-324, math.inf, -math.inf, math.nan])

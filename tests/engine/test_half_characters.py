@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memgp.engine.data import parse_document, to_json, typed
+from memgp.engine.runtime.data import parse_document, to_json, typed
 from memgp.tasks import InputError
 
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from memgp.champions import Champion, load, simplify, train, verify
 from memgp.engine import Settings
-from memgp.engine.forecast import assess
 from memgp.engine.linear.program import LinearProgram
-from memgp.engine.run import Run
-from memgp.engine.scoring import EpisodeScorer
+from memgp.engine.objectives.forecast import assess
+from memgp.engine.objectives.scoring import EpisodeScorer
+from memgp.engine.search.run import Run
 from memgp.tasks import Classification, InputError, Parity, Series, Sunspots
 
 REGISTERS = st.sampled_from(["R0", "R1", "R2", "R3"])

@@ -7,11 +7,11 @@ import pytest
 
 from memgp.champions import Champion, simplify, train, verify
 from memgp.engine import Settings
-from memgp.engine.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.neat.functions import ACTIVATIONS, AGGREGATIONS
 from memgp.engine.neat.network import Link, Network, Neuron
 from memgp.engine.neat.species import Distances
-from memgp.engine.run import Run
+from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
+from memgp.engine.search.run import Run
 from memgp.tasks import Classification, Copy, InputError, Recall
 
 THESIS = files("memgp.engine.neat").joinpath("thesis.ini").read_text()

@@ -8,11 +8,11 @@ import pytest
 
 from memgp.champions import Champion, train
 from memgp.engine import Settings
-from memgp.engine.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.neat.config import load_config
 from memgp.engine.neat.network import Link, Network, Neuron
-from memgp.engine.run import Run
-from memgp.engine.settings import ConfigError
+from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
+from memgp.engine.search.run import Run
+from memgp.engine.search.settings import ConfigError
 from memgp.tasks import InputError, Recall, Step, Task
 
 THESIS = files("memgp.engine.neat").joinpath("thesis.ini").read_text()

@@ -9,15 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memgp.engine import Settings
-from memgp.engine.execution import mistakes
-from memgp.engine.program import pack
-from memgp.engine.scoring import EpisodeScorer
+from memgp.engine.formulas.notation import formula
+from memgp.engine.formulas.parse import parse_tree
+from memgp.engine.objectives.scoring import EpisodeScorer
+from memgp.engine.runtime.execution import mistakes
+from memgp.engine.runtime.layout import thesis_layout
+from memgp.engine.runtime.program import pack
+from memgp.engine.search.lexicase import select
+from memgp.engine.search.run import Run
 from memgp.engine.trees.assemble import height
 from memgp.engine.trees.breeding import MAX_HEIGHT, Breeder
-from memgp.engine.trees.lexicase import select
-from memgp.engine.trees.notation import formula
-from memgp.engine.trees.paper import UNSCORED, PublishedSearch
-from memgp.engine.trees.parse import parse_tree
+from memgp.engine.trees.paper import UNSCORED
 from memgp.tasks import Classification, Copy, InputError, Parity, Recall
 
 NAMES = ("start", "recall", "state")
@@ -65,7 +67,7 @@ def test_variation_is_draw_for_draw_that_of_a_real_primitive_set():
     pset = gp.PrimitiveSet("main", 3)
     for name in ("add", "sub", "protected_div"):
         pset.addPrimitive(max, 2, name=name)
-    breeder = Breeder(Copy(), "div")
+    breeder = Breeder(thesis_layout(Copy()), "div")
     for seed in range(50):
         random.seed(seed)
         first, second = gp.cxOnePoint(*(gp.PrimitiveTree(gp.genHalfAndHalf(pset, 1, 2)) for _ in range(2)))
@@ -78,7 +80,7 @@ def test_variation_is_draw_for_draw_that_of_a_real_primitive_set():
 @pytest.mark.parametrize("mutation", ["subtree", "point"])
 def test_variation_keeps_types_and_the_height_limit_and_never_changes_a_parent(mutation):
     random.seed(0)
-    breeder = Breeder(Copy(), "full", mutation)
+    breeder = Breeder(thesis_layout(Copy()), "full", mutation)
     tree = breeder.new_tree()
     for _ in range(400):
         before = str(tree)
@@ -92,8 +94,8 @@ def test_variation_keeps_types_and_the_height_limit_and_never_changes_a_parent(m
 @pytest.mark.parametrize("task", [Copy(), Classification(), Parity()], ids=str)
 def test_a_population_compiles_to_what_its_teams_do_one_by_one(task):
     random.seed(1)
-    breeder = Breeder(task, "full")
-    teams = [[breeder.mutate(breeder.new_tree()) for _ in task.roles] for _ in range(200)]
+    breeder = Breeder(thesis_layout(task), "full")
+    teams = [[breeder.mutate(breeder.new_tree()) for _ in thesis_layout(task).roles] for _ in range(200)]
     batch = EpisodeScorer(task, list(task.episodes(5))).batch
     one_by_one = pack([breeder.team(team).compile(task) for team in teams])
     np.testing.assert_array_equal(mistakes(breeder.programs(teams), batch), mistakes(one_by_one, batch))
@@ -116,8 +118,8 @@ def test_as_published_keeps_deaps_hall_of_fame_and_leaves_a_surplus_unscored():
 
     random.seed(2)
     task = Recall(modified=True)
-    search = PublishedSearch(task, Settings(search="as-published").resolved(task), None)
-    halls, evaluations = [tools.HallOfFame(1) for _ in task.roles], []
+    search = Run(task, Settings(search="as-published")).learner
+    halls, evaluations = [tools.HallOfFame(1) for _ in thesis_layout(task).roles], []
     for _ in range(8):
         progress = search.advance()
         evaluations.append(progress.evaluations)

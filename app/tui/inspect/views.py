@@ -9,10 +9,10 @@ from textual.widgets import OptionList, Static, TabPane
 from memgp.champions import Champion, Simplification
 from memgp.champions.diagnosis import FailureGroup, failure_groups, impacts, success_by_size
 from memgp.champions.policy import policy
-from memgp.engine.execution import affordable
-from memgp.engine.forecast import assess
 from memgp.engine.neat.network import Network
-from memgp.tasks.series import Forecast
+from memgp.engine.objectives.forecast import assess
+from memgp.engine.runtime.execution import affordable
+from memgp.tasks.series.forecast import Forecast
 
 from ...words import columns, nmse_rows, plural, size_of
 from ..background import in_thread

@@ -11,7 +11,7 @@ from memgp.engine import Trace
 from memgp.tasks import InputError
 from memgp.tasks.episode import Floats
 from memgp.tasks.errors import quoted, unknown
-from memgp.tasks.memory import ACTIONS
+from memgp.tasks.teacher import ACTIONS
 
 _TESTS = {
     "<=": operator.le,

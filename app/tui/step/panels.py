@@ -7,10 +7,10 @@ from textual.content import Content
 from textual.widget import Widget
 
 from memgp.engine import Trace
-from memgp.engine.agent import number
 from memgp.engine.linear.program import LinearProgram
+from memgp.engine.runtime.agent import number
 from memgp.tasks import Action
-from memgp.tasks.memory import ACTIONS
+from memgp.tasks.teacher import ACTIONS
 
 from .drawing import BAD, GOOD, MUTED, Piece, lines, mark, sparkline, tight
 from .session import Session

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from memgp.engine import Trace
-from memgp.engine.agent import number
+from memgp.engine.runtime.agent import number
 from memgp.tasks import Action
-from memgp.tasks.series import Forecast
+from memgp.tasks.series.forecast import Forecast
 
 from .drawing import BAD, GOOD, MUTED, NOW, Piece, mark, sparkline, tight, window
 from .panels import Panel, Rows

@@ -8,7 +8,7 @@ from memgp.champions import Champion, Library, load
 from memgp.champions.exchange.traces import trace_csv, trace_data
 from memgp.champions.library import Entry
 from memgp.engine import Trace
-from memgp.engine.data import to_json
+from memgp.engine.runtime.data import to_json
 from memgp.tasks import InputError, Task, parse_sequence
 from memgp.tasks.options import Option
 

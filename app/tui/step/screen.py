@@ -10,9 +10,9 @@ from textual.widgets import Static
 
 from memgp.champions import Champion
 from memgp.champions.verifier.cause import cause_at
-from memgp.engine.agent import number
+from memgp.engine.runtime.agent import number
 from memgp.tasks import InputError
-from memgp.tasks.memory import ACTIONS
+from memgp.tasks.teacher import ACTIONS
 
 from ...words import VERDICT_SIGNS, percent, plural
 from ..background import in_thread, job

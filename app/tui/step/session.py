@@ -11,8 +11,8 @@ import numpy as np
 from memgp.champions import Champion, Library, verify
 from memgp.champions.champion import derived, test_episode, with_verdict
 from memgp.engine import Trace
-from memgp.engine.agent import Agent
-from memgp.engine.execution import TEST_EPISODES, affordable, failures
+from memgp.engine.runtime.agent import Agent
+from memgp.engine.runtime.execution import TEST_EPISODES, affordable, failures
 from memgp.tasks import Episode, InputError
 
 from .breakpoints import Breakpoint, hits

@@ -7,12 +7,12 @@ from textual.containers import VerticalScroll
 from textual.widgets import Input, Select
 
 from memgp.engine import Settings
-from memgp.engine.settings import ONLY_FOR
+from memgp.engine.search.settings import is_read_by
 from memgp.tasks import Task, make_task, read_series
 from memgp.tasks.files import read_text
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_types
-from memgp.tasks.series import Forecast
+from memgp.tasks.series.forecast import Forecast
 
 from ..widgets.fields import Fields
 
@@ -56,7 +56,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         for name, fields in self._options.items():
             fields.display = name == chosen
         for name, field in self._settings.fields.items():
-            field.display = ONLY_FOR.get(name, method) == method
+            field.display = is_read_by(str(method), name)
 
     def check(self) -> None:
         """Check the fields, without reading any file that they name."""

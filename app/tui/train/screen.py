@@ -15,7 +15,7 @@ from textual.widgets import Button, Input, Static
 
 from memgp.champions import load
 from memgp.engine import Settings
-from memgp.engine.checkpoint import Checkpoint
+from memgp.engine.search.checkpoint import Checkpoint
 from memgp.tasks import InputError
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_to_data

@@ -1,0 +1,1 @@
+"""Trees as values: their functions, their text and their infix form."""

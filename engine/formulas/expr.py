@@ -1,0 +1,87 @@
+"""A tree as an immutable value, and the functions that it may use."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..runtime import program as ops
+
+MAX_NODES, MAX_DEPTH = 5000, 180
+
+
+class Function(NamedTuple):
+    op: int
+    takes: tuple[type, ...]
+    gives: type
+
+
+FUNCTIONS = {
+    "add": Function(ops.ADD, (float, float), float),
+    "sub": Function(ops.SUB, (float, float), float),
+    "mul": Function(ops.MUL, (float, float), float),
+    "protected_div": Function(ops.DIV, (float, float), float),
+    "if_then_else": Function(ops.IF, (bool, float, float), float),
+    "and_": Function(ops.AND, (bool, bool), bool),
+    "or_": Function(ops.OR, (bool, bool), bool),
+    "not_": Function(ops.NOT, (bool,), bool),
+    "lt": Function(ops.LT, (float, float), bool),
+    "eq": Function(ops.EQ, (float, float), bool),
+}
+
+Path = tuple[int, ...]
+
+
+class Expr(NamedTuple):
+    """A function with its `args`, or a leaf: an input (`ARG0`), `True`, `False` or a constant's repr."""
+
+    name: str
+    args: tuple["Expr", ...] = ()
+
+    def __str__(self) -> str:
+        """DEAP's text form."""
+        return f"{self.name}({', '.join(map(str, self.args))})" if self.args else self.name
+
+    @property
+    def size(self) -> int:
+        return 1 + sum([arg.size for arg in self.args])
+
+    @property
+    def gives(self) -> type:
+        return FUNCTIONS[self.name].gives if self.args else bool if self.name in ("True", "False") else float
+
+    @property
+    def input(self) -> int | None:
+        return int(self.name[3:]) if self.name.startswith("ARG") else None
+
+    @property
+    def value(self) -> float | None:
+        """A constant's value, with 1 for True."""
+        if self.args or self.name.startswith("ARG"):
+            return None
+        return float(self.name == "True") if self.gives is bool else float(self.name)
+
+    def walk(self) -> Iterator[tuple[Path, "Expr"]]:
+        """Every subtree with its path, in prefix order."""
+        pending: list[tuple[Path, Expr]] = [((), self)]
+        while pending:
+            path, node = pending.pop()
+            yield path, node
+            pending += [((*path, index), node.args[index]) for index in reversed(range(len(node.args)))]
+
+    def replaced(self, path: Path, new: "Expr") -> "Expr":
+        if not path:
+            return new
+        args = list(self.args)
+        args[path[0]] = args[path[0]].replaced(path[1:], new)
+        return Expr(self.name, tuple(args))
+
+
+def argument(index: int) -> Expr:
+    return Expr(f"ARG{index}")
+
+
+def constant(value: float | bool) -> Expr:
+    return Expr(repr(value if isinstance(value, bool) else float(value)))
+
+
+def call(name: str, *args: Expr) -> Expr:
+    return Expr(name, args)

@@ -1,0 +1,57 @@
+"""Trees as people read them: infix formulas, and drawings in text."""
+
+from collections.abc import Iterator, Sequence
+
+from ..runtime.agent import number
+from .expr import Expr
+
+# Each function's sign, and how tightly it binds, as in Python. `/` is protected division.
+SIGNS = {
+    "if_then_else": ("if", 0),
+    "or_": ("or", 1),
+    "and_": ("and", 2),
+    "not_": ("not", 3),
+    "lt": ("<", 4),
+    "eq": ("==", 4),
+    "add": ("+", 5),
+    "sub": ("-", 5),
+    "mul": ("*", 6),
+    "protected_div": ("/", 6),
+}
+
+
+def label(node: Expr, inputs: Sequence[str], exact: bool = False) -> str:
+    if node.args:
+        return SIGNS[node.name][0]
+    if node.input is not None:
+        return inputs[node.input]
+    return node.name.removesuffix(".0") if exact or node.gives is bool else number(float(node.name))
+
+
+def formula(tree: Expr, inputs: Sequence[str], exact: bool = False, within: int = 0) -> str:
+    """The infix form. With `exact` constants, it parses back to the very same tree."""
+    if not tree.args:
+        return label(tree, inputs, exact)
+    sign, binding = SIGNS[tree.name]
+
+    def part(index: int, tighter: int) -> str:
+        return formula(tree.args[index], inputs, exact, binding + tighter)
+
+    if sign == "*" and not exact and tree.args[0] == tree.args[1]:
+        return f"({part(0, -binding)})²" if tree.args[0].args or tree.args[0].input is None else f"{part(0, 0)}²"
+    if sign == "if":
+        text = f"{part(1, 1)} if {part(0, 1)} else {part(2, 0)}"
+    elif sign == "not":
+        text = f"not {part(0, 0)}"
+    else:
+        # Float arithmetic is not associative, so the right side keeps its brackets.
+        text = f"{part(0, 0)} {sign} {part(1, 1)}"
+    return f"({text})" if binding < within else text
+
+
+def drawing(tree: Expr, inputs: Sequence[str], stem: str = "", below: str = "") -> Iterator[str]:
+    """A line for each node, in prefix order."""
+    yield stem + label(tree, inputs)
+    for index, arg in enumerate(tree.args, 1):
+        last = index == len(tree.args)
+        yield from drawing(arg, inputs, below + ("└ " if last else "├ "), below + ("  " if last else "│ "))

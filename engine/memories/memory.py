@@ -1,0 +1,79 @@
+"""What every kind of memory is. A kind's module holds all that is known about it."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
+
+# What a step gives each role of a memory. None stands for a role that the agent lacks.
+RoleValues = Sequence[float | None]
+NEVER = -1
+
+
+class Item(NamedTuple):
+    """Something that a memory holds, with the step that wrote it, or NEVER. Only a table's items have keys."""
+
+    value: float
+    written: int
+    key: float | None = None
+
+
+class Store:
+    """A memory at work, in plain Python: the rule that its compiled step and its exported source are held to."""
+
+    def shown(self) -> tuple[float, ...]:
+        """What the agent reads, one value for each name in `Memory.shows`."""
+        raise NotImplementedError
+
+    def look_up(self, cue: float) -> float:
+        """What the kind's `function` gives."""
+        raise NotImplementedError
+
+    def update(self, values: RoleValues, step: int, offered: float) -> None:
+        """Take one step. `offered` is the step's item, which only the thesis's list stores."""
+        raise NotImplementedError
+
+    def items(self) -> list[Item]:
+        """All that it holds, in the order in which people see it."""
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        vars(twin).update({name: copy(value) for name, value in vars(self).items()})
+        return twin
+
+
+@dataclass(frozen=True)
+class Memory:
+    """One memory of an agent. It holds no items: `new_store` gives the place for those."""
+
+    kind: ClassVar[str]
+    # Whether its roles are bids for an action, and the answer comes from it and not from an output.
+    acts: ClassVar[bool] = False
+    # The name of the function by which trees look into it, if it has one.
+    function: ClassVar[str] = ""
+    # A Python class with no dependency, with `shown()` and `update(...)`, for an exported champion.
+    source: ClassVar[str]
+
+    name: str
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        """The names of the values that drive it. A team has a tree for each."""
+        raise NotImplementedError
+
+    @property
+    def shows(self) -> tuple[str, ...]:
+        """The names of the values that the agent reads from it."""
+        raise NotImplementedError
+
+    @property
+    def constructor(self) -> str:
+        """The Python expression that makes one from `source`."""
+        raise NotImplementedError
+
+    def new_store(self) -> Store:
+        raise NotImplementedError

@@ -1,0 +1,57 @@
+"""A value that is carried to the next step: a team's state, a neuron's delay, a linear program's register."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from .memory import NEVER, Item, Memory, RoleValues, Store
+
+
+@dataclass(frozen=True)
+class State(Memory):
+    """It starts at 0, and takes the value of its one role. So its compiled step is a copy, within the kernel."""
+
+    kind: ClassVar[str] = "state"
+    source: ClassVar[str] = """class State:
+    def __init__(self):
+        self.value = 0.0
+
+    def shown(self):
+        return [self.value]
+
+    def update(self, value):
+        self.value = value"""
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def shows(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def constructor(self) -> str:
+        return "State()"
+
+    def new_store(self) -> Store:
+        return StateStore()
+
+
+class StateStore(Store):
+    def __init__(self) -> None:
+        self._held = Item(0.0, NEVER)
+
+    def shown(self) -> tuple[float, ...]:
+        return (self._held.value,)
+
+    def update(self, values: RoleValues, step: int, offered: float) -> None:
+        value = 0.0 if values[0] is None else values[0]
+        if value.hex() != self._held.value.hex():  # as text, NaN equals itself and -0 differs from 0
+            self._held = Item(value, step)
+
+    def items(self) -> list[Item]:
+        """Its value, with the step that last changed it."""
+        return [self._held]
+
+    def __len__(self) -> int:
+        return 1

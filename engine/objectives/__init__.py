@@ -1,0 +1,20 @@
+"""What counts as good: a teacher's actions, answers, or a forecast."""
+
+from collections.abc import Callable
+from typing import Any
+
+from memgp.tasks import Task
+
+from .answers import Answers
+from .forecast import Forecasting
+from .objective import Objective
+from .teacher import Teacher
+
+__all__ = ["Objective", "objective_for"]
+
+# By what the task wants.
+_OBJECTIVES: dict[str, Callable[[Any], Objective]] = {"actions": Teacher, "answers": Answers, "forecast": Forecasting}
+
+
+def objective_for(task: Task) -> Objective:
+    return _OBJECTIVES[task.wants](task)

@@ -1,0 +1,1 @@
+"""The program that every agent compiles to, and what runs it."""

@@ -1,0 +1,41 @@
+"""Episodes and their rules as flat arrays, the way the kernels take them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from memgp.tasks import Episode, Task
+from memgp.tasks.episode import Floats, Ints
+
+from .program import starts_of
+
+# The columns of a step in the log; what the program read follows them.
+LOG_ACTION, LOG_ANSWER, LOG_READ = range(3)
+
+
+class Batch(NamedTuple):
+    inputs: Floats
+    items: Floats
+    actions: Ints
+    answers: Floats
+    starts: Ints
+    judges_actions: bool
+    tolerance: float
+
+
+def batch_of(task: Task, episodes: Sequence[Episode]) -> Batch:
+    return Batch(
+        np.ascontiguousarray(np.concatenate([episode.inputs for episode in episodes])),
+        np.concatenate([episode.items for episode in episodes]),
+        np.concatenate([episode.actions for episode in episodes]),
+        np.concatenate([episode.answers for episode in episodes]),
+        starts_of([len(episode) for episode in episodes]),
+        task.judges_actions,
+        float(task.tolerance),
+    )
+
+
+def judged_steps(batch: Batch) -> Ints:
+    """The steps that count: all of them under a teacher, else those that ask for an answer."""
+    return np.arange(len(batch.actions)) if batch.judges_actions else np.flatnonzero(~np.isnan(batch.answers))

@@ -1,0 +1,80 @@
+"""Checkpoints: JSON from which a run goes on exactly as if it had never stopped."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from memgp.tasks import InputError, Task
+from memgp.tasks.errors import about
+from memgp.tasks.files import read_text, write_text
+from memgp.tasks.registry import task_from_data, task_to_data
+
+from ..runtime.data import parse_document, to_json, typed
+from .method import method_named
+from .reviewer import Check
+from .run import Curve, Report, Run
+from .settings import Settings
+
+FORMAT = 1
+MAX_MEGABYTES = 500
+
+
+@dataclass(frozen=True)
+class _Stored:
+    task: dict[str, Any]
+    settings: dict[str, Any]
+    evaluations: int
+    solved_after: int | None
+    curve: Curve
+    champion: Any
+    learner: Any
+
+
+def save_checkpoint(run: Run, path: str | Path) -> None:
+    assert run.report, "a run has no state before its first generation"
+    stored = _Stored(
+        task_to_data(run.task),
+        run.settings.to_data(),
+        run.report.evaluations,
+        run.solved_after,
+        run.curve,
+        run.report.champion.to_data(),
+        run.learner.save(),
+    )
+    body = vars(stored) | {"curve": asdict(run.curve)}
+    write_text(path, to_json({"format": FORMAT, "kind": "checkpoint", **body}))
+
+
+class Checkpoint:
+    """A checkpoint as read from its file. Reading it loads no training code."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = path
+        text = read_text(path, MAX_MEGABYTES)
+        with about(path):
+            self._stored = stored = typed(parse_document(text, "checkpoint", FORMAT), _Stored)
+            self.task: Task = task_from_data(stored.task)
+            self.settings = Settings.from_data(stored.settings).resolved(self.task)
+            self.curve = curve = stored.curve
+            if not len(curve.best) == len(curve.mean) == len(curve.success) > 0:
+                raise InputError("its curve is damaged. Start the run again.")
+            champion = method_named(self.settings.method).agent.from_data(stored.champion, self.task)
+            last = (curve.best[-1], curve.mean[-1], curve.success[-1])
+            self.report = Report(len(curve.best), stored.evaluations, *last, bool(stored.solved_after), champion)
+
+    def resume(self, generations: int | None, stop: bool | None, check: Check | None) -> Run:
+        """The run, with a new total of generations or a new rule for stopping if they are given."""
+        changes: dict[str, Any] = {"generations": generations, "stop": stop}
+        settings = replace(self.settings, **{name: new for name, new in changes.items() if new is not None})
+        if generations is not None and generations < self.report.generation:
+            raise InputError(
+                f"{self.path}: the run is at generation {self.report.generation} already. "
+                "`generations` is the new total, so give a larger one."
+            )
+        run = Run(self.task, settings, check)
+        try:
+            run.learner.load(self._stored.learner)
+        except (ValueError, LookupError, OverflowError) as error:
+            raise InputError(f"{self.path}: the checkpoint is damaged ({error}). Start the run again.") from None
+        run.curve, run.report, run.solved_after = self.curve, self.report, self._stored.solved_after
+        return run

@@ -1,0 +1,68 @@
+"""What a method is, and the table of them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from pkgutil import resolve_name
+from typing import Any
+
+from memgp.tasks import InputError, Task
+from memgp.tasks.errors import unknown
+
+from ..runtime.agent import Agent
+
+# Each module has a METHOD. They are named and not imported, as the methods build on this package.
+_MODULES = {
+    "trees": "memgp.engine.trees.method",
+    "neat": "memgp.engine.neat.method",
+    "linear": "memgp.engine.linear.method",
+}
+METHOD_NAMES = tuple(_MODULES)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """Learners and kernels are given as `module:name`, so that opening a champion loads no training code."""
+
+    name: str
+    agent: type[Agent]
+    # What an agent's size counts, and the heading of its listing.
+    size_unit: str
+    listing_title: str
+    # The learner of each search, and why there is none for another.
+    searches: Mapping[str, str]
+    missing_searches: Mapping[str, str] = field(default_factory=dict)
+    # The settings that this method reads and some other does not.
+    own_settings: tuple[str, ...] = ()
+    generations: Callable[[Task], int]
+    # None where the method's own config gives it.
+    population: int | None
+    # Why it cannot learn a task, if it cannot.
+    refusal: Callable[[Task], str | None] = lambda task: None
+    # The kernel whose first compilation is worth a notice.
+    kernel: str = "memgp.engine.runtime.kernel:play"
+    # The libraries whose versions decide a seed's champion, besides NumPy.
+    libraries: tuple[str, ...] = ()
+
+    def check_task(self, task: Task) -> None:
+        if reason := self.refusal(task):
+            raise InputError(f"method {self.name} {reason}")
+
+    def learner(self, search: str) -> Any:
+        return resolve_name(self.searches[search])
+
+    def must_compile(self) -> bool:
+        from ..runtime.jit import is_cached
+
+        return not is_cached(resolve_name(self.kernel))
+
+
+def method_named(name: object) -> Method:
+    if not isinstance(name, str) or name.lower() not in _MODULES:
+        raise unknown("method", name, _MODULES)
+    method: Method = import_module(_MODULES[name.lower()]).METHOD
+    return method
+
+
+def methods() -> list[Method]:
+    return [method_named(name) for name in METHOD_NAMES]

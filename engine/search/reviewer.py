@@ -1,0 +1,81 @@
+"""The one judge of champions: it grades an agent that passes its cases, and says when a run is solved."""
+
+import random
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
+
+from memgp.tasks import Episode
+
+from ..objectives import Objective
+from ..runtime.agent import Agent
+from ..runtime.execution import affordable, failures
+
+_VALIDATION_EPISODES, _VALIDATION_STEPS = 400, 200_000
+# Generations spent looking for a champion that the check accepts, once there is one that it cannot fault.
+PATIENCE = 200
+
+
+class Grade(IntEnum):
+    """Checkpoints hold these numbers."""
+
+    FAULTY = 0
+    # No episode is known on which it fails, but a proof is possible and there is none.
+    UNFAULTED = 1
+    ACCEPTED = 2
+
+
+class Review(NamedTuple):
+    """The word on an agent that passes its training cases."""
+
+    accepted: bool
+    counterexample: Episode | None = None
+
+    @property
+    def grade(self) -> Grade:
+        if self.counterexample:
+            return Grade.FAULTY
+        return Grade.ACCEPTED if self.accepted else Grade.UNFAULTED
+
+
+Check = Callable[[Agent], Review]
+
+
+class Reviewer:
+    """`grade` is the champion's, and `waited` counts the generations that it has been unfaulted."""
+
+    def __init__(self, objective: Objective, training: list[Episode], check: Check | None) -> None:
+        self._objective, self._training, self._check = objective, training, check
+        self.grade, self.waited = Grade.FAULTY, 0
+
+    @property
+    def solved(self) -> bool:
+        return self.grade is Grade.ACCEPTED or self.waited >= PATIENCE
+
+    def count_generation(self) -> None:
+        if self.grade is Grade.UNFAULTED:
+            self.waited += 1
+
+    def review(self, agent: Agent) -> Review:
+        """Try an agent on all the training episodes, then on new ones, then by the caller's check."""
+        task = self._objective.task
+        program = agent.compile(task).pruned()
+        count = affordable(task, _VALIDATION_EPISODES, _VALIDATION_STEPS)
+        for episodes in (self._training, task.episodes(count, random.getrandbits(62), "validation")):
+            for _, episode in failures(program, task, episodes):
+                return Review(False, episode)
+        return self._check(agent) if self._check else Review(True)
+
+    def promote(self, review: Review, *, wins_tie: bool = False) -> bool:
+        """Whether the reviewed agent takes the champion's place. If so, its grade becomes the champion's."""
+        better = review.grade > self.grade or (wins_tie and review.grade is self.grade)
+        if better:
+            self.grade = review.grade
+        return better
+
+    def grade_by_fitness(self, fitness: float) -> None:
+        """The papers' rule, which looks at the training episodes alone."""
+        self.grade = Grade.ACCEPTED if self._objective.solves(fitness) else Grade.FAULTY
+
+    def restore(self, grade: int, waited: int) -> None:
+        self.grade, self.waited = Grade(grade), waited

@@ -1,0 +1,118 @@
+"""A training run: one frozen report for each generation, in a loop that the caller owns."""
+
+import gc
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from memgp.tasks import Task
+
+from ..objectives import objective_for
+from ..runtime.agent import Agent
+from ..runtime.batch import batch_of
+from ..runtime.execution import affordable
+from .learner import Assignment, Learner
+from .method import method_named
+from .reviewer import Check, Reviewer
+from .settings import Settings
+
+_CURVE_EPISODES = 100
+_global_random = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Report:
+    """`best` and `mean` are this generation's fitness; `success` is the champion's, on fresh episodes."""
+
+    generation: int
+    evaluations: int
+    best: float
+    mean: float
+    success: float
+    solved: bool
+    champion: Agent
+
+
+@dataclass
+class Curve:
+    best: list[float] = field(default_factory=list)
+    mean: list[float] = field(default_factory=list)
+    success: list[float] = field(default_factory=list)
+
+    def add(self, report: Report) -> None:
+        self.best.append(round(report.best, 3))
+        self.mean.append(round(report.mean, 3))
+        self.success.append(round(report.success, 3))
+
+
+@contextmanager
+def _seeded(seed: str) -> Iterator[None]:
+    """DEAP and neat-python draw from the global `random`, so borrow it and give it back."""
+    with _global_random:
+        callers = random.getstate()
+        random.seed(seed)
+        try:
+            yield
+        finally:
+            random.setstate(callers)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A generation makes many small objects and no cycles, so looking for cycles meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class Run:
+    """A pure function of task and settings. Each generation is seeded anew, so no random state is saved."""
+
+    def __init__(self, task: Task, settings: Settings, check: Check | None = None) -> None:
+        self.task, self.settings = task, settings.resolved(task)
+        self.objective = objective_for(task)
+        training = self.objective.training_episodes(self.settings.episodes, self.settings.seed)
+        self.assignment = Assignment(self.objective, self.settings, training, Reviewer(self.objective, training, check))
+        learner_type = method_named(self.settings.method).learner(self.settings.search)
+        self.learner: Learner = learner_type(self.assignment)
+        self.curve = Curve()
+        self.report: Report | None = None
+        self.solved_after: int | None = None
+        count = affordable(task, _CURVE_EPISODES, 50_000)
+        self._fresh = batch_of(task, list(task.episodes(count, self.settings.seed, "curve")))
+
+    @property
+    def budget(self) -> int:
+        return self.settings.generations or 0
+
+    @property
+    def finished(self) -> bool:
+        report = self.report
+        return report is not None and (report.generation >= self.budget or (report.solved and self.settings.stop))
+
+    def __iter__(self) -> Iterator[Report]:
+        while not self.finished:
+            yield self.advance()
+
+    def advance(self) -> Report:
+        last = self.report
+        generation = last.generation + 1 if last else 1
+        with _seeded(f"{self.settings.seed}/{generation}"), _without_collection():
+            champion, best, mean, evaluations = self.learner.advance()
+        solved = self.assignment.reviewer.solved
+        success = last.success if last and last.champion is champion else self._success(champion)
+        evaluations += last.evaluations if last else 0
+        if solved and self.solved_after is None:
+            self.solved_after = evaluations
+        self.report = Report(generation, evaluations, float(best), float(mean), success, solved, champion)
+        self.curve.add(self.report)
+        return self.report
+
+    def _success(self, agent: Agent) -> float:
+        return self.objective.success(agent.compile(self.task).pruned(), self._fresh)

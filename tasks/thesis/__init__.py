@@ -1,0 +1,1 @@
+"""The thesis's three tasks, and the linear GP paper's parity."""
