@@ -80,7 +80,11 @@ class Champion:
 
     @cached_property
     def _digest(self) -> str:
-        return sha256(json.dumps(_identity(self), sort_keys=True).encode()).hexdigest()[:16]
+        identity, kind = _identity(self), type(self.task)
+        # A subclass that keeps a built-in task's name is opened as that task, of which its verdict says nothing.
+        if not is_built_in(kind) and any(_built_in_name(base) == kind.name for base in kind.__mro__):
+            identity["class"] = kind.__name__
+        return sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
 
     @cached_property
     def _program(self) -> Program:
@@ -89,6 +93,15 @@ class Champion:
     @cached_property
     def _pruned(self) -> Program:
         return self._program.pruned()
+
+
+def is_built_in(kind: type) -> bool:
+    """Whether this class of task is memgp's own, whose code a user cannot have changed."""
+    return kind.__module__.startswith("memgp.tasks.")
+
+
+def _built_in_name(kind: type) -> str | None:
+    return kind.name if issubclass(kind, Task) and is_built_in(kind) and kind.name else None
 
 
 def test_episode(task: Task, seed: int, index: int) -> Episode:
@@ -115,9 +128,10 @@ def changed_since_scored(champion: Champion) -> bool:
 
 
 def stored_verdict(champion: Champion) -> str | None:
-    """The verdict in the file, unless the agent or the task was changed since."""
-    verdict = champion.record.get("verdict")
-    return verdict.get("status") if verdict and verdict.get("digest") == champion._digest else None
+    """The verdict in the file, unless the agent or the task was changed since. The code of a user's task may be."""
+    verdict = champion.record.get("verdict", {})
+    current = is_built_in(type(champion.task)) and verdict.get("digest") == champion._digest
+    return verdict.get("status") if current else None
 
 
 def derived(champion: Champion, agent: Agent, how: str) -> Champion:

@@ -7,11 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from .episode import Episode, Floats, Move, Step
+from .episode import Episode, Floats, Ints, Move, Step
 from .errors import InputError
 from .memory import Action
 from .options import Span, option
 from .task import ListTask
+
+# numpy draws from -1 to 1 in steps of 1 / NOISE_TICKS, so the noise has finitely many values, which a proof can cover.
+NOISE_TICKS = 2**52
+
+
+def noise_at(ticks: Ints, bound: float) -> Floats:
+    """The values that `Classification.episode` can draw, for ticks from -NOISE_TICKS to NOISE_TICKS."""
+    return ticks / NOISE_TICKS * bound + 0.0
 
 
 class Classification(ListTask):

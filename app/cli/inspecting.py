@@ -81,10 +81,14 @@ def show(
     """Show a champion's formulas."""
     from itertools import groupby
 
-    from memgp.champions.champion import champion_data, stored_verdict
+    from memgp import champions
+    from memgp.champions.champion import champion_data, is_built_in, stored_verdict
 
     shown = TaskFlags(task_file=task_file).champion(champion)
     success, verdict = trained_success(shown), stored_verdict(shown)
+    if not is_built_in(type(shown.task)):
+        warn_if_compiling()
+        verdict = champions.verify(shown).status
     facts = [
         f"{shown.name}: {shown.task}",
         size_of(shown),

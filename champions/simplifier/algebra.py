@@ -6,6 +6,7 @@ step is bounded, so a deadline can stop it.
 """
 
 import math
+import operator
 import time
 from collections import defaultdict
 from functools import reduce
@@ -13,11 +14,12 @@ from typing import Any
 
 import sympy
 
-from memgp.engine.trees.expr import Expr, call, constant
+from memgp.engine.trees.expr import MAX_DEPTH, Expr, call, constant
 
 TRUE, FALSE, ONE, ZERO = constant(True), constant(False), constant(1), constant(0)
-_ARITHMETIC = ("add", "sub", "mul")
+_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _MOST_TERMS, _MOST_FACTORED_NODES = 60, 120
+_LONGEST_CHAIN = 16
 
 
 class Algebra:
@@ -35,10 +37,15 @@ class Algebra:
             return tree
         if tree not in self._done:
             rebuilt = Expr(tree.name, tuple([self.simplify(arg) for arg in tree.args]))
-            late = time.monotonic() > self._deadline
-            rewrites = [] if late else self._polynomial(rebuilt) if tree.name in _ARITHMETIC else [self._rule(rebuilt)]
-            self._done[tree] = min([rebuilt, *rewrites], key=lambda rewrite: rewrite.size)
+            self._done[tree] = min([rebuilt, *self._rewrites(rebuilt)], key=lambda rewrite: rewrite.size)
         return self._done[tree]
+
+    def _rewrites(self, tree: Expr) -> list[Expr]:
+        if time.monotonic() > self._deadline:
+            return []
+        if tree.name not in _ARITHMETIC:
+            return [self._rule(tree)]
+        return [rewrite for rewrite in self._polynomial(tree) if _within_depth(rewrite)]
 
     def _polynomial(self, tree: Expr) -> list[Expr]:
         forms = [self._to_sympy(tree)]
@@ -56,12 +63,16 @@ class Algebra:
         if name == "if_then_else":
             if first.name == "not_":
                 return self._rule(call(name, first.args[0], last, rest[0]))
-            return rest[0] if first == TRUE or rest[0] == last else last if first == FALSE else tree
+            if first == TRUE or rest[0] == last:
+                return rest[0]
+            return last if first == FALSE else tree
         if name in ("and_", "or_"):
             neutral, decisive = (TRUE, FALSE) if name == "and_" else (FALSE, TRUE)
             if decisive in tree.args or call("not_", first) == last or call("not_", last) == first:
                 return decisive
-            return last if first in (neutral, last) else first if last == neutral else tree
+            if first in (neutral, last):
+                return last
+            return first if last == neutral else tree
         left, right = self._to_sympy(first), self._to_sympy(last)
         if name in ("lt", "eq"):
             gap = left - right
@@ -77,7 +88,7 @@ class Algebra:
     def _to_sympy(self, tree: Expr) -> Any:
         if tree.name in _ARITHMETIC:
             left, right = self._to_sympy(tree.args[0]), self._to_sympy(tree.args[1])
-            return left + right if tree.name == "add" else left - right if tree.name == "sub" else left * right
+            return _ARITHMETIC[tree.name](left, right)
         if tree.value is not None and math.isfinite(tree.value):
             return sympy.Rational(tree.value)
         if tree not in self._symbols:
@@ -102,7 +113,22 @@ class Algebra:
 
 
 def _chain(name: str, trees: list[Expr]) -> Expr:
-    return reduce(lambda left, right: call(name, left, right), trees)
+    """From left to right. A long chain is halved instead, as a tree that deep could not be walked or saved."""
+    if len(trees) <= _LONGEST_CHAIN:
+        return reduce(lambda left, right: call(name, left, right), trees)
+    if name == "sub":
+        return call("sub", trees[0], _chain("add", trees[1:]))
+    middle = len(trees) // 2
+    return call(name, _chain(name, trees[:middle]), _chain(name, trees[middle:]))
+
+
+def _within_depth(tree: Expr) -> bool:
+    level = [tree]
+    for _ in range(MAX_DEPTH + 1):
+        level = [arg for node in level for arg in node.args]
+        if not level:
+            return True
+    return False
 
 
 def _terms(tree: Expr) -> int:

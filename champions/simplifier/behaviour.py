@@ -12,11 +12,12 @@ from memgp.engine.program import Program
 from memgp.tasks import Episode, Task
 from memgp.tasks.episode import Floats
 
+from ..verifier.effort import EVERY_LENGTH, THOROUGH
 from ..verifier.machine import START, Automaton, Machine, OverBudget
-from ..verifier.search import own_episodes, sized_episodes
-from ..verifier.verdict import EVERY_LENGTH, THOROUGH, provable
+from ..verifier.sampling import own_episodes, sized_episodes
+from ..verifier.trust import one_episode_per_size, trust_in
 
-# All that the head of the list can be, in a provable task that reads it.
+# All that the head of the list can be, in a built-in task that reads it and has no noise.
 _HEADS = (-1.0, 0.0, 1.0)
 
 
@@ -37,7 +38,11 @@ class Behaviour:
         self.remember([*own_episodes(task, count), *sized_episodes(task, [(size, 1) for size in range(1, 41)], 2000)])
         if not self._program.stateless:
             self.remember(sized_episodes(task, [(100, 1), (EVERY_LENGTH, 1)]))
-        self.closes = provable(task) and self.provably_kept(agent)
+        self._one_per_size, trust = one_episode_per_size(task), trust_in(task)
+        inputs_known = not task.noise_bound and (trust.exact or not task.list_ends)
+        self.closes = not trust.doubt and inputs_known and self.provably_kept(agent)
+        # A proof that rests on a user's automaton is held against real episodes too.
+        self.needs_sampling = not (self.closes and trust.exact)
 
     def remember(self, episodes: Iterable[Episode]) -> None:
         for chunk in chunks(episodes):
@@ -53,11 +58,8 @@ class Behaviour:
 
     def provably_kept(self, agent: Agent) -> bool:
         """Explore the two agents' states together, over every episode of every size."""
-        budget = (
-            THOROUGH.states
-            if self._machine.states == 1 and not self._program.stateless
-            else 50 + 2 * self._machine.states
-        )
+        unexplored = self._machine.states == 1 and not self._program.stateless
+        budget = THOROUGH.states if unexplored else 50 + 2 * self._machine.states
         other = Machine(agent.compile(self._task).pruned(), min(budget, THOROUGH.states))
         automaton = Automaton(self._task, THOROUGH.proof_steps)
         heads = [(head,) for head in _HEADS] if self._task.list_ends else [()]
@@ -82,14 +84,14 @@ class Behaviour:
     @property
     def coverage(self) -> str:
         """What `difference` tries."""
-        if self._task.one_episode_per_size:
+        if self._one_per_size:
             return f"at every {self._task.size_option} up to {EVERY_LENGTH:,}"
         return "on random episodes, short and long"
 
     def difference(self, agent: Agent) -> Episode | None:
         """An episode on which the agent acts otherwise, from many more than the samples."""
         task, program = self._task, agent.compile(self._task).pruned()
-        if task.one_episode_per_size:
+        if self._one_per_size:
             episodes = sized_episodes(task, ((size, 1) for size in range(1, EVERY_LENGTH + 1)))
         else:
             sizes = [*((size, 30) for size in range(1, 31)), (100, 30), (EVERY_LENGTH, 5)]

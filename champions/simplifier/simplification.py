@@ -10,7 +10,8 @@ from memgp.tasks.options import Option
 from memgp.tasks.series import Forecast
 
 from ..champion import A_CHAMPION, Champion, derived, with_verdict
-from ..verifier.verdict import Verdict, other_options, verify
+from ..verifier.verdict import Verdict, check_for_training, verify
+from ..verifier.wording import other_options
 from .behaviour import Behaviour
 
 SECONDS = Option(20.0, "Time limit of the search, without the checks before and after it", 0, 86_400)
@@ -44,9 +45,15 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
     if verdict.counterexample:
         behaviour.remember([verdict.counterexample.episode])
     result, strict = original, False
+    # Two agents that are both proven to do as the teacher does, do the same. That is the proof with noise.
+    follows_teacher = verdict.status == "proven" and task.judges_actions
 
     def accept(agent: Agent) -> bool:
-        return behaviour.kept_on_samples(agent) and (not strict or behaviour.provably_kept(agent))
+        if not behaviour.kept_on_samples(agent):
+            return False
+        if not strict:
+            return True
+        return behaviour.provably_kept(agent) if behaviour.closes else check_for_training(task, agent).accepted
 
     # The clock starts here, or slow checks of the original would leave the search no time.
     deadline = time.monotonic() + seconds
@@ -57,7 +64,7 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
         cut_short = pruner.late
         if behaviour.closes and not behaviour.provably_kept(smaller):
             strict = True
-        elif not behaviour.closes and (episode := behaviour.difference(smaller)):
+        elif behaviour.needs_sampling and (episode := behaviour.difference(smaller)):
             behaviour.remember([episode])
         else:
             new_verdict = verdict if smaller == original else verify(Champion(task, smaller))
@@ -66,6 +73,8 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
                 break
             if new_verdict.counterexample:
                 behaviour.remember([new_verdict.counterexample.episode])
+            elif verdict.status == "proven":
+                strict = True
 
     formulas = result.formulas(task)
     if isinstance(result, LinearProgram):
@@ -75,8 +84,8 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
     same = "The same actions" if task.uses_list else "The same outputs"
     if dead_code_only:
         guarantee = f"{same} on any input: {'nothing' if result == original else 'only dead code'} was removed."
-    elif behaviour.closes:
-        guarantee = f"{same}, proven for every {task.size_option}{other_options(task)}."
+    elif behaviour.closes or follows_teacher:
+        guarantee = f"{same}, proven for every {task.size_option or 'size'}{other_options(task)}."
     else:
         guarantee = f"{same}, checked but not proven, {behaviour.coverage}{other_options(task)}."
     if exact and not dead_code_only:
@@ -84,7 +93,7 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
     if cut_short:
         guarantee += f" The search stopped at its limit of {seconds:g} s."
     simplified = with_verdict(derived(champion, result, "simplified"), verdict.status)
-    proven = dead_code_only or behaviour.closes
+    proven = dead_code_only or behaviour.closes or follows_teacher
     return Simplification(simplified, original.size, result.size, proven, guarantee, verdict, formulas)
 
 

@@ -64,7 +64,8 @@ def _runaway(history: Floats, label: str) -> Cause | None:
     if not np.isfinite(sizes[-1]):
         first = int(np.argmin(np.isfinite(sizes)))
         return Cause("overflow", f"{label} overflowed to {history[first]} at step {first}")
-    changes = history[np.flatnonzero(np.diff(history, prepend=np.nan))]
+    changed = np.append(True, history[1:] != history[:-1])
+    changes = history[changed]
     if len(np.unique(changes)) < _MANY_VALUES:
         return None
     if np.nanmax(sizes) > 1e30:
@@ -74,6 +75,8 @@ def _runaway(history: Floats, label: str) -> Cause | None:
     if sizes[sizes > 0].min() < 1e-12 and sizes[-1] < 1e-12:
         return Cause("decay", f"{label} decayed to {number(history[-1])}")
     trend = np.sign(np.diff(np.abs(changes[-_MANY_VALUES:])))
-    if abs(trend.sum()) == len(trend) or (label == "the state" and len(changes) > len(history) / 3):
+    one_way = abs(trend.sum()) == len(trend)
+    restless = label == "the state" and len(changes) > len(history) / 3
+    if one_way or restless:
         return Cause("drift", f"{label} drifted to {number(history[-1])}")
     return None

@@ -57,27 +57,17 @@ class Machine:
 
 
 class Automaton:
-    """A task's moves, with some values in place of its noise, and a budget for how many may be taken."""
+    """A task's moves, with a budget for how many may be taken. Ask `trust.py` first whether they count."""
 
-    def __init__(self, task: Task, most_steps: int, noise: Sequence[float] = ()) -> None:
-        self._task, self._steps_left, self._noise = task, most_steps, noise
+    def __init__(self, task: Task, most_steps: int) -> None:
+        self._task, self._steps_left = task, most_steps
         self._known: dict[tuple[Hashable, int | None], list[Move]] = {}
 
     def moves(self, place: Hashable, size: int | None = None) -> list[Move]:
-        moves = self._known.get((place, size))
-        if moves is None:
-            offered = islice(self._task.moves(place, size), self._steps_left + 1)
-            moves = self._known[place, size] = [real for move in offered for real in self._with_noise(move)]
+        if (place, size) not in self._known:
+            self._known[place, size] = list(islice(self._task.moves(place, size), self._steps_left + 1))
+        moves = self._known[place, size]
         self._steps_left -= len(moves)
         if self._steps_left < 0:
             raise OverBudget
         return moves
-
-    def _with_noise(self, move: Move) -> list[Move]:
-        if move.step.inputs[0] == move.step.inputs[0]:
-            return [move]
-        return [move._replace(step=move.step._replace(inputs=(value,), item=value)) for value in self._noise]
-
-
-def has_automaton(task: Task) -> bool:
-    return any(True for _ in task.moves(None, None))

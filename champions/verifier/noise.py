@@ -1,17 +1,28 @@
-"""Searching the range of the noise for the values at which a stateless agent acts on it."""
+"""Noise: finding every action that it can cause, so that a few values may stand for all that the task can draw.
+
+The draws are numbered by whole ticks, from -NOISE_TICKS to NOISE_TICKS, and an interval is a run of ticks.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from memgp.engine.execution import Marks, evaluate
+from memgp.engine.execution import evaluate
 from memgp.engine.program import Program
 from memgp.tasks import Action, Task
-from memgp.tasks.episode import Floats
+from memgp.tasks.classification import NOISE_TICKS, noise_at
+from memgp.tasks.episode import Floats, Ints, Move
 
-GRID_POINTS = 40_001
+from .intervals import actions_on
+
 _HEADS = (0.0, 1.0, -1.0)
 _MOST_INTERVALS = 8
+_PARTS = 8
+# Running the program on fewer intervals than this takes no less time.
+_LEAST_CHARGE = 1000
+_GRID = np.linspace(-NOISE_TICKS, NOISE_TICKS, 40_001).astype(np.int64)
 
 
 @dataclass(frozen=True)
@@ -27,42 +38,106 @@ class NoiseInterval:
         return f"{span} (head {self.head:g})"
 
 
-def _grid(bound: float) -> Floats:
-    """Even steps, and ever finer ones toward 0, where divisions blow up."""
-    small = bound * np.geomspace(1e-15, 1e-3, 200)
-    return np.unique(np.concatenate([np.linspace(-bound, bound, GRID_POINTS), small, -small, [0.0]]))
+class _Scan(NamedTuple):
+    """The action at some ticks, in rising order. If `complete`, each tick between them does as its neighbours do."""
+
+    ticks: Ints
+    actions: Ints
+    complete: bool
 
 
-def _wrong(program: Program, task: Task, head: float, values: Floats) -> Marks:
-    rows = np.zeros((len(values), program.width))
-    rows[:, 0], rows[:, 1] = values, head
-    actions = evaluate(program, rows)[0]
-    popping_nothing = not task.judges_actions and head == 0
-    return np.equal(actions, Action.PUSH) if popping_nothing else np.not_equal(actions, Action.NO_OP)
+class Noise:
+    """Puts values in place of the noise in a task's moves. `exhaustive` stays true while they stood for every draw."""
+
+    def __init__(self, program: Program, task: Task, most_work: int) -> None:
+        self._program, self._task, self._most_work = program, task, most_work
+        self.exhaustive = True
+
+    def fill(self, move: Move, ends: tuple[float, ...]) -> list[Move]:
+        """The moves that stand for this one, for an agent that reads these ends of its list."""
+        if move.step.inputs[0] == move.step.inputs[0]:
+            return [move]
+        bound = self._task.noise_bound
+        values, exhaustive = self._stand_ins.get(ends, ([bound, -bound, bound / 4, -bound / 4], False))
+        self.exhaustive &= exhaustive
+        return [move._replace(step=move.step._replace(inputs=(value,), item=value)) for value in values]
+
+    def failing_intervals(self) -> tuple[NoiseInterval, ...]:
+        intervals = []
+        for head, scan in self._scans.items():
+            may_pop = head == 0 and not self._task.judges_actions
+            wrong = scan.actions == Action.PUSH if may_pop else scan.actions != Action.NO_OP
+            for low, high in _joined_runs(np.flatnonzero(wrong), self._values(scan.ticks)):
+                intervals.append(NoiseInterval(head, low, high))
+        return tuple(intervals)
+
+    @cached_property
+    def _scans(self) -> dict[float, _Scan]:
+        """For each head. An agent with a state may carry the noise along, so it has none."""
+        if not self._task.noise_bound or not self._program.stateless:
+            return {}
+        return {head: self._scan(head) for head in _HEADS}
+
+    @cached_property
+    def _stand_ins(self) -> dict[tuple[float, ...], tuple[list[float], bool]]:
+        """For each head, a value for each action and sign, and whether all draws are then covered."""
+        found: dict[tuple[float, ...], tuple[list[float], bool]] = {}
+        for head, (ticks, actions, complete) in self._scans.items():
+            kinds = 2 * actions + (ticks < 0)
+            groups = [ticks[kinds == kind] for kind in np.unique(kinds)]
+            middles = np.array([group[np.argmin(np.abs(group - (group[0] + group[-1]) // 2))] for group in groups])
+            # Noise on the list is read later, so then its very value matters.
+            stored = not self._task.judges_actions and Action.PUSH in actions
+            found[head,] = self._values(middles).tolist(), complete and not stored
+        return found
+
+    def _scan(self, head: float) -> _Scan:
+        """Split the intervals until one action holds on each, or the work is used up."""
+        registers = self._program.width + len(self._program.instructions)
+        work_left = self._most_work
+        lows, highs = _octaves()
+        ticks, actions = [], []
+        while len(lows):
+            work_left -= registers * max(len(lows), _LEAST_CHARGE)
+            if work_left < 0:
+                ticks.append(np.concatenate([_GRID, *_octaves()]))
+                actions.append(evaluate(self._program, self._rows(ticks[-1], head))[0])
+                break
+            at_lows, settled = actions_on(self._program, self._rows(lows, head), self._values(highs))
+            ticks += [lows, highs[settled]]
+            actions += [at_lows, at_lows[settled]]
+            lows, highs = _split(lows[~settled], highs[~settled])
+        in_order, places = np.unique(np.concatenate(ticks), return_index=True)
+        return _Scan(in_order, np.concatenate(actions)[places], complete=not len(lows))
+
+    def _values(self, ticks: Ints) -> Floats:
+        return noise_at(ticks, self._task.noise_bound)
+
+    def _rows(self, ticks: Ints, head: float) -> Floats:
+        rows = np.zeros((len(ticks), self._program.width))
+        rows[:, 0], rows[:, 1] = self._values(ticks), head
+        return rows
 
 
-def failing_intervals(program: Program, task: Task) -> list[NoiseInterval]:
-    grid, intervals = _grid(task.noise_bound), []
-    for head in _HEADS:
-        failing = np.flatnonzero(_wrong(program, task, head, grid))
-        if not len(failing):
-            continue
-        gaps = np.diff(failing)
-        widest = np.sort(np.argsort(-gaps, kind="stable")[: min(_MOST_INTERVALS - 1, int((gaps > 1).sum()))])
-        firsts, lasts = failing[np.append(0, widest + 1)], failing[np.append(widest, -1)]
-        inside = grid[np.concatenate([firsts, lasts])]
-        outside = grid[np.clip(np.concatenate([firsts - 1, lasts + 1]), 0, len(grid) - 1)]
-        for _ in range(50):
-            middle = (inside + outside) / 2
-            wrong = _wrong(program, task, head, middle)
-            inside, outside = np.where(wrong, middle, inside), np.where(wrong, outside, middle)
-        intervals += [NoiseInterval(head, low, high) for low, high in inside.reshape(2, -1).T.tolist()]
-    return intervals
+def _octaves() -> tuple[Ints, Ints]:
+    """Every tick, in intervals that halve toward 0, where divisions blow up. 0 is an interval of its own."""
+    lows = 2 ** np.arange(NOISE_TICKS.bit_length(), dtype=np.int64)
+    highs = np.minimum(2 * lows - 1, NOISE_TICKS)
+    return np.concatenate([-highs, [0], lows]), np.concatenate([-lows, [0], highs])
 
 
-def noise_samples(task: Task, intervals: list[NoiseInterval]) -> list[float]:
-    """A few values that stand for the whole range: from the failing intervals first, widest first."""
-    widest = sorted(intervals, key=lambda interval: interval.low - interval.high)[:4]
-    inside = [value for i in widest for value in ((i.low + i.high) / 2, i.low, i.high)]
-    bound = task.noise_bound
-    return list(dict.fromkeys([*inside, bound, -bound, bound / 3, -bound / 3]))
+def _split(lows: Ints, highs: Ints) -> tuple[Ints, Ints]:
+    edges = lows[:, None] + (highs - lows + 1)[:, None] * np.arange(_PARTS + 1) // _PARTS
+    lows, highs = edges[:, :-1].ravel(), edges[:, 1:].ravel() - 1
+    return lows[lows <= highs], highs[lows <= highs]
+
+
+def _joined_runs(places: Ints, values: Floats) -> list[tuple[float, float]]:
+    """The first and last value of each run of places. If there are many, only the widest gaps part them."""
+    if not len(places):
+        return []
+    breaks = np.flatnonzero(np.diff(places) > 1)
+    gaps = values[places[breaks + 1]] - values[places[breaks]]
+    kept = np.sort(breaks[np.argsort(-gaps, kind="stable")[: _MOST_INTERVALS - 1]])
+    firsts, lasts = places[np.append(0, kept + 1)], places[np.append(kept, -1)]
+    return list(zip(values[firsts].tolist(), values[lasts].tolist(), strict=True))

@@ -1,16 +1,15 @@
-"""Looking for the shortest failing episode: every episode of each size in turn, then samples of larger ones."""
+"""Looking for the shortest failing episode, by trying every episode of each size in turn."""
 
-from collections.abc import Hashable, Iterable, Iterator
+import math
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from memgp.engine.execution import affordable, failures
-from memgp.engine.program import Program
-from memgp.tasks import Episode, InputError, Step, Task
+from memgp.tasks import Episode, Step, Task
+from memgp.tasks.episode import Move
 from memgp.tasks.memory import ListMemory
 
-from .machine import START, Automaton, Machine, OverBudget
+from .machine import START, Automaton, Machine, OverBudget, Response
+from .noise import Noise
 
 _MOST_SIZES = 200
 
@@ -22,18 +21,28 @@ class _Node(NamedTuple):
     teachers_list: tuple[float, ...]
 
 
-def search_by_size(task: Task, machine: Machine, automaton: Automaton) -> tuple[int, Episode | None]:
-    """The size up to which every episode is right, and the earliest failure of the next size, if it has one."""
+class Search(NamedTuple):
+    """Every episode up to the size `covered` is right."""
+
+    covered: int
+    failing: Episode | None
+
+
+def search_by_size(task: Task, machine: Machine, automaton: Automaton, noise: Noise) -> Search:
+    """A size is covered only while the noise values that were tried stand for all."""
+    covered, noise.exhaustive = 0, True
     for size in range(1, _MOST_SIZES + 1):
         try:
-            if steps := _failing_steps(task, machine, automaton, size):
-                return size - 1, task.teach(steps, size)
+            if steps := _failing_steps(task, machine, automaton, noise, size):
+                return Search(covered, task.teach(steps, size))
         except OverBudget:
-            return size - 1, None
-    return _MOST_SIZES, None
+            break
+        if noise.exhaustive:
+            covered = size
+    return Search(covered, None)
 
 
-def _failing_steps(task: Task, machine: Machine, automaton: Automaton, size: int) -> list[Step]:
+def _failing_steps(task: Task, machine: Machine, automaton: Automaton, noise: Noise, size: int) -> list[Step]:
     # Under a teacher the list matters only if the agent reads it; leaving it out merges many nodes.
     tracks_lists = task.uses_list and (bool(task.list_ends) or not task.judges_actions)
     start, ends = _Node(None, START, (), ()), task.list_ends
@@ -42,21 +51,32 @@ def _failing_steps(task: Task, machine: Machine, automaton: Automaton, size: int
     for node in pending:
         moves = automaton.moves(node.place, size)
         read = ListMemory(node.agents_list).ends(ends) if ends else ()
+        if task.noise_bound:
+            moves = [filled for move in moves for filled in noise.fill(move, read)]
         responses = machine.respond(node.state, [(*move.step.inputs, *read) for move in moves])
-        for (step, place, _), (action, answer, state) in zip(moves, responses, strict=True):
-            after, wanted = _Node(place, state, (), ()), step.answer
-            if tracks_lists:
-                memory, teacher = ListMemory(node.agents_list), ListMemory(node.teachers_list)
-                given = memory.answer(task.answer, memory.act(action, step.item))
-                answer, wanted = np.nan if given is None else given, task.right_answer(step, teacher)
-                after = _Node(place, state, tuple(memory.items), tuple(teacher.items))
-            wrong_answer = wanted == wanted and not abs(answer - wanted) <= task.tolerance
-            if action != step.action if task.judges_actions else wrong_answer:
-                return [*_path_to(node, came_from), step, *_shortest_ending(task, place, size)]
+        for move, response in zip(moves, responses, strict=True):
+            after = _after(task, node, move, response, tracks_lists)
+            if after is None:
+                return [*_path_to(node, came_from), move.step, *_shortest_ending(task, move.to, size)]
             if after not in came_from:
-                came_from[after] = node, step
+                came_from[after] = node, move.step
                 pending.append(after)
     return []
+
+
+def _after(task: Task, node: _Node, move: Move, response: Response, tracks_lists: bool) -> _Node | None:
+    """Where the step leads, or None if it is a mistake."""
+    step = move.step
+    after, answer, wanted = _Node(move.to, response.state, (), ()), response.output, step.answer
+    if tracks_lists:
+        memory, teacher = ListMemory(node.agents_list), ListMemory(node.teachers_list)
+        given = memory.answer(task.answer, memory.act(response.action, step.item))
+        answer = math.nan if given is None else given
+        wanted = task.right_answer(step, teacher)
+        after = _Node(move.to, response.state, tuple(memory.items), tuple(teacher.items))
+    if task.judges_actions:
+        return after if response.action == step.action else None
+    return after if math.isnan(wanted) or abs(answer - wanted) <= task.tolerance else None
 
 
 def _path_to(node: _Node, came_from: dict[_Node, tuple[_Node, Step] | None]) -> list[Step]:
@@ -71,40 +91,4 @@ def _shortest_ending(task: Task, place: Hashable, size: int) -> Iterator[Step]:
     """Each task offers first the move that ends the episode soonest."""
     while move := next(iter(task.moves(place, size)), None):
         place, step = move.to, move.step
-        yield step._replace(inputs=(0.0,), item=0.0) if np.isnan(step.inputs[0]) else step
-
-
-def sized_episodes(task: Task, counts: Iterable[tuple[int, int]], most_steps: int = 300_000) -> Iterator[Episode]:
-    """For each size and count, random episodes of that size. Sizes that the task does not allow are left out."""
-    for size, count in counts if task.size_option else ():
-        try:
-            sized = task.sized(size)
-        except InputError:
-            continue
-        rng, steps = np.random.default_rng(size), 0
-        for _ in range(count):
-            yield (episode := sized.episode(rng))
-            if (steps := steps + len(episode)) > most_steps:
-                break
-
-
-def own_episodes(task: Task, count: int) -> Iterator[Episode]:
-    return task.episodes(affordable(task, count, 300_000), 0, "validation")
-
-
-def first_failure(program: Program, task: Task, episodes: Iterable[Episode]) -> Episode | None:
-    return next((episode for _, episode in failures(program, task, episodes)), None)
-
-
-def shrink(program: Program, task: Task, failing: Episode, passing_size: int) -> Episode:
-    """Halve the gap between a size that passes and one that fails."""
-    while task.size_option and failing.size - passing_size > 1:
-        size = (passing_size + failing.size) // 2
-        count = 1 if task.one_episode_per_size else 20
-        if shorter := first_failure(program, task, sized_episodes(task, [(size, count)], 20_000)):
-            if shorter.size >= failing.size:  # a user's task may count its size otherwise
-                break
-            failing = shorter
-        else:
-            passing_size = size
-    return failing
+        yield step._replace(inputs=(0.0,), item=0.0) if math.isnan(step.inputs[0]) else step

@@ -8,12 +8,13 @@ from helpers import champion_of, champions, near, trees
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memgp.champions import load, simplify, verify
+from memgp.champions import Champion, load, simplify, verify
 from memgp.champions.champion import champion_text, parse_champion
 from memgp.champions.simplifier import simplification
 from memgp.champions.simplifier.algebra import Algebra
 from memgp.engine.trees.notation import formula
 from memgp.engine.trees.parse import parse_tree
+from memgp.engine.trees.team import Team
 from memgp.tasks import Classification, Copy, Recall
 
 EXACTLY = {
@@ -105,8 +106,22 @@ def test_pruning_leaves_something_readable_and_proven(name, most):
     assert "proven for every" in result.guarantee
 
 
-def test_under_noise_the_guarantee_is_only_a_check():
+def test_under_noise_a_proven_champion_keeps_its_proof():
     result = simplify(load("classification-noise"))
+    assert (result.proven, result.verdict.status) == (True, "proven")
+    assert result.nodes_after < result.nodes_before
+
+
+def test_a_high_power_is_simplified_without_a_deep_chain():
+    power = "ARG0"
+    for _ in range(9):
+        power = f"mul({power}, {power})"
+    champion = Champion(Recall(), Team.from_data({"push": power, "no_op": "ARG1"}, Recall()))
+    assert simplify(champion).nodes_after < 10
+
+
+def test_under_noise_and_without_a_teacher_the_guarantee_is_only_a_check():
+    result = simplify(load("classification-noise").with_options(fitness="outcome"))
     assert not result.proven
     assert "checked but not proven" in result.guarantee
     assert result.champion.test(seed=7).success == 100

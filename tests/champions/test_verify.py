@@ -91,10 +91,6 @@ def test_without_a_teacher_harmless_extra_pushes_are_proven_too():
     assert verify(hoarder.with_options(reverse=True)).status == "fails"
 
 
-def test_noise_is_never_proven():
-    assert verify(load("classification-noise")).status == "unknown"
-
-
 def test_a_narrow_band_of_failing_noise_is_found_with_its_ends():
     champion = champion_of(
         Classification(noise=0.5),

@@ -1,0 +1,82 @@
+"""Real episodes, drawn by the task's own code, and the failures among them."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from memgp.engine.execution import affordable, failures
+from memgp.engine.program import Program
+from memgp.tasks import Episode, InputError, Task
+
+from .effort import EVERY_LENGTH, Effort
+
+_SMALL_SIZES = range(1, 31)
+
+
+def sized_episodes(task: Task, counts: Iterable[tuple[int, int]], most_steps: int = 300_000) -> Iterator[Episode]:
+    """For each size and count, random episodes of that size. Sizes that the task does not allow are left out."""
+    if not task.size_option:
+        return
+    for size, count in counts:
+        try:
+            sized = task.sized(size)
+        except InputError:
+            continue
+        rng = np.random.default_rng(size)
+        yield from _up_to(most_steps, (sized.episode(rng) for _ in range(count)))
+
+
+def sizes_start_at_one(task: Task) -> bool:
+    """A user's task may allow a size of 0, which no search tries."""
+    try:
+        if task.size_option:
+            task.rules()[task.size_option].read(task.size_option, 0)
+    except InputError:
+        return True
+    return not task.size_option
+
+
+def own_episodes(task: Task, count: int) -> Iterator[Episode]:
+    return task.episodes(affordable(task, count, 300_000), 0, "validation")
+
+
+def spot_checks(task: Task, count: int, most_steps: int) -> Iterator[Episode]:
+    """A few episodes of the task as it is, and of other sizes, against which to hold a claim."""
+    for purpose in ("validation", "test"):
+        yield from _up_to(most_steps // 2, task.episodes(5 * count, 0, purpose))
+    yield from _up_to(most_steps, sized_episodes(task, [(size, count) for size in (*range(1, 9), 30, 100)]))
+
+
+def samples(task: Task, effort: Effort, covered: int, one_per_size: bool) -> list[Episode]:
+    """Small episodes beyond the sizes that are `covered`, then the task's own, then long ones."""
+    small = [(size, effort.samples) for size in _SMALL_SIZES if size > covered]
+    long = [(size, 2) for size in effort.long_sizes if size > covered and (one_per_size or size <= EVERY_LENGTH)]
+    return [*sized_episodes(task, small), *own_episodes(task, 10 * effort.samples), *sized_episodes(task, long, 10_000)]
+
+
+def first_failure(program: Program, task: Task, episodes: Iterable[Episode]) -> Episode | None:
+    return next((episode for _, episode in failures(program, task, episodes)), None)
+
+
+def shrink(program: Program, task: Task, failing: Episode, passing_size: int, one_per_size: bool) -> Episode:
+    """Halve the gap between a size that passes and one that fails."""
+    count = 1 if one_per_size else 20
+    while task.size_option and failing.size - passing_size > 1:
+        size = (passing_size + failing.size) // 2
+        if shorter := first_failure(program, task, sized_episodes(task, [(size, count)], 20_000)):
+            if shorter.size >= failing.size:  # a user's task may count its size otherwise
+                break
+            failing = shorter
+        else:
+            passing_size = size
+    return failing
+
+
+def _up_to(most_steps: int, episodes: Iterable[Episode]) -> Iterator[Episode]:
+    """Stops after the episode that passes the limit."""
+    steps = 0
+    for episode in episodes:
+        yield episode
+        steps += len(episode)
+        if steps > most_steps:
+            return
