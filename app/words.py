@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from memgp.engine.forecast import Assessment
 
 COMPILING = "Compiling the executor. This happens once, and takes about 15 seconds ..."
+OVERTURNED = (
+    "Not solved: the search accepted this champion, but the final checks found a mistake. "
+    "Try more training episodes, or another seed."
+)
 VERDICT_SIGNS = {"proven": "✓", "fails": "✗", "unknown": "?"}
 _SIZE_UNITS = {"trees": "nodes", "neat": "neurons and links", "linear": "instructions"}
 
@@ -19,7 +23,12 @@ def size_of(champion: "Champion") -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def ending(champion: "Champion") -> str:
+    """The word for a run that was not interrupted."""
+    return "Ended" if champion.record["training"]["solved_after"] is None else "Solved"
 
 
 def percent(value: float) -> str:

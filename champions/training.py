@@ -82,17 +82,26 @@ class Training:
         if run.report is None:
             raise InputError("there is no champion before the first generation. Iterate over the training first.")
         champion = Champion(self.task, run.report.champion)
+        score, verdict = champion.test(seed=settings.seed), verify(champion).status
         training = {
             "settings": settings.to_data(),
             "generations": run.report.generation,
             "evaluations": run.report.evaluations,
-            "solved_after": run.solved_after,
-            **champion.test(seed=settings.seed)._asdict(),
+            "solved_after": solved_after(run.solved_after, score.success, verdict),
+            **score._asdict(),
             "curve": self.curve,
             "versions": {name: version(name) for name in ("memgp", "numpy", *_LIBRARIES.get(champion.method, ()))},
         }
         name = f"{self.task.name}-{settings.ops if champion.method == 'trees' else champion.method}-{settings.seed}"
-        return with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verify(champion).status)
+        return with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verdict)
+
+
+def solved_after(accepted_after: int | None, success: float, verdict: str) -> int | None:
+    """The evaluations that a run took to solve its task, or None. All that says "solved" takes its word from here.
+
+    The search accepts a champion on quick checks. It is a solution only if the final test and `verify` agree.
+    """
+    return accepted_after if success == 100 and verdict != "fails" else None
 
 
 def _refuse_to_lose(checkpoint: str | Path, run: Run) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from ..words import columns, nmse_rows, percent, plural, size_of
+from ..words import OVERTURNED, columns, ending, nmse_rows, percent, plural, size_of
 from .flags import NO_TASK_FLAGS, Json, Out, Seed, TaskFiles, TaskFlags, flag, load_task_files, switch
 from .output import answer, equations, notice, progress_bar, warn_if_compiling
 
@@ -93,7 +93,8 @@ def resume(
 
     load_task_files(task_file)
     check_destination(out, checkpoint)
-    return run_training(Training.resume(checkpoint, generations=generations, stop=False if no_stop else None), out, json)
+    training = Training.resume(checkpoint, generations=generations, stop=False if no_stop else None)
+    return run_training(training, out, json)
 
 
 @contextmanager
@@ -146,18 +147,21 @@ def run_training(training: "Training", out: str | None, json: bool, ahead: int =
         "path": str(path),
         "nodes": champion.nodes,
         "verdict": verdict,
+        "solved": record["solved_after"] is not None,
         "interrupted": interrupted.is_set(),
         "unsolvable": reason,
     }
-    ending = "Interrupted" if interrupted.is_set() else "Solved" if record["solved_after"] else "Ended"
+    word = "Interrupted" if interrupted.is_set() else ending(champion)
     scores, lines = forecast_summary(champion, ahead)
     lines = lines or [
         f"Success {percent(record['success'])} on {plural(record['episodes'], 'fresh episode')}. Verdict: {verdict}."
     ]
+    if training.report and training.report.solved and not data["solved"]:
+        lines.append(OVERTURNED)
     answer(
         json,
         data | scores,
-        f"{ending} after {plural(record['generations'], 'generation')} "
+        f"{word} after {plural(record['generations'], 'generation')} "
         f"and {record['evaluations']:,} evaluations: {champion.task}.",
         *equations(champion.formulas()),
         *lines,

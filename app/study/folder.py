@@ -3,24 +3,26 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
+from memgp.champions import verify
 from memgp.champions.champion import FORMAT as CHAMPION_FORMAT
+from memgp.champions.champion import is_built_in, parse_champion
 from memgp.champions.exchange.traces import to_csv
+from memgp.champions.training import solved_after
 from memgp.engine.data import parse_document, to_json, typed
 from memgp.engine.run import Curve
 from memgp.tasks import InputError
 from memgp.tasks.errors import about
 from memgp.tasks.files import read_text, write_text
-from memgp.tasks.registry import source_of
+from memgp.tasks.registry import source_of, task_types
 
 from .plan import Cell, Plan
 
 FORMAT = 1
-SOLVED = 99.0
 _COLUMNS = ("cell", "seed", "success", "generations", "evaluations", "solved_after", "fitness", "nodes", "verdict")
 
 
@@ -43,7 +45,7 @@ class Result:
 
     @property
     def solved(self) -> bool:
-        return self.success >= SOLVED
+        return self.solved_after is not None
 
     @property
     def fitness(self) -> float:
@@ -66,7 +68,7 @@ class Study:
         for cell in self.cells:
             for path in (folder / "champions" / cell.name).glob("seed-*.json"):
                 with suppress(InputError):  # a damaged file counts as a run still to do
-                    self._take(parse_document(read_text(path), "champion", CHAMPION_FORMAT), cell)
+                    self._take(read_text(path), cell)
 
     @classmethod
     def open(cls, folder: str | Path) -> Self:
@@ -125,19 +127,23 @@ class Study:
     def champion_path(self, cell: str, seed: int) -> Path:
         return self.folder / "champions" / cell / f"seed-{seed}.json"
 
-    def _take(self, data: dict[str, Any], cell: Cell) -> Result:
+    def _take(self, champion_text: str, cell: Cell) -> Result:
+        data = parse_document(champion_text, "champion", CHAMPION_FORMAT)
         result = typed(
             {**typed(data.get("training"), dict[str, Any]), **typed(data.get("study"), dict[str, Any])}, Result
         )
         if result.cell != cell.name or not result.curve.success:
             raise InputError("this champion is of another cell.")
+        if result.verdict == "proven" and not _of_built_in_task(cell):
+            result = replace(result, verdict=_verified_again(champion_text))
+        result = replace(result, solved_after=solved_after(result.solved_after, result.success, result.verdict))
         # Replaced, not changed, since the app reads the results from another thread.
         self.results[cell.name] = self.results[cell.name] | {result.seed: result}
         return result
 
     def add(self, cell: Cell, seed: int, champion_text: str) -> None:
         write_text(self.champion_path(cell.name, seed), champion_text)
-        result = self._take(parse_document(champion_text, "champion", CHAMPION_FORMAT), cell)
+        result = self._take(champion_text, cell)
         self.errors.pop((cell.name, seed), None)
         with open(self.folder / "runs.csv", "a", encoding="utf-8", newline="") as file:
             file.write(to_csv([self._row(result)]))
@@ -168,6 +174,19 @@ class Study:
         write_text(
             self.folder / "curves.csv", to_csv([("cell", "seed", "generation", "best", "mean", "success"), *rows])
         )
+
+
+def _of_built_in_task(cell: Cell) -> bool:
+    kind = task_types().get(str(cell.task.get("name")))
+    return kind is not None and is_built_in(kind)
+
+
+def _verified_again(champion_text: str) -> str:
+    """A stored proof on a user's task does not count. If the task is not loaded, nothing is known."""
+    try:
+        return verify(parse_champion(champion_text, "champion")).status
+    except InputError:
+        return "unknown"
 
 
 def _task_code(cells: list[Cell]) -> dict[str, str]:

@@ -14,9 +14,11 @@ from memgp.tasks.episode import Floats
 from memgp.tasks.registry import task_from_data
 from memgp.tasks.series import Forecast
 
-from .folder import SOLVED, Result, Study
+from .folder import Result, Study
 from .plan import Cell
 from .published import published, published_longer
+
+_NEARLY_PERFECT = 99.0
 
 
 class Table(NamedTuple):
@@ -44,9 +46,10 @@ def tables(study: Study) -> list[Table]:
     found = [
         Table(
             "success",
-            f"Success on fresh episodes, mean ± SD. A run is solved at {SOLVED:g}% or more; the interval "
-            "is Wilson's, at 95%.",
-            ("task", "learner", "success", "solved", "interval", "paper"),
+            "Success on fresh episodes, mean ± SD. A run is solved if its search accepted a champion that neither the "
+            "final test nor verify could fault; the interval is Wilson's, at 95%. "
+            f"{_NEARLY_PERFECT:g}%+ counts the runs with that much success, whatever their verdict.",
+            ("task", "learner", "success", "solved", "interval", f"{_NEARLY_PERFECT:g}%+", "paper"),
             [_success(cell, runs) for cell, runs in scored],
         ),
         Table(
@@ -93,6 +96,7 @@ def _success(cell: Cell, runs: list[Result]) -> list[str]:
         success,
         f"{solved}/{len(runs)}",
         f"{100 * low:.0f}-{100 * high:.0f}%",
+        f"{sum(run.success >= _NEARLY_PERFECT for run in runs)}/{len(runs)}",
         published(cell),
     ]
 
@@ -103,7 +107,7 @@ def verdict_counts(runs: Sequence[Result]) -> str:
 
 
 def _evaluations(run: Result) -> float:
-    return (run.solved_after or run.evaluations) if run.solved else math.inf
+    return math.inf if run.solved_after is None else run.solved_after
 
 
 def _effort(cell: Cell, runs: list[Result]) -> list[str]:

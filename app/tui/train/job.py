@@ -12,7 +12,7 @@ from memgp.engine.execution import must_compile
 from memgp.tasks import InputError
 from memgp.tasks.registry import task_from_data
 
-from ...words import COMPILING
+from ...words import COMPILING, OVERTURNED, ending
 from ...worker import Inbox
 
 _SNAPSHOT_SECONDS = 0.25
@@ -70,7 +70,9 @@ def train_for_app(request: Any, inbox: Inbox) -> Iterator[Snapshot]:
     solved = champion.record["training"]["solved_after"] is not None
     if solved and word != "stop" and training.settings.stop:
         checkpoint.unlink(missing_ok=True)
-    status = "Stopped" if word == "stop" else "Solved" if solved else "Ended"
+    if training.report and training.report.solved and not solved:
+        yield Snapshot(warning=OVERTURNED)
+    status = "Stopped" if word == "stop" else ending(champion)
     yield _snapshot(training, status) | Snapshot(path=str(path))
     if trouble:
         raise trouble
