@@ -2,8 +2,9 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from ..words import OVERTURNED, columns, ending, nmse_rows, percent, plural, size_of
@@ -116,7 +117,9 @@ def _polite_interrupt() -> Iterator[threading.Event]:
             signal.signal(number, handler)
 
 
-def run_training(training: "Training", out: str | None, json: bool, ahead: int = 5) -> int:
+def run_training(
+    training: "Training", out: str | None, json: bool, ahead: int = 5, more: Mapping[str, Any] = MappingProxyType({})
+) -> int:
     from memgp.champions.training import why_unsolvable
     from memgp.tasks import InputError
 
@@ -160,7 +163,7 @@ def run_training(training: "Training", out: str | None, json: bool, ahead: int =
         lines.append(OVERTURNED)
     answer(
         json,
-        data | scores,
+        {**data, **scores, **more},
         f"{word} after {plural(record['generations'], 'generation')} "
         f"and {record['evaluations']:,} evaluations: {champion.task}.",
         *equations(champion.formulas()),
