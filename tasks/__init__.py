@@ -7,11 +7,11 @@ from .errors import InputError
 from .memory import Action
 from .options import Span, option
 from .parity import Parity
+from .reading.sequence import parse_sequence
+from .reading.table import read_series
 from .recall import Recall
 from .registry import load_task_file, make_task
-from .sequence import parse_sequence
 from .series import Series, Sunspots
-from .table import read_series
 from .task import ListTask, Task
 
 __all__ = [

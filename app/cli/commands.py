@@ -52,7 +52,7 @@ def step(
     champion: ChampionName, /, *, seed: Seed = 0, sequence: SequenceFile = None, task: TaskFlags = NO_TASK_FLAGS
 ) -> int:
     """Open a champion in the app's stepper."""
-    from memgp.tasks.sequence import read_sequence
+    from memgp.tasks.reading.sequence import read_sequence
     from memgp.tasks.task import SEED
 
     from ..tui.application import MemgpApp

@@ -152,7 +152,7 @@ def trace(
     """Print every step of one episode."""
     from memgp.champions.exchange.traces import trace_csv, trace_data
     from memgp.tasks import InputError
-    from memgp.tasks.sequence import read_sequence
+    from memgp.tasks.reading.sequence import read_sequence
 
     if csv and json:
         raise InputError("give --csv or --json, not both.")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memgp.tasks import Classification, Copy, InputError, Parity, Recall, parse_sequence
-from memgp.tasks.sequence import read_sequence
+from memgp.tasks.reading.sequence import read_sequence
 
 ROWS = [[1, 1], [0, 1], [0, 0.5], [0, 0]]
 

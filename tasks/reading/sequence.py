@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from .episode import MAX_STEPS, Episode
-from .errors import InputError, about, expect, quoted
-from .files import read_text
-from .task import A_TASK, Task
+from ..episode import MAX_STEPS, Episode
+from ..errors import InputError, about, expect, quoted
+from ..files import read_text
+from ..task import A_TASK, Task
 
 
 def read_sequence(task: Task, path: str | Path) -> Episode:

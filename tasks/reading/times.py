@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from .errors import InputError, quoted
+from ..errors import InputError, quoted
 
 COUNT = re.compile(r"-?\d{1,4}", re.ASCII)
 _CLOCK = re.compile(r"[ T](\d\d?):(\d\d)(?::(\d\d)(?:\.0+)?)?(?: ?([AP]M)|Z)?$", re.ASCII)

@@ -9,9 +9,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from .errors import InputError, about, quoted, unknown
-from .files import read_text
-from .series import MAX_VALUES, Series
+from ..errors import InputError, about, quoted, unknown
+from ..files import read_text
+from ..series import MAX_VALUES, Series
 from .times import COUNT, Times, is_date, runs_backwards
 
 _DELIMITERS = "\t;|,"

@@ -1,0 +1,1 @@
+"""Reading the series and sequences that users bring."""
