@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from memgp.tasks import Copy, InputError, Parity, Task, option
+from memgp.tasks.checking import require_usable
 from memgp.tasks.errors import unknown
 from memgp.tasks.options import Option
 from memgp.tasks.series import Forecast
@@ -81,7 +82,7 @@ class Settings:
     def resolved(self, task: Task) -> Self:
         """These settings with the defaults filled in, or the reason why they do not go with the task."""
         method = self.method or ("linear" if isinstance(task, Forecast | Parity) else "trees")
-        check_pairing(method, task)
+        _check_method(method, task)
         for name, owner in ONLY_FOR.items():
             if owner != method and getattr(self, name) != self.rules()[name].default:
                 raise InputError(f"{name} is a setting of method {owner}, not of {method}. Leave it out.")
@@ -98,6 +99,12 @@ class Settings:
 
 
 def check_pairing(method: str, task: Task) -> None:
+    """Refuse a task that no agent can be scored on, or none of this method."""
+    require_usable(task)
+    _check_method(method, task)
+
+
+def _check_method(method: str, task: Task) -> None:
     if method != "linear" and isinstance(task, Forecast):
         reason = "a team of trees has no state there" if method == "trees" else "its outputs lie within 0 to 1"
         raise InputError(f"method {method} cannot forecast {task.name}: {reason}. Use method linear.")

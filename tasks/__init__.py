@@ -1,5 +1,6 @@
 """Episodes, the list memory, and a file for each task."""
 
+from .checking import check_task
 from .classification import Classification
 from .copy import Copy
 from .episode import Episode, Step
@@ -28,6 +29,7 @@ __all__ = [
     "Step",
     "Sunspots",
     "Task",
+    "check_task",
     "load_task_file",
     "make_task",
     "option",

@@ -10,8 +10,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from .checking import require_loadable
 from .classification import Classification
 from .copy import Copy
 from .errors import InputError, about, unknown
@@ -24,7 +23,6 @@ from .task import Task
 _BUILT_IN: dict[str, type[Task]] = {
     kind.name: kind for kind in (Recall, Classification, Copy, Parity, Sunspots, Series)
 }
-_EPISODES_CHECKED = 50
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}
 _broken_plugins: list[str] = []
@@ -89,7 +87,8 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
                 for kind in vars(module).values()
                 if isinstance(kind, type) and issubclass(kind, Task) and kind.__module__ == module.__name__
             ]
-            kinds = [_checked(kind) for kind in kinds if kind.name]
+            kinds = [kind for kind in kinds if kind.name]
+            _check(kinds)
         except InputError:
             raise
         except Exception as error:
@@ -118,23 +117,11 @@ def _crash(error: BaseException, filename: str) -> str:
     return f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}"
 
 
-def _checked(kind: type[Task]) -> type[Task]:
-    if kind.name in _BUILT_IN:
-        raise InputError(f"{kind.name} is the name of a built-in task. Choose another.")
-    task = kind()
-    if list(task.feedback) != [name for name in ("head", "tail", "state") if name in task.feedback]:
-        raise InputError("feedback is a tuple of any of 'head', 'tail' and 'state', in that order.")
-    if task.answer not in ("popped", "head_sign", "output"):
-        raise unknown("answer", task.answer, ("popped", "head_sign", "output"))
-    names = task.input_names
-    if isinstance(task.inputs, str) or len(set(names)) < len(names) or not all(map(str.isidentifier, names)):
-        raise InputError("inputs is a tuple of different Python-like names, such as ('symbol',).")
-    if task.size_option and task.size_option not in kind.rules():
-        raise unknown("size_option", task.size_option, kind.rules())
-    episodes = task.episodes(_EPISODES_CHECKED)
-    if not any(task.judges_actions or not np.isnan(episode.answers).all() for episode in episodes):
-        raise InputError(f"no step of {kind.name} asks for an answer. Give some one: Step(inputs, answer=...).")
-    return kind
+def _check(kinds: list[type[Task]]) -> None:
+    for kind in kinds:
+        if kind.name in _BUILT_IN:
+            raise InputError(f"{kind.name} is the name of a built-in task. Choose another.")
+    require_loadable(kinds)
 
 
 @cache
@@ -143,7 +130,8 @@ def _installed() -> dict[str, type[Task]]:
     found = {}
     for point in entry_points(group="memgp.tasks"):
         try:
-            kind = _checked(point.load())
+            kind = point.load()
+            _check([kind])
             found[kind.name] = kind
         except Exception as error:
             _broken_plugins.append(f" The installed task {point.name} did not load: {error}")

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, Self, dataclass_transform
 import numpy as np
 
 from .episode import MAX_STEPS, Episode, Floats, Move, Step
-from .errors import InputError, unknown
+from .errors import InputError, quoted, unknown
 from .memory import ACTIONS, Action, ListMemory
 from .options import Option, Span, option
 
@@ -116,7 +116,7 @@ class Task(_Options):
     def episodes(self, count: int, seed: int = 0, purpose: Purpose = "test") -> Iterator[Episode]:
         """`count` episodes. Each purpose has its own stream, so a test never meets what was trained on."""
         rng = np.random.default_rng([_STREAMS[purpose], SEED.read("seed", seed)])
-        return (self.episode(rng) for _ in range(count))
+        return (check_shapes(self, self.episode(rng)) for _ in range(count))
 
     def teach(self, steps: Iterable[Step], size: int | None = None) -> Episode:
         """The episode of these steps. On a list task, the right answers are those of the teacher's list."""
@@ -126,14 +126,22 @@ class Task(_Options):
         try:
             inputs = np.array([row.inputs for row in rows], float).reshape(len(rows), len(self.inputs))
             actions = np.array([Action(row.action) for row in rows], np.int64)
-            items = np.array([row.item for row in rows], float)
-        except (ValueError, TypeError, AttributeError):
+            items = np.array([row.item for row in rows], float).reshape(len(rows))
+        except (ValueError, TypeError, AttributeError, OverflowError):
             raise InputError(
-                f"each step of {self.name} must be Step(inputs, action, item), with an Action "
+                f"each step of {self.name} must be Step(inputs, action, item), with an Action, one number as the item, "
                 f"and a number for each of: {', '.join(self.inputs)}."
             ) from None
         memory = ListMemory()
-        answers = np.array([self.right_answer(row, memory) for row in rows], float)
+        given = [self.right_answer(row, memory) for row in rows]
+        try:
+            answers = np.array(given, float).reshape(len(rows))
+        except (ValueError, TypeError, OverflowError):
+            wrong = next((answer for answer in given if not isinstance(answer, float | int | None)), given[0])
+            raise InputError(
+                f"an answer of {self.name} must be one number, not {quoted(wrong)}. "
+                "Ask for several numbers on a step each, or give a class as its number."
+            ) from None
         return Episode(inputs, items, actions, answers, size or len(rows))
 
     def right_answer(self, step: Step, teacher: ListMemory) -> float:
@@ -187,6 +195,26 @@ class ListTask(Task):
     @property
     def judges_actions(self) -> bool:
         return self.fitness == "actions"
+
+
+def check_shapes(task: Task, episode: Episode) -> Episode:
+    """The episode, if its arrays fit each other and the task. The compiled executor takes that on trust."""
+    if not isinstance(episode, Episode):
+        raise InputError(f"{task.name} gave {quoted(episode)} as an episode. Return self.teach(steps), or an Episode.")
+    arrays = {name: getattr(episode, name) for name in ("actions", "inputs", "items", "answers")}
+    for name, values in arrays.items():
+        if not isinstance(values, np.ndarray) or values.dtype.kind not in "biuf":
+            raise InputError(f"the {name} of an episode of {task.name} must be a numpy array of numbers.")
+        steps = episode.actions.size
+        wanted = (steps, len(task.inputs)) if name == "inputs" else (steps,)
+        if values.shape != wanted:
+            raise InputError(
+                f"the {name} of an episode of {task.name} have the shape {values.shape}, where its actions and "
+                f"the names of its inputs call for {wanted}. Give each array one row for each step."
+            )
+    if not 0 < len(episode) <= MAX_STEPS:
+        raise InputError(f"an episode of {task.name} must have from 1 to {MAX_STEPS:,} steps.")
+    return episode
 
 
 def _stored(value: Any) -> Any:
