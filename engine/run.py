@@ -2,12 +2,12 @@
 
 import gc
 import random
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from memgp.tasks import Task
+from memgp.tasks.checking import global_random, require_trainable
 from memgp.tasks.series import Forecast
 
 from .agent import Agent
@@ -18,7 +18,6 @@ from .methods import learner_type
 from .settings import Settings
 
 _CURVE_EPISODES = 100
-_global_random = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Curve:
 @contextmanager
 def _seeded(seed: str) -> Iterator[None]:
     """DEAP and neat-python draw from the global `random`, so borrow it and give it back."""
-    with _global_random:
+    with global_random:
         callers = random.getstate()
         random.seed(seed)
         try:
@@ -74,6 +73,7 @@ class Run:
     """A pure function of task and settings. Each generation is seeded anew, so no random state is saved."""
 
     def __init__(self, task: Task, settings: Settings, check: Check | None = None) -> None:
+        require_trainable(task)
         self.task, self.settings = task, settings.resolved(task)
         self.learner = learner_type(self.settings)(task, self.settings, check)
         self.curve = Curve()
