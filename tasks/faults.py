@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,7 @@ def _feedback(task: Task) -> Fault | None:
 
 
 def _inputs(task: Task) -> Fault | None:
-    if not isinstance(task.inputs, str):
+    if isinstance(task.inputs, Iterable) and not isinstance(task.inputs, str):
         names = task.input_names
         if all(isinstance(name, str) and name.isidentifier() for name in names) and len(set(names)) == len(names):
             return None
@@ -171,7 +171,7 @@ def _ignored_answers(sample: Sample) -> Fault | None:
             given = getattr(step, "answer", None)
             if _is_lost(task, given, teachers) and (task.judges_actions or _is_lost(task, given, judged)):
                 fault = _lost_answer(task, number, given, teachers)
-                if teachers is not None or not np.array_equal(given, 0):
+                if teachers is not None or not (np.isscalar(given) and given == 0):
                     return fault
                 filler = filler or fault._replace(fatal=False)
     return filler

@@ -82,8 +82,8 @@ def _set_by_the_run(parser: ConfigParser, task: Task, settings: Settings) -> Non
     general, genome = parser["NEAT"], parser["DefaultGenome"]
     general.pop("seed", None)
     general["no_fitness_termination"] = "True"
-    population = settings.population or general.get("pop_size", "")
-    general["pop_size"] = str(Settings.read("population", population, called="pop_size"))
+    stated = general.get("pop_size", "")
+    general["pop_size"] = str(Settings.read("population", settings.population or stated, called="pop_size"))
     genome["num_inputs"], genome["num_outputs"] = str(len(task.input_names)), str(len(task.roles))
     if settings.search == "as-published" and not settings.neat_config and task.name != "recall":
         genome["weight_mutate_rate"], genome["weight_replace_rate"] = "0.8", "0.1"
