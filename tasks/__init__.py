@@ -1,12 +1,13 @@
 """Episodes, the list memory, and a file for each task."""
 
+from .checking.checks import check_task
 from .episode import Episode, Step
 from .errors import InputError
 from .options import Span, option
+from .reading.sequence import parse_sequence
+from .reading.table import read_series
 from .registry import load_task_file, make_task
-from .sequence import parse_sequence
 from .series.forecast import Series, Sunspots
-from .table import read_series
 from .task import ListTask, Task
 from .teacher import Action
 from .thesis.classification import Classification
@@ -28,6 +29,7 @@ __all__ = [
     "Step",
     "Sunspots",
     "Task",
+    "check_task",
     "load_task_file",
     "make_task",
     "option",

@@ -81,10 +81,14 @@ def show(
     """Show a champion's formulas."""
     from itertools import groupby
 
-    from memgp.champions.champion import champion_data, stored_verdict
+    from memgp import champions
+    from memgp.champions.champion import champion_data, is_built_in, stored_verdict
 
     shown = TaskFlags(task_file=task_file).champion(champion)
     success, verdict = trained_success(shown), stored_verdict(shown)
+    if not is_built_in(type(shown.task)):
+        warn_if_compiling()
+        verdict = champions.verify(shown).status
     facts = [
         f"{shown.name}: {shown.task}",
         size_of(shown),
@@ -148,7 +152,7 @@ def trace(
     """Print every step of one episode."""
     from memgp.champions.exchange.traces import trace_csv, trace_data
     from memgp.tasks import InputError
-    from memgp.tasks.sequence import read_sequence
+    from memgp.tasks.reading.sequence import read_sequence
 
     if csv and json:
         raise InputError("give --csv or --json, not both.")

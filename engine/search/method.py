@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from memgp.tasks import InputError, Task
+from memgp.tasks.checking.checks import require_usable
 from memgp.tasks.errors import unknown
 
 from ..runtime.agent import Agent
@@ -45,6 +46,12 @@ class Method:
     libraries: tuple[str, ...] = ()
 
     def check_task(self, task: Task) -> None:
+        """Refuse a task that no agent can be scored on, or none of this method."""
+        require_usable(task)
+        self.check_kind_of_task(task)
+
+    def check_kind_of_task(self, task: Task) -> None:
+        """The part of `check_task` that holds for any options."""
         if reason := self.refusal(task):
             raise InputError(f"method {self.name} {reason}")
 

@@ -2,12 +2,12 @@
 
 import gc
 import random
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from memgp.tasks import Task
+from memgp.tasks.checking.checks import global_random, require_trainable
 
 from ..objectives import objective_for
 from ..runtime.agent import Agent
@@ -19,7 +19,6 @@ from .reviewer import Check, Reviewer
 from .settings import Settings
 
 _CURVE_EPISODES = 100
-_global_random = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Curve:
 @contextmanager
 def _seeded(seed: str) -> Iterator[None]:
     """DEAP and neat-python draw from the global `random`, so borrow it and give it back."""
-    with _global_random:
+    with global_random:
         callers = random.getstate()
         random.seed(seed)
         try:
@@ -75,6 +74,7 @@ class Run:
     """A pure function of task and settings. Each generation is seeded anew, so no random state is saved."""
 
     def __init__(self, task: Task, settings: Settings, check: Check | None = None) -> None:
+        require_trainable(task)
         self.task, self.settings = task, settings.resolved(task)
         self.objective = objective_for(task)
         training = self.objective.training_episodes(self.settings.episodes, self.settings.seed)

@@ -78,7 +78,7 @@ class Settings:
     def resolved(self, task: Task) -> Self:
         """These settings with the defaults filled in, or the reason why they do not go with the task."""
         method = method_named(self.method or task.usual_method)
-        method.check_task(task)
+        method.check_kind_of_task(task)
         for name, rule in self.rules().items():
             if not is_read_by(method.name, name) and getattr(self, name) != rule.default:
                 owners = " and ".join(_owners(name))

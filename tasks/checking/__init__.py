@@ -1,0 +1,1 @@
+"""Saying what is wrong with a task of a user's own."""
