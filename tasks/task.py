@@ -91,6 +91,11 @@ class Task(_Options):
         return (*self.inputs, *self.feedback)
 
     @property
+    def list_ends(self) -> tuple[str, ...]:
+        """The ends of the list that the task lets an agent read."""
+        return tuple(name for name in self.feedback if name != "state")
+
+    @property
     def options(self) -> dict[str, Any]:
         """Every option, as a champion file holds it."""
         return {name: _stored(getattr(self, name)) for name in self.rules()}

@@ -5,7 +5,6 @@ import math
 from collections import Counter
 
 from memgp.engine.runtime import program as ops
-from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.runtime.program import ABSENT, Program
 from memgp.tasks.teacher import ACTIONS
 
@@ -83,7 +82,7 @@ _MAIN = """if __name__ == "__main__":
 def write_python(champion: Champion) -> str:
     task, program = champion.task, champion.agent.compile(champion.task).pruned()
     used = {instruction.op for instruction in program.instructions}
-    ends = [0 if name == "head" else -1 for name in thesis_layout(task).ends]
+    ends = [0 if name == "head" else -1 for name in task.list_ends]
     agent = (_LIST_AGENT if task.uses_list else _OUTPUT_AGENT).format(state=[0.0] * len(program.states), ends=ends)
     parts = [
         '"""A champion exported by memgp. Use it as: agent = Agent(); agent.step(inputs)."""\n\n'

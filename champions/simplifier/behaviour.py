@@ -8,7 +8,6 @@ import numpy as np
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.batch import LOG_ACTION, LOG_ANSWER, Batch, batch_of
 from memgp.engine.runtime.execution import chunks, record
-from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, Task
 from memgp.tasks.episode import Floats
@@ -40,7 +39,7 @@ class Behaviour:
         if not self._program.stateless:
             self.remember(sized_episodes(task, [(100, 1), (EVERY_LENGTH, 1)]))
         self._one_per_size, trust = one_episode_per_size(task), trust_in(task)
-        inputs_known = not task.noise_bound and (trust.exact or not thesis_layout(task).ends)
+        inputs_known = not task.noise_bound and (trust.exact or not task.list_ends)
         self.closes = not trust.doubt and inputs_known and self.provably_kept(agent)
         # A proof that rests on a user's automaton is held against real episodes too.
         self.needs_sampling = not (self.closes and trust.exact)
@@ -63,7 +62,7 @@ class Behaviour:
         budget = THOROUGH.states if unexplored else 50 + 2 * self._machine.states
         other = Machine(agent.compile(self._task).pruned(), min(budget, THOROUGH.states))
         automaton = Automaton(self._task, THOROUGH.proof_steps)
-        heads = [(head,) for head in _HEADS] if thesis_layout(self._task).ends else [()]
+        heads = [(head,) for head in _HEADS] if self._task.list_ends else [()]
         start: tuple[Hashable, int, int] = (None, START, START)
         seen, pending = {start}, [start]
         with suppress(OverBudget):

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgp.engine import program as ops
-from memgp.engine.program import OUTPUT_TAP
+from memgp.engine.runtime import program as ops
 from memgp.engine.runtime.execution import Marks, evaluate
 from memgp.engine.runtime.program import ABSENT, Instruction, Program
 from memgp.tasks.episode import Floats, Ints
@@ -36,7 +35,7 @@ def actions_on(program: Program, rows: Floats, highs: Floats) -> tuple[Ints, Mar
     with np.errstate(all="ignore"):
         for register, instruction in enumerate(program.instructions, program.width):
             registers.execute(instruction, at_rows[:, register])
-    bids = {role: registers.of[tap] for role, tap in enumerate(program.taps[:OUTPUT_TAP]) if tap != ABSENT}
+    bids = {role: registers.of[tap] for role, tap in enumerate(program.deciding_taps) if tap != ABSENT}
     return actions, _always_wins(actions, bids) | (rows[:, 0] == highs)
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from memgp.engine.runtime.layout import thesis_layout
 from memgp.tasks import Action, Task
 from memgp.tasks.episode import Move
 
@@ -39,7 +38,7 @@ def prove(task: Task, machine: Machine, noise: Noise, effort: Effort) -> Proof:
 
 def _closes_without_mistake(task: Task, machine: Machine, automaton: Automaton, noise: Noise) -> bool:
     """False means only that a mistake could not be ruled out. Raises OverBudget if the states do not close."""
-    reads_head = bool(thesis_layout(task).ends)
+    reads_head = bool(task.list_ends)
 
     def ends(move: Move) -> tuple[float, ...]:
         return (move.held or 0.0,) if reads_head else ()

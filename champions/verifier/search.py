@@ -44,8 +44,8 @@ def search_by_size(task: Task, machine: Machine, automaton: Automaton, noise: No
 
 def _failing_steps(task: Task, machine: Machine, automaton: Automaton, noise: Noise, size: int) -> list[Step]:
     # Under a teacher the list matters only if the agent reads it; leaving it out merges many nodes.
-    tracks_lists = task.uses_list and (bool(thesis_layout(task).ends) or not task.judges_actions)
-    start, ends = _Node(None, START, (), ()), thesis_layout(task).ends
+    tracks_lists = task.uses_list and (bool(task.list_ends) or not task.judges_actions)
+    start, ends = _Node(None, START, (), ()), task.list_ends
     came_from: dict[_Node, tuple[_Node, Step] | None] = {start: None}
     pending = [start]
     for node in pending:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgp.engine.runtime.layout import thesis_layout
 from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.episode import Move
 from memgp.tasks.teacher import ListMemory
@@ -84,9 +83,9 @@ def _harmless(task: Task, author: type, name: str) -> bool:
 def _unmodelled(task: Task) -> str:
     if task.noise_bound:
         return "the noise of a task of your own"
-    if "tail" in thesis_layout(task).ends:
+    if "tail" in task.list_ends:
         return "the tail of the list as an input"
-    if task.uses_list and not task.judges_actions and (thesis_layout(task).ends or task.answer != "popped"):
+    if task.uses_list and not task.judges_actions and (task.list_ends or task.answer != "popped"):
         return "the head of the list when only the answers are judged"
     return ""
 
@@ -114,15 +113,15 @@ def _models(task: Task, move: Move, episode: Episode, step: int, teacher: ListMe
         return bool(np.isnan(episode.answers[step]) or move.step.answer == episode.answers[step])
     if move.step.action != episode.actions[step]:
         return False
-    if thesis_layout(task).ends:
-        return (move.held or 0.0,) == teacher.ends(thesis_layout(task).ends)
+    if task.list_ends:
+        return (move.held or 0.0,) == teacher.ends(task.list_ends)
     return task.judges_actions or (move.held is None) == (not teacher.items)
 
 
 def _alike(task: Task, episodes: Iterable[Episode]) -> bool:
     def as_met(episode: Episode) -> bytes:
         parts = [episode.inputs, episode.actions]
-        if thesis_layout(task).ends or not task.judges_actions:
+        if task.list_ends or not task.judges_actions:
             parts += [episode.items, episode.answers]
         return b"".join(part.tobytes() for part in parts)
 

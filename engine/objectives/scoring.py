@@ -11,7 +11,6 @@ from memgp.tasks.teacher import ListMemory
 
 from ..runtime.batch import batch_of, judged_steps
 from ..runtime.execution import NO_MARKS, Marks, judged_counts, kernel, mistakes, right_steps
-from ..runtime.layout import thesis_layout
 from ..runtime.program import Programs, starts_of
 
 
@@ -31,7 +30,7 @@ class Cases(NamedTuple):
 def taught_rows(task: Task, episode: Episode) -> Floats:
     """For each step, what an agent reads while it has made no mistake, and then the right action."""
     ends = []
-    if names := thesis_layout(task).ends:
+    if names := task.list_ends:
         teacher = ListMemory()
         for action, item in zip(episode.actions.tolist(), episode.items.tolist(), strict=True):
             ends.append(teacher.ends(names))
@@ -76,7 +75,7 @@ class EpisodeScorer:
 
     def __init__(self, task: Task, episodes: Sequence[Episode]) -> None:
         alike: dict[bytes, list[Episode]] = {}
-        items_matter = bool(thesis_layout(task).ends) or not task.judges_actions
+        items_matter = bool(task.list_ends) or not task.judges_actions
         for episode in episodes:
             key = episode.inputs.tobytes() + episode.actions.tobytes()
             if items_matter:

@@ -81,13 +81,12 @@ def thesis_layout(task: Task, states: tuple[str, ...] | None = None) -> Layout:
     """The thesis's agent: a list if the task wants one, and the state that it offers, or else these `states`."""
     if states is None:
         states = ("state",) if "state" in task.feedback else ()
-    return _thesis_layout(tuple(task.inputs), tuple(task.feedback), task.answer, states)
+    return _thesis_layout(tuple(task.inputs), task.list_ends, task.answer, states)
 
 
 @lru_cache(maxsize=4096)
-def _thesis_layout(inputs: tuple[str, ...], feedback: tuple[str, ...], answer: str, states: tuple[str, ...]) -> Layout:
+def _thesis_layout(inputs: tuple[str, ...], ends: tuple[str, ...], answer: str, states: tuple[str, ...]) -> Layout:
     memories: list[Memory] = [State(name) for name in states]
-    ends = tuple(name for name in feedback if name != "state")
     if answer == OUTPUT:
         return Layout(inputs, tuple(memories), ends)
     return Layout(inputs, (BidList(ends=ends, answers_by_sign=answer == "head_sign"), *memories))
