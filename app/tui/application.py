@@ -3,39 +3,64 @@
 import asyncio
 import gc
 import signal
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from typing import Any, ClassVar
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from memgp.champions import Champion, Library, Verdict, load, verify
-from memgp.engine.execution import must_compile
-from memgp.tasks import Episode, InputError
-
 from ..escapes import harmless
-from ..words import COMPILING
-from .background import in_thread
 from .hangup import on_hangup
 from .page import PAGES, Page, key
 from .segments import SAFE_SEGMENTS
-from .step.session import Session
 from .widgets.dialogs import Reader, key_table
+from .workspace import Workspace
 
 
-def _page(name: str) -> Callable[[], Screen[Any]]:
-    """A screen's module is loaded when the screen is first shown."""
-    return lambda: getattr(import_module(f".{name}.screen", __package__), f"{name.capitalize()}Page")()
+# A page's module is loaded when the page is first shown.
+def _train() -> Page:
+    from .train.screen import TrainPage
+
+    return TrainPage()
 
 
-class MemgpApp(App[None]):
+def _champions() -> Page:
+    from .champions.screen import ChampionsPage
+
+    return ChampionsPage()
+
+
+def _inspect() -> Page:
+    from .inspect.screen import InspectPage
+
+    return InspectPage()
+
+
+def _step() -> Page:
+    from .step.screen import StepPage
+
+    return StepPage()
+
+
+def _studies() -> Page:
+    from .studies.screen import StudiesPage
+
+    return StudiesPage()
+
+
+class MemgpApp(Workspace):
     TITLE = "memgp"
-    MODES: ClassVar = {name: _page(name) for name in PAGES}
+    MODES: ClassVar = {
+        "train": _train,
+        "champions": _champions,
+        "inspect": _inspect,
+        "step": _step,
+        "studies": _studies,
+    }
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     CSS = "* { scrollbar-size: 1 1; } Footer { scrollbar-size: 0 0; }"
@@ -48,16 +73,6 @@ class MemgpApp(App[None]):
         key("q", "quit", "Quit; a run in progress and unsaved edits are kept", "quit"),
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
     ]
-
-    def __init__(self, champion: Champion | None = None, seed: int = 0, episode: Episode | None = None) -> None:
-        super().__init__()
-        self.library = Library()
-        self.session = Session(champion, seed, episode) if champion else None
-        self._executor: asyncio.Future[None] | None = None
-        # Screens with work in progress put here what must be done before the app ends.
-        self.before_quitting: list[Callable[[], Any]] = []
-        self._farewells: list[str] = []
-        self._verdict: tuple[Champion, asyncio.Future[Verdict]] | None = None
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [SAFE_SEGMENTS, *super().get_line_filters()]
@@ -81,46 +96,6 @@ class MemgpApp(App[None]):
         vars(self._driver)["write"] = lambda data: None
         with suppress(RuntimeError):  # the app has ended already
             loop.call_soon_threadsafe(self.call_later, self.action_quit)
-
-    def executor(self) -> asyncio.Future[None]:
-        """Done once the executor is loaded. That slows the screen for a second, so it starts on the first call."""
-        self._executor = self._executor or asyncio.ensure_future(self._load_executor())
-        return self._executor if self._executor.done() else asyncio.shield(self._executor)
-
-    async def _load_executor(self) -> None:
-        if await in_thread(must_compile):
-            self.notify(COMPILING, timeout=15)
-        await in_thread(lambda: load("thesis-4.5").trace().line_values(0))
-
-    async def action_go(self, page: str) -> None:
-        if isinstance(self.screen, Page) and page != self.current_mode:
-            self.clear_notifications()
-            await self.switch_mode(page)
-
-    async def open(self, champion: Champion, page: str = "inspect") -> None:
-        self.keep_edits()
-        self.session = Session(champion)
-        await self.action_go(page)
-
-    async def verdict(self, champion: Champion) -> Verdict:
-        """The verdict of the open champion, worked out once for all screens."""
-        if not self._verdict or self._verdict[0] is not champion:
-            self._verdict = champion, asyncio.ensure_future(in_thread(verify, champion))
-        return await asyncio.shield(self._verdict[1])
-
-    def keep_edits(self) -> None:
-        if self.session and self.session.unsaved:
-            try:
-                self.announce(f"Your edits are saved as {self.session.save(self.library).stem}.")
-            except InputError as error:
-                self.announce(
-                    f"Your edits could not be saved: {error} They were: {self.session.champion.agent.to_data()}"
-                )
-
-    def announce(self, message: str) -> None:
-        """A notice that is printed again after the app ends, in case it went unseen."""
-        self.notify(message, markup=False)
-        self._farewells.append(message)
 
     async def action_quit(self) -> None:
         self._farewells.clear()

@@ -1,7 +1,7 @@
 """What the five screens share: the bar of screens, the footer, and one table of keys for help and palette."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -9,8 +9,7 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Footer, Label
 
-if TYPE_CHECKING:
-    from .application import MemgpApp
+from .workspace import Workspace
 
 PAGES = ("train", "champions", "inspect", "step", "studies")
 
@@ -43,14 +42,15 @@ class Page(Screen[None]):
     """
 
     @property
-    def memgp(self) -> "MemgpApp":
-        return cast("MemgpApp", self.app)
+    def memgp(self) -> Workspace:
+        return cast(Workspace, self.app)
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="pages"):
             yield Label("memgp", id="brand")
             for number, page in enumerate(PAGES, 1):
-                yield _Tab(f"{number} {page.capitalize()}", name=page, classes="current" * (page == self.PAGE))
+                tab = _Tab(f"{number} {page.capitalize()}", name=page)
+                yield tab.set_class(page == self.PAGE, "current")
         yield from self.body()
         yield Footer(compact=True, show_command_palette=False)
 

@@ -1,0 +1,69 @@
+"""What the pages share: the library, the open champion and its verdict, the executor, and notices."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from textual.app import App
+
+from memgp.champions import Champion, Library, Verdict, load, verify
+from memgp.engine.execution import must_compile
+from memgp.tasks import Episode, InputError
+
+from ..words import COMPILING
+from .background import in_thread
+from .step.session import Session
+
+
+class Workspace(App[None]):
+    """The app as a page sees it. It knows no page; `MemgpApp` adds them."""
+
+    def __init__(self, champion: Champion | None = None, seed: int = 0, episode: Episode | None = None) -> None:
+        super().__init__()
+        self.library = Library()
+        self.session = Session(champion, seed, episode) if champion else None
+        self._executor: asyncio.Future[None] | None = None
+        # Screens with work in progress put here what must be done before the app ends.
+        self.before_quitting: list[Callable[[], Any]] = []
+        self._farewells: list[str] = []
+        self._verdict: tuple[Champion, asyncio.Future[Verdict]] | None = None
+
+    def executor(self) -> asyncio.Future[None]:
+        """Done once the executor is loaded. That slows the screen for a second, so it starts on the first call."""
+        self._executor = self._executor or asyncio.ensure_future(self._load_executor())
+        return self._executor if self._executor.done() else asyncio.shield(self._executor)
+
+    async def _load_executor(self) -> None:
+        if await in_thread(must_compile):
+            self.notify(COMPILING, timeout=15)
+        await in_thread(lambda: load("thesis-4.5").trace().line_values(0))
+
+    async def action_go(self, page: str) -> None:
+        if not self.screen.is_modal and page != self.current_mode:
+            self.clear_notifications()
+            await self.switch_mode(page)
+
+    async def open(self, champion: Champion, page: str = "inspect") -> None:
+        self.keep_edits()
+        self.session = Session(champion)
+        await self.action_go(page)
+
+    async def verdict(self, champion: Champion) -> Verdict:
+        """The verdict of the open champion, worked out once for all screens."""
+        if not self._verdict or self._verdict[0] is not champion:
+            self._verdict = champion, asyncio.ensure_future(in_thread(verify, champion))
+        return await asyncio.shield(self._verdict[1])
+
+    def keep_edits(self) -> None:
+        if self.session and self.session.unsaved:
+            try:
+                self.announce(f"Your edits are saved as {self.session.save(self.library).stem}.")
+            except InputError as error:
+                self.announce(
+                    f"Your edits could not be saved: {error} They were: {self.session.champion.agent.to_data()}"
+                )
+
+    def announce(self, message: str) -> None:
+        """A notice that is printed again after the app ends, in case it went unseen."""
+        self.notify(message, markup=False)
+        self._farewells.append(message)
