@@ -19,6 +19,7 @@ from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.errors import about, expect
 from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
+from memgp.tasks.task import is_built_in
 
 FORMAT = 1
 A_CHAMPION = "a Champion, such as load('copy-example')"
@@ -93,11 +94,6 @@ class Champion:
     @cached_property
     def _pruned(self) -> Program:
         return self._program.pruned()
-
-
-def is_built_in(kind: type) -> bool:
-    """Whether this class of task is memgp's own, whose code a user cannot have changed."""
-    return kind.__module__.startswith("memgp.tasks.")
 
 
 def _built_in_name(kind: type) -> str | None:

@@ -206,6 +206,11 @@ class ListTask(Task):
         return self.fitness == "actions"
 
 
+def is_built_in(kind: type) -> bool:
+    """Whether this class of task is memgp's own, whose code a user cannot have changed."""
+    return kind.__module__.startswith("memgp.tasks.")
+
+
 def check_shapes(task: Task, episode: Episode) -> Episode:
     """The episode, if its arrays fit each other and the task. The compiled executor takes that on trust."""
     if not isinstance(episode, Episode):

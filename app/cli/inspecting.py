@@ -82,7 +82,8 @@ def show(
     from itertools import groupby
 
     from memgp import champions
-    from memgp.champions.champion import champion_data, is_built_in, stored_verdict
+    from memgp.champions.champion import champion_data, stored_verdict
+    from memgp.tasks.task import is_built_in
 
     shown = TaskFlags(task_file=task_file).champion(champion)
     success, verdict = trained_success(shown), stored_verdict(shown)
@@ -163,7 +164,7 @@ def trace(
     if json:
         answer(json, trace_data(steps))
     elif csv:
-        print(trace_csv(steps), end="")
+        say(trace_csv(steps).removesuffix("\n"))
     else:
         say(*_trace_lines(steps))
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from memgp.champions import verify
 from memgp.champions.champion import FORMAT as CHAMPION_FORMAT
-from memgp.champions.champion import is_built_in, parse_champion
+from memgp.champions.champion import parse_champion
 from memgp.champions.exchange.traces import to_csv
 from memgp.champions.training import solved_after
 from memgp.engine.runtime.data import parse_document, to_json, typed
@@ -19,6 +19,7 @@ from memgp.tasks import InputError
 from memgp.tasks.errors import about
 from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import source_of, task_types
+from memgp.tasks.task import is_built_in
 
 from .plan import Cell, Plan
 

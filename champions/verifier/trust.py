@@ -11,9 +11,9 @@ import numpy as np
 
 from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.episode import Move
+from memgp.tasks.task import is_built_in
 from memgp.tasks.teacher import ListMemory
 
-from ..champion import is_built_in
 from .sampling import sized_episodes, spot_checks
 
 _ONLY_FOR_DISPLAY = {"name", "sequence_hint", "show_item", "from_words", "from_rows"}

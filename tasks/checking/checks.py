@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import numpy as np
 
 from ..errors import InputError, expect
-from ..task import A_TASK, Task
-from .faults import OF_DECLARATIONS, OF_EPISODES, Fault, is_built_in
+from ..task import A_TASK, Task, is_built_in
+from .faults import OF_DECLARATIONS, OF_EPISODES, Fault
 from .sample import Sample
 
 # Held by whoever borrows the global generators, so that threads do not disturb each other.

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..episode import Episode
 from ..errors import quoted, unknown
-from ..task import Task
+from ..task import Task, is_built_in
 from ..teacher import Action, ListMemory
 from .sample import Sample
 
@@ -22,10 +22,6 @@ class Fault(NamedTuple):
 
     message: str
     fatal: bool = True
-
-
-def is_built_in(kind: type) -> bool:
-    return kind.__module__.startswith(f"{__package__}.")
 
 
 def _name(task: Task) -> Fault | None:

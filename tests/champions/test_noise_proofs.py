@@ -56,7 +56,7 @@ def test_so_does_a_program_of_any_instructions(seed):
         for op in rng.integers(0, ops.SQRT + 1, 10).tolist():
             operands = rng.integers(0, 2 + len(builder.instructions), arities.get(op, 2)).tolist()
             last = builder.emit(op, *operands, value=float(rng.choice([0, 1, -2.5, 1e308, np.inf])))
-        check_settled_intervals(builder.finish(range(last - 3, last + 1), ops.ABSENT, (), ()).pruned(), seed)
+        check_settled_intervals(builder.finish(range(last - 3, last + 1), ()).pruned(), seed)
 
 
 def test_the_bundled_champion_is_proven():
