@@ -1,6 +1,7 @@
 """A recurrent linear program: instructions on registers that keep their values from step to step."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -49,6 +50,7 @@ class LinearProgram:
 
     method: ClassVar[str] = "linear"
     file_key: ClassVar[str] = "program"
+    lists_lines: ClassVar[bool] = True
 
     statements: tuple[Statement, ...]
     registers: int = 4
@@ -144,6 +146,21 @@ class LinearProgram:
         terms = [f"{number(weight)} * R{register}'" for register, weight in enumerate(readout.weights) if weight]
         total = " + ".join([number(readout.bias), f"{number(readout.input_weight)} * u", *terms])
         return {"u": scaled_input, **formulas, "y": total.replace("+ -", "- "), "output": output}
+
+    def diagram(self, task: Task) -> str | None:
+        return None
+
+    def editable(self, task: Task) -> dict[str, str] | None:
+        return None
+
+    def edited(self, texts: Mapping[str, str], task: Task) -> Self:
+        raise InputError("only trees are edited as text. A linear program is plain JSON in its file.")
+
+    def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
+        after = list(before)
+        for statement, value in zip(self.statements[: line + 1], line_values, strict=False):
+            after[statement.target] = value
+        return after
 
     def to_data(self) -> Any:
         texts = [statement.text(statement.operand) for statement in self.statements]

@@ -1,6 +1,6 @@
 """A NEAT network, which runs as neat-python's own `RecurrentNetwork` or `FeedForwardNetwork` does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
@@ -17,6 +17,7 @@ from ..runtime.layout import Layout, thesis_layout
 from ..runtime.program import ABSENT, COPY, MUL, WEIGH, Builder, Program
 from ..search.settings import Settings
 from .functions import ACTIVATIONS, AGGREGATIONS, SPELLINGS
+from .wiring import wiring
 
 MAX_GENES, MAX_MEDIAN_LINKS, MAX_INSTRUCTIONS = 10_000, 50, 500_000
 
@@ -43,6 +44,7 @@ class Network:
 
     method: ClassVar[str] = "neat"
     file_key: ClassVar[str] = "network"
+    lists_lines: ClassVar[bool] = False
 
     outputs: dict[str, int]
     neurons: tuple[Neuron, ...]
@@ -110,6 +112,10 @@ class Network:
         lines = [register for neuron in self.neurons for register in registers[neuron.id]] if shown else []
         return builder.finish([*deciding, *state], lines)
 
+    def is_idle(self, neuron: Neuron) -> bool:
+        """In a recurrent network, a neuron with no input stays 0, whatever its bias."""
+        return not self._incoming[neuron.id] and not self.feed_forward
+
     def is_delayed(self, link: Link) -> bool:
         return link.source >= 0 and not self.feed_forward
 
@@ -153,6 +159,18 @@ class Network:
             reached |= new
         neurons = tuple(neuron for neuron in self.neurons if neuron.id in reached)
         return replace(self, neurons=neurons, links=tuple(link for link in links if link.target in reached))
+
+    def diagram(self, task: Task) -> str | None:
+        return wiring(self, task)
+
+    def editable(self, task: Task) -> dict[str, str] | None:
+        return None
+
+    def edited(self, texts: Mapping[str, str], task: Task) -> Self:
+        raise InputError("only trees are edited as text. A network is plain JSON in its file.")
+
+    def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
+        return None
 
     def to_data(self) -> Any:
         return msgspec.json.decode(msgspec.json.encode(self))

@@ -1,5 +1,6 @@
 """What trees, networks and linear programs have in common."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from memgp.tasks import Task
@@ -18,6 +19,8 @@ class Agent(Protocol):
     method: ClassVar[str]
     # The key of the champion file that holds the agent.
     file_key: ClassVar[str]
+    # Whether `show` prints the listing unasked.
+    lists_lines: ClassVar[bool]
 
     @property
     def size(self) -> int:
@@ -30,6 +33,18 @@ class Agent(Protocol):
 
     def formulas(self, task: Task) -> dict[str, str]:
         """Each part in infix form, with the task's input names."""
+
+    def diagram(self, task: Task) -> str | None:
+        """A drawing in text, if it has one besides its listing."""
+
+    def editable(self, task: Task) -> dict[str, str] | None:
+        """Infix text for each role, empty where it has none; or None if it is not edited as text."""
+
+    def edited(self, texts: Mapping[str, str], task: Task) -> Self:
+        """The agent that such texts describe."""
+
+    def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
+        """The states part-way through a step, or None if they all change at its end."""
 
     def to_data(self) -> Any: ...
 

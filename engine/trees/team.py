@@ -1,5 +1,6 @@
 """A team: a tree for each role."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -22,6 +23,7 @@ class Team:
 
     method: ClassVar[str] = "trees"
     file_key: ClassVar[str] = "trees"
+    lists_lines: ClassVar[bool] = False
 
     trees: dict[str, Expr]
 
@@ -56,6 +58,24 @@ class Team:
 
     def formulas(self, task: Task) -> dict[str, str]:
         return {role: formula(tree, task.input_names) for role, tree in self.trees.items()}
+
+    def diagram(self, task: Task) -> str | None:
+        return None
+
+    def editable(self, task: Task) -> dict[str, str] | None:
+        texts = {role: formula(tree, task.input_names, exact=True) for role, tree in self.trees.items()}
+        return {role: texts.get(role, "") for role in thesis_layout(task).roles}
+
+    def edited(self, texts: Mapping[str, str], task: Task) -> Self:
+        trees = {}
+        for role, text in texts.items():
+            if text.strip():
+                with about(role):
+                    trees[role] = str(parse_tree(text, task.input_names, infix=True))
+        return self.from_data(trees, task)
+
+    def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
+        return None
 
     def to_data(self) -> dict[str, str]:
         return {role: str(tree) for role, tree in self.trees.items()}
