@@ -15,7 +15,8 @@ def describe(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "there is not enough memory for this. Use a smaller population, or fewer or shorter episodes."
     if isinstance(error, OSError):
-        return f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}."
+        cause = error.strerror or error
+        return f"{error.filename}: {cause}." if error.filename else f"{cause}."
     if os.environ.get("MEMGP_DEBUG"):
         raise error
     return f"a fault in memgp ({type(error).__name__}: {error}). Set MEMGP_DEBUG=1 for a traceback to report."

@@ -15,11 +15,20 @@ OVERTURNED = (
     "Try more training episodes, or another seed."
 )
 VERDICT_SIGNS = {"proven": "✓", "fails": "✗", "unknown": "?"}
-_SIZE_UNITS = {"trees": "nodes", "neat": "neurons and links", "linear": "instructions"}
+_MOST_NAMES = 3
 
 
 def size_of(champion: "Champion") -> str:
-    return f"{champion.nodes} {_SIZE_UNITS[champion.method]}"
+    from memgp.engine.search.method import method_named
+
+    return f"{champion.nodes} {method_named(champion.method).size_unit}"
+
+
+def a_few(names: Sequence[str]) -> str:
+    """The names, or the first of many."""
+    if len(names) <= _MOST_NAMES:
+        return ", ".join(names)
+    return f"{names[0]} and {len(names) - 1} more"
 
 
 def plural(count: int, noun: str) -> str:
@@ -33,26 +42,34 @@ def ending(champion: "Champion") -> str:
 
 def percent(value: float) -> str:
     """Never 100% for less."""
-    return f"{min(value, 99.9) if value < 100 else value:.1f}".removesuffix(".0") + "%"
+    if value < 100:
+        value = min(value, 99.9)
+    return f"{value:.1f}".removesuffix(".0") + "%"
 
 
 def trained_success(champion: "Champion") -> float | None:
     from memgp.champions.champion import changed_since_scored
 
-    success = None if changed_since_scored(champion) else champion.record.get("training", {}).get("success")
-    return float(success) if isinstance(success, int | float) and 0 <= success <= 100 else None
+    if changed_since_scored(champion):
+        return None
+    success = champion.record.get("training", {}).get("success")
+    is_percentage = isinstance(success, int | float) and 0 <= success <= 100
+    return float(success) if is_percentage else None
 
 
 def nmse_rows(assessment: "Assessment") -> list[list[str]]:
-    header = ["NMSE", *assessment.nmse["champion"]]
-    return [
-        header,
-        *([model, *(f"{value:.3g}" for value in scores.values())] for model, scores in assessment.nmse.items()),
-    ]
+    rows = [["NMSE", *assessment.nmse["champion"]]]
+    for model, scores in assessment.nmse.items():
+        rows.append([model, *(f"{value:.3g}" for value in scores.values())])
+    return rows
 
 
 def columns(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
-    return [(indent + "  ".join(row)).rstrip() for row in padded]
+    return [(indent + "  ".join(map(_padded, row, widths))).rstrip() for row in cells]
+
+
+def _padded(text: str, width: int) -> str:
+    """Like `ljust`, for characters of any width on the screen."""
+    return text + " " * (width - cell_len(text))

@@ -1,4 +1,4 @@
-"""Task options: how they are declared, checked, and read from text."""
+"""Options of tasks and of the search: how they are declared, checked, and read from text."""
 
 import dataclasses
 import math
@@ -34,6 +34,27 @@ class Option:
     low: float = -math.inf
     high: float = math.inf
     choices: tuple[str, ...] = ()
+    # Whether users give a file's path, and the value is that file's text.
+    is_file: bool = False
+    # A second name for its flag.
+    alias: str | None = None
+
+    @property
+    def kind(self) -> type:
+        """The type of its values. With no default, an option with bounds is a whole number, and any other is text."""
+        if self.default is not None:
+            return type(self.default)
+        return int if math.isfinite(self.low) or math.isfinite(self.high) else str
+
+    def field(self) -> Any:
+        """This option as a field of a dataclass."""
+        return dataclasses.field(default=self.default, metadata={"option": self})
+
+    def read_given(self, name: str, value: object) -> Any:
+        """Like `read`, but an option with no default is checked too, as a value of its `kind`."""
+        if self.default is None:
+            return dataclasses.replace(self, default=self.kind()).read(name, value)
+        return self.read(name, value)
 
     def read(self, name: str, value: object) -> Any:
         """The checked value, from a value of the right type or from its text."""
@@ -87,7 +108,7 @@ def option(
     choices: tuple[str, ...] = (),
 ) -> Any:
     """Declare a task option: a bool, an int, a float, a Span, or one of some `choices`."""
-    return dataclasses.field(default=default, metadata={"option": Option(default, help, low, high, choices)})
+    return Option(default, help, low, high, choices).field()
 
 
 def parse_assignments(pairs: Iterable[str]) -> dict[str, str]:

@@ -3,14 +3,13 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError
 
-from . import exchanging, forecasting, inspecting, studying, training
-from .flags import NO_TASK_FLAGS, ChampionName, Seed, SequenceFile, TaskFiles, TaskFlags, flag, load_task_files
-from .output import notice
+from .flags import TaskFiles, flag, load_task_files
+from .output import need_terminal, notice
 
 BAD_INPUT, CLOSED_PIPE = 2, 141
 
@@ -32,61 +31,44 @@ cli = App(
 )
 
 
-def _need_terminal() -> None:
-    from memgp.tasks import InputError
-
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError("the app needs a terminal. In a script, use the commands: see `memgp --help`.")
-
-
 @cli.default
 def open_app(*, task_file: TaskFiles = None) -> int:
     from ..tui.application import MemgpApp
 
     load_task_files(task_file)
-    _need_terminal()
+    need_terminal()
     return MemgpApp().run_to_end()
 
 
-def step(
-    champion: ChampionName, /, *, seed: Seed = 0, sequence: SequenceFile = None, task: TaskFlags = NO_TASK_FLAGS
-) -> int:
-    """Open a champion in the app's stepper."""
-    from memgp.tasks.reading.sequence import read_sequence
-    from memgp.tasks.task import SEED
-
-    from ..tui.application import MemgpApp
-
-    opened = task.champion(champion)
-    episode = read_sequence(opened.task, sequence) if sequence else None
-    app = MemgpApp(opened, SEED.read("seed", seed), episode)
-    _need_terminal()
-    return app.run_to_end()
-
-
 def completion(shell: Annotated[Literal["bash", "zsh", "fish"], flag("Your shell.")], /) -> None:
-    """Print the script for shell completion, to be sourced at start-up."""
     print(cli.generate_completion(shell=shell))
 
 
-_COMMANDS: dict[str, Callable[..., int | None]] = {
-    "train": training.train,
-    "resume": training.resume,
-    "list": inspecting.list_champions,
-    "show": inspecting.show,
-    "step": step,
-    "test": inspecting.test,
-    "trace": inspecting.trace,
-    "simplify": inspecting.simplify,
-    "verify": inspecting.verify,
-    "import": exchanging.import_champions,
-    "export": exchanging.export,
-    "forecast": forecasting.forecast,
-    "study": studying.study,
-    "completion": completion,
+# A command's module is loaded only when it is used, as its flags may come from the tasks and the settings.
+_COMMANDS = {
+    "train": ("training:train", "Train a champion. Ctrl-C saves the best so far."),
+    "resume": ("training:resume", "Go on from a checkpoint, to the very champion of an unbroken run."),
+    "list": ("inspecting:list_champions", "List your champions and the bundled ones."),
+    "show": ("inspecting:show", "Show a champion's formulas."),
+    "step": ("stepping:step", "Open a champion in the app's stepper."),
+    "test": ("inspecting:test", "Measure a champion's success on fresh episodes."),
+    "trace": ("tracing:trace", "Print every step of one episode."),
+    "simplify": ("inspecting:simplify", "Save a smaller champion that does the same. The original is kept."),
+    "verify": (
+        "inspecting:verify",
+        "Prove a champion right at every depth or length, or find where it first fails (exit status 1).",
+    ),
+    "import": (
+        "exchanging:import_champions",
+        "Turn DEAP's trees or neat-python's networks into champion files. Nothing in them is run.",
+    ),
+    "export": ("exchanging:export", "Write a champion as Python, LaTeX, a Graphviz drawing or DEAP text."),
+    "forecast": ("forecasting:forecast", "Evolve a linear program that forecasts a series of your own."),
+    "study": ("studying:study", "Run a grid of tasks, methods and seeds, and write a report."),
+    "completion": ("commands:completion", "Print the script for shell completion, to be sourced at start-up."),
 }
-for _order, (_name, _function) in enumerate(_COMMANDS.items()):
-    cli.command(_function, name=_name, sort_key=_order)
+for _order, (_name, (_function, _help)) in enumerate(_COMMANDS.items()):
+    cli.command(f"{__package__}.{_function}", name=_name, help=_help, sort_key=_order)
 
 
 def run(arguments: Sequence[str] | None) -> int:

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from ..words import plural
-from .flags import NO_TASK_FLAGS, ChampionName, Json, TaskFiles, TaskFlags, flag, load_task_files
+from .flags import ChampionName, Json, TaskFiles, flag, load_task_files
 from .output import answer, progress_bar, warn_if_compiling
+from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 if TYPE_CHECKING:
     from memgp.champions import Champion
@@ -28,7 +29,6 @@ def import_champions(
     json: Json = False,
     options: TaskFlags = NO_TASK_FLAGS,
 ) -> None:
-    """Turn DEAP's trees or neat-python's networks into champion files. Nothing in them is run."""
     from memgp.champions.exchange.choosing import choose
     from memgp.champions.exchange.importing import champions_of, read_file, save_in_folder
 
@@ -85,7 +85,6 @@ def export(
     json: Json = False,
     task_file: TaskFiles = None,
 ) -> None:
-    """Write a champion as Python, LaTeX, a Graphviz drawing or DEAP text."""
     from memgp import champions
     from memgp.champions.exchange.formats import SUFFIXES
     from memgp.champions.library import locate

@@ -1,13 +1,11 @@
-"""Flags that several commands share. Values stay text here: the library checks them, with its own messages."""
+"""Flags that several commands share. `memgp --help` loads this module, so it imports nothing heavy."""
 
-from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Annotated, Any
+import os
+from collections.abc import Mapping
+from dataclasses import make_dataclass
+from typing import Annotated, Any
 
-from cyclopts import Group, Parameter
-
-if TYPE_CHECKING:
-    from memgp.champions import Champion
-    from memgp.tasks import Task
+from cyclopts import Parameter
 
 
 def flag(help: str, **more: Any) -> Parameter:
@@ -16,6 +14,11 @@ def flag(help: str, **more: Any) -> Parameter:
 
 def switch(help: str, **more: Any) -> Parameter:
     return flag(help, negative=(), **more)
+
+
+def flag_set(annotations: Mapping[str, Any]) -> Any:
+    """A dataclass with a flag for each annotation. A flag that is not given is None."""
+    return make_dataclass("Flags", [(name, kind, None) for name, kind in annotations.items()], kw_only=True)
 
 
 Json = Annotated[bool, switch("Print one JSON object.")]
@@ -31,63 +34,10 @@ TaskFiles = Annotated[
 ]
 
 
-@Parameter(name="*", group=Group("Task options", sort_key=9))
-@dataclass(kw_only=True)
-class TaskFlags:
-    depth: Annotated[str | None, flag("Turns (recall) or signals (classification). Default: 4.", metavar="N")] = None
-    corridor: Annotated[str | None, flag("recall: steps in a corridor. Default: 10-20.", metavar="RANGE")] = None
-    left: Annotated[
-        str | None, flag("recall: a left turn's value, 0 or -1.", allow_leading_hyphen=True, metavar="N")
-    ] = None
-    gap: Annotated[str | None, flag("classification: zeros between signals. Default: 10-20.", metavar="RANGE")] = None
-    noise: Annotated[str | None, flag("classification: draw each zero from [-B, B].", metavar="B")] = None
-    length: Annotated[str | None, flag("Words (copy, 10-20) or test bits (parity, 6-7).", metavar="RANGE")] = None
-    bits: Annotated[str | None, flag("copy: bits in a word. Default: 8.", metavar="N")] = None
-    modified: Annotated[bool | None, flag("recall, copy: the thesis's version without zeros.")] = None
-    full_vector: Annotated[bool | None, switch("copy: the word's bits are inputs too.")] = None
-    reverse: Annotated[bool | None, flag("recall, copy: give the items back last first.")] = None
-    fitness: Annotated[str | None, flag("Score the teacher's actions, or the outcome.", metavar="actions|outcome")] = (
-        None
-    )
-    option: Annotated[list[str], switch("Any other option of the task.", metavar="NAME=VALUE")] = field(
-        default_factory=list
-    )
-    task_file: TaskFiles = None
-
-    def options(self) -> dict[str, Any]:
-        from memgp.tasks.options import parse_assignments
-
-        chosen = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in ("option", "task_file")}
-        return {name: value for name, value in chosen.items() if value is not None} | parse_assignments(self.option)
-
-    def task(self, name: str) -> "Task":
-        """The task of that name, or the one in that Python file."""
-        from memgp.tasks import InputError, load_task_file, make_task
-
-        load_task_files(self.task_file)
-        if name.endswith(".py"):
-            kinds = load_task_file(name)
-            if len(kinds) > 1:
-                raise InputError(f"{name} defines {len(kinds)} tasks. Name one, and give the file with --task-file.")
-            name = kinds[0].name
-        if name == "series":
-            raise InputError("a series comes from a file. Use `memgp forecast FILE.csv`.")
-        return make_task(name, **self.options())
-
-    def champion(self, name: str) -> "Champion":
-        from memgp.champions import load
-
-        load_task_files(self.task_file)
-        return load(name).with_options(**self.options())
-
-
-NO_TASK_FLAGS = TaskFlags()
-
-
 def load_task_files(paths: list[str] | None) -> None:
-    import os
-
     from memgp.tasks import load_task_file
 
-    for path in filter(None, [*os.environ.get("MEMGP_TASK_FILE", "").split(os.pathsep), *(paths or ())]):
-        load_task_file(path)
+    from_environment = os.environ.get("MEMGP_TASK_FILE", "").split(os.pathsep)
+    for path in [*from_environment, *(paths or ())]:
+        if path:
+            load_task_file(path)

@@ -19,6 +19,13 @@ def notice(text: str) -> None:
     print(harmless(text), file=sys.stderr, flush=True)
 
 
+def need_terminal() -> None:
+    from memgp.tasks import InputError
+
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("the app needs a terminal. In a script, use the commands: see `memgp --help`.")
+
+
 def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
     """The data with --json, and else the lines."""
     from memgp.engine.runtime.data import to_json
@@ -37,7 +44,8 @@ def warn_if_compiling(method: str | None = None) -> None:
     from memgp.engine.runtime.execution import must_compile
     from memgp.engine.search.method import method_named
 
-    if method_named(method).must_compile() if method else must_compile():
+    check = method_named(method).must_compile if method else must_compile
+    if check():
         notice(COMPILING)
 
 

@@ -1,10 +1,15 @@
 """`study`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from ..words import columns, plural
 from .flags import Json, TaskFiles, flag, load_task_files, switch
 from .output import answer, notice, progress_bar, warn_if_compiling
+
+if TYPE_CHECKING:
+    from ..study.folder import Study
+    from ..study.runner import Runner
+    from ..study.tables import Table
 
 RUNS_CRASHED, INTERRUPTED = 1, 130
 _MOST_COMPARISONS = 12
@@ -24,47 +29,63 @@ def study(
     json: Json = False,
     task_file: TaskFiles = None,
 ) -> int:
-    """Run a grid of tasks, methods and seeds, and write a report."""
     from ..study.cluster import ClusterError
     from ..study.folder import Study
     from ..study.plan import RUNS, read_plan
-    from ..study.report import remarks, write_report
     from ..study.runner import JOBS, Runner
 
     load_task_files(task_file)
-    runs, jobs = runs if runs is None else RUNS.read("runs", runs), jobs if jobs is None else JOBS.read("jobs", jobs)
+    if runs is not None:
+        runs = RUNS.read("runs", runs)
+    if jobs is not None:
+        jobs = JOBS.read("jobs", jobs)
     opened = Study.start(read_plan(plan), out)
     missing = opened.missing(runs, only)
     if missing and not scheduler:
-        warn_if_compiling("trees")
+        first_cell, _ = missing[0]
+        warn_if_compiling(first_cell.settings["method"])
     how_to_go_on = f"Any finished runs are in {out}, and the same command does the rest."
     try:
-        with progress_bar("runs", len(missing)) as show:
-            for done, (cell, seed, error) in enumerate(Runner(opened, missing, jobs, scheduler, notice), 1):
-                show(done, cell.name)
-                if error:
-                    notice(f"{cell.name}, seed {seed}: {error}")
+        _do_runs(Runner(opened, missing, jobs, scheduler, notice), len(missing))
     except KeyboardInterrupt:
         notice(f"Stopped. {how_to_go_on}")
         return INTERRUPTED
     except ClusterError as error:
         raise ClusterError(f"{error} {how_to_go_on}") from None
+    _report(opened, len(missing) - len(opened.errors), json)
+    return RUNS_CRASHED if opened.errors else 0
 
-    found, lines = write_report(opened), []
-    for table in found:
-        rows, more = table.rows, []
-        if table.name == "comparisons" and len(rows) > _MOST_COMPARISONS:
-            rows = sorted(rows, key=lambda row: float(row[-1]))[:_MOST_COMPARISONS]
-            more = [f"... and {len(table.rows) - len(rows)} more in the report."]
-        lines += [table.caption, *columns([table.header, *rows], "  "), *more, ""]
-    total, report = sum(map(len, opened.results.values())), opened.folder / "report.md"
+
+def _do_runs(runner: "Runner", count: int) -> None:
+    with progress_bar("runs", count) as show:
+        for done, (cell, seed, error) in enumerate(runner, 1):
+            show(done, cell.name)
+            if error:
+                notice(f"{cell.name}, seed {seed}: {error}")
+
+
+def _report(study: "Study", new_runs: int, json: bool) -> None:
+    from ..study.report import remarks, write_report
+
+    tables = write_report(study)
+    total, report = sum(map(len, study.results.values())), study.folder / "report.md"
     data = {
-        "path": str(opened.folder),
+        "path": str(study.folder),
         "report": str(report),
         "runs": total,
-        "new_runs": len(missing) - len(opened.errors),
+        "new_runs": new_runs,
+        "errors": len(study.errors),
+        "tables": {table.name: [dict(zip(table.header, row, strict=True)) for row in table.rows] for table in tables},
     }
-    tables = {table.name: [dict(zip(table.header, row, strict=True)) for row in table.rows] for table in found}
-    summary = f"{plural(total, 'run')}, {data['new_runs']} of them new. The report, with curves, is {report}."
-    answer(json, data | {"errors": len(opened.errors), "tables": tables}, *lines, *remarks(opened), summary)
-    return RUNS_CRASHED if opened.errors else 0
+    lines = [line for table in tables for line in _table_lines(table)]
+    summary = f"{plural(total, 'run')}, {new_runs} of them new. The report, with curves, is {report}."
+    answer(json, data, *lines, *remarks(study), summary)
+
+
+def _table_lines(table: "Table") -> list[str]:
+    """Of many comparisons, only those with the least p."""
+    rows, more = table.rows, []
+    if table.name == "comparisons" and len(rows) > _MOST_COMPARISONS:
+        rows = sorted(rows, key=lambda row: float(row[-1]))[:_MOST_COMPARISONS]
+        more = [f"... and {len(table.rows) - len(rows)} more in the report."]
+    return [table.caption, *columns([table.header, *rows], "  "), *more, ""]

@@ -80,12 +80,7 @@ class Study:
         with about(path):
             identity = typed(parse_document(text, "study", FORMAT), _Identity)
             for cell in identity.cells:
-                if (
-                    Path(cell.name).name != cell.name
-                    or cell.name == ".."
-                    or not cell.seeds
-                    or "method" not in cell.settings
-                ):
+                if not _is_sound(cell):
                     raise InputError("a cell is damaged. Start the study again in a new folder.")
         return cls(path.parent, identity)
 
@@ -100,16 +95,14 @@ class Study:
                     f"{folder} holds the results of another plan, kept in its plan.toml. Choose a new folder."
                 )
             return study
-        for name in ("plan.toml", "runs.csv", "curves.csv", "report.md", "champions", "figures", "tables"):
-            if (folder / name).exists() and not (name == "plan.toml" and read_text(folder / name) == plan.text):
-                raise InputError(f"{folder} holds a {name} that is not this study's. Choose a new folder.")
+        _refuse_to_overwrite(folder, plan)
         write_text(folder / "plan.toml", plan.text)
         write_text(folder / "study.json", to_json({"format": FORMAT, "kind": "study", **asdict(identity)}, indent=1))
         return cls(folder, identity)
 
     def missing(self, runs: int | None = None, only: list[str] | None = None) -> list[tuple[Cell, int]]:
         """The runs still to do, seed by seed, in the cells whose names hold every word of `only`."""
-        cells = [cell for cell in self.cells if all(f"-{word.lower()}-" in f"-{cell.name}-" for word in only or ())]
+        cells = [cell for cell in self.cells if all(_has_word(cell, word) for word in only or ())]
         if not cells:
             raise InputError(f"no cell's name has {' and '.join(only or ())}. One name is {self.cells[0].name}.")
         wanted = [(at, cell, seed) for cell in cells for at, seed in enumerate(cell.seeds_for(runs))]
@@ -175,6 +168,24 @@ class Study:
         write_text(
             self.folder / "curves.csv", to_csv([("cell", "seed", "generation", "best", "mean", "success"), *rows])
         )
+
+
+def _is_sound(cell: Cell) -> bool:
+    stays_in_folder = Path(cell.name).name == cell.name and cell.name != ".."
+    return stays_in_folder and bool(cell.seeds) and "method" in cell.settings
+
+
+def _has_word(cell: Cell, word: str) -> bool:
+    return f"-{word.lower()}-" in f"-{cell.name}-"
+
+
+def _refuse_to_overwrite(folder: Path, plan: Plan) -> None:
+    for name in ("plan.toml", "runs.csv", "curves.csv", "report.md", "champions", "figures", "tables"):
+        if not (folder / name).exists():
+            continue
+        is_this_plan = name == "plan.toml" and read_text(folder / name) == plan.text
+        if not is_this_plan:
+            raise InputError(f"{folder} holds a {name} that is not this study's. Choose a new folder.")
 
 
 def _of_built_in_task(cell: Cell) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
-from memgp.champions import train
+from memgp.champions import Champion, train
 from memgp.champions.champion import champion_text
 from memgp.engine.objectives.forecast import assess
 from memgp.engine.runtime.execution import affordable
@@ -21,15 +21,24 @@ def run_once(request: Any, inbox: Inbox) -> Iterator[str]:
     cell, seed = Cell(**request["cell"]), request["seed"]
     task = task_from_data(cell.task)
     champion = train(task, **cell.settings, seed=seed)
-    longer = {str(size): replace(champion, task=task.sized(size)) for size in cell.test_at}
     record = {
         "cell": cell.name,
         "seed": seed,
         "nodes": champion.nodes,
         "verdict": champion.record["verdict"]["status"],
-        "tests": {size: c.test(affordable(c.task, _LONGER_EPISODES), seed).success for size, c in longer.items()},
+        "tests": {str(size): _success_at(size, champion, seed) for size in cell.test_at},
     }
-    if isinstance(task, Forecast):
-        assessment = assess(champion.agent.compile(task), task)
-        record |= {"nmse": assessment.nmse["champion"], "predicted": assessment.predicted}
+    if task.wants == "forecast":
+        record |= _forecast_record(champion)
     yield champion_text(replace(champion, record=champion.record | {"study": record}))
+
+
+def _success_at(size: int, champion: Champion, seed: int) -> float:
+    task = champion.task.sized(size)
+    return replace(champion, task=task).test(affordable(task, _LONGER_EPISODES), seed).success
+
+
+def _forecast_record(champion: Champion) -> dict[str, Any]:
+    task = cast(Forecast, champion.task)
+    assessment = assess(champion.agent.compile(task), task)
+    return {"nmse": assessment.nmse["champion"], "predicted": assessment.predicted}

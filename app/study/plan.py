@@ -19,11 +19,17 @@ from memgp.tasks.options import Option
 from memgp.tasks.registry import task_to_data
 from memgp.tasks.task import SEED
 
+from ..options import with_files_read
+
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("plans").glob("*.toml"))}
 RUNS = Option(20, "Runs in each cell", 1, 10_000)
+_TEST_SIZE = Option(1, "A further size to test at", 1, 100_000)
 MAX_CELLS, MAX_RUNS = 1000, 100_000
 # Keys whose lists are not axes of the grid.
 _PER_CELL = ("runs", "seeds", "test_at")
+_SETTINGS = [key for key in Settings.rules() if key != "seed"]
+# The settings that name a cell's learner.
+_LEARNER = ("method", "ops", "search")
 
 
 @dataclass(frozen=True)
@@ -43,8 +49,10 @@ class Cell:
 
     def seeds_for(self, runs: int | None) -> list[int]:
         """The plan's seeds, cut or continued to that many."""
-        following = range(max(self.seeds) + 1, max(self.seeds) + 1 + (runs or 0))
-        return [*self.seeds, *following][:runs]
+        if runs is None:
+            return list(self.seeds)
+        next_seed = max(self.seeds) + 1
+        return [*self.seeds, *range(next_seed, next_seed + runs)][:runs]
 
 
 @dataclass(frozen=True)
@@ -66,19 +74,23 @@ def read_plan(plan: str) -> Plan:
         return Plan(path.stem, text, _cells(text, path.parent))
 
 
-def _cells(text: str, folder: Path) -> list[Cell]:
+def _grids(text: str) -> list[dict[str, Any]]:
+    """Each grid, with the keys at the top of the file that it does not set itself."""
     try:
         shared = _normal(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid TOML ({str(error)[:200]}).") from None
-    grids = shared.pop("grid", [{}])
-    grids = grids if isinstance(grids, list) else [grids]
+    grids = _listed(shared.pop("grid", [{}]))
     if not grids or not all(isinstance(grid, dict) for grid in grids):
         raise InputError("write each grid as a table that begins with [[grid]].")
+    return [shared | _normal(grid) for grid in grids]
+
+
+def _cells(text: str, folder: Path) -> list[Cell]:
     cells: dict[str, Cell] = {}
-    for number, grid in enumerate(grids, 1):
+    for number, grid in enumerate(_grids(text), 1):
         with about(f"grid {number}"):
-            for cell in _grid(shared | _normal(grid), folder):
+            for cell in _cells_of(grid, folder):
                 if cells.setdefault(cell.name, cell) != cell:
                     raise InputError(f"the cell {cell.name} stands twice, with other seeds or tests. Keep one.")
         if len(cells) > MAX_CELLS or sum(len(cell.seeds) for cell in cells.values()) > MAX_RUNS:
@@ -94,51 +106,82 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _grid(grid: dict[str, Any], folder: Path) -> list[Cell]:
+def _cells_of(grid: dict[str, Any], folder: Path) -> list[Cell]:
     """A key that only some of the grid's tasks or methods have is left out for the others."""
+    _check_keys(grid)
+    points, seeds = _points(grid), _seeds(grid)
+    test_at = [_TEST_SIZE.read("test_at", size) for size in _listed(grid.get("test_at", []))]
+    cells = []
+    for point in points:
+        task = _task_at(point)
+        settings = _settings_at(point, task, folder)
+        for size in test_at:
+            task.sized(size)  # refuses a size that the task cannot have
+        cells.append(_cell(task, settings, seeds, test_at))
+    return cells
+
+
+def _check_keys(grid: dict[str, Any]) -> None:
     if "task" not in grid:
         raise InputError('name a task, such as task = "recall" or task = ["recall", "copy"].')
-    settings_keys = [key for key in Settings.rules() if key != "seed"]
     options = {key for name in _listed(grid["task"]) for key in make_task(str(name)).rules()}
-    for key in grid.keys() - {"task", *_PER_CELL, *settings_keys, *options}:
-        raise unknown("key", key, ["task", *_PER_CELL, *settings_keys, *sorted(options)])
+    known = ["task", *_PER_CELL, *_SETTINGS, *sorted(options)]
+    for key in grid:
+        if key not in known:
+            raise unknown("key", key, known)
+
+
+def _points(grid: dict[str, Any]) -> list[dict[str, Any]]:
+    """Every way to take one value from each list."""
     axes = {key: _listed(value) for key, value in grid.items() if key not in _PER_CELL}
     if not 0 < math.prod(map(len, axes.values())) <= MAX_CELLS:
         raise InputError(f"a grid has from 1 to {MAX_CELLS:,} cells, so no list may be empty or that long.")
-    if "seeds" in grid:
-        seeds = list(dict.fromkeys(SEED.read("seeds", seed) for seed in _listed(grid["seeds"])))
-        RUNS.read("the number of seeds", len(seeds))
-    else:
-        seeds = list(range(RUNS.read("runs", grid.get("runs", RUNS.default))))
-    cells = []
-    for values in product(*axes.values()):
-        point = dict(zip(axes, values, strict=True))
-        task = make_task(str(point["task"]))
-        task = task.replace(**{key: value for key, value in point.items() if key in task.rules()})
-        method = Settings(method=point.get("method")).resolved(task).method
-        chosen = {key: value for key, value in point.items() if key in settings_keys and is_read_by(method, key)}
-        if "neat_config" in chosen:
-            chosen["neat_config"] = read_text(folder / str(chosen["neat_config"]), 1)
-        test_at = [Option(1, "", 1, 100_000).read("test_at", size) for size in _listed(grid.get("test_at", []))]
-        for size in test_at:
-            task.sized(size)
-        cells.append(_cell(task, Settings(**chosen).resolved(task), seeds, test_at))
-    return cells
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def _seeds(grid: dict[str, Any]) -> list[int]:
+    if "seeds" not in grid:
+        return list(range(RUNS.read("runs", grid.get("runs", RUNS.default))))
+    seeds = list(dict.fromkeys(SEED.read("seeds", seed) for seed in _listed(grid["seeds"])))
+    RUNS.read("the number of seeds", len(seeds))
+    return seeds
+
+
+def _task_at(point: dict[str, Any]) -> Task:
+    task = make_task(str(point["task"]))
+    return task.replace(**{key: value for key, value in point.items() if key in task.rules()})
+
+
+def _settings_at(point: dict[str, Any], task: Task, folder: Path) -> Settings:
+    method = Settings(method=point.get("method")).resolved(task).method
+    chosen = {key: value for key, value in point.items() if key in _SETTINGS and is_read_by(method, key)}
+    return Settings(**with_files_read(Settings.rules(), chosen, folder)).resolved(task)
 
 
 def _cell(task: Task, settings: Settings, seeds: list[int], test_at: list[int]) -> Cell:
     data = {key: value for key, value in settings.to_data().items() if key != "seed"}
     usual = Settings(method=settings.method).resolved(task).to_data()
-    special = [
-        f"config {sha256(value.encode()).hexdigest()[:6]}" if key == "neat_config" else f"{key} {value}"
-        for key, value in data.items()
-        if key not in ("search", "ops") and value != usual[key]
-    ]
-    words = " ".join([str(task).replace(" -", " minus"), _learner(data), *special])
-    name = re.sub(r"[^\w.]+", "-", words.lower())
-    name = name if len(name.encode()) < 200 else f"{name[:40]}-{sha256(name.encode()).hexdigest()[:12]}"
-    return Cell(name, ", ".join([str(task), *special]), task_to_data(task), data, seeds, test_at)
+    unusual = [_label(key, value) for key, value in data.items() if key not in _LEARNER and value != usual.get(key)]
+    name = _folder_name([str(task).replace(" -", " minus"), _learner(data), *unusual])
+    return Cell(name, ", ".join([str(task), *unusual]), task_to_data(task), data, seeds, test_at)
+
+
+def _label(setting: str, value: Any) -> str:
+    if Settings.rules()[setting].is_file:
+        return f"config {_digest(value)[:6]}"
+    return f"{setting} {value}"
+
+
+def _folder_name(words: list[str]) -> str:
+    name = re.sub(r"[^\w.]+", "-", " ".join(words).lower())
+    if len(name.encode()) < 200:
+        return name
+    return f"{name[:40]}-{_digest(name)[:12]}"
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
 
 
 def _learner(settings: dict[str, Any]) -> str:
-    return " ".join(settings[key] for key in ("method", "ops", "search") if key in settings)
+    return " ".join(settings[key] for key in _LEARNER if key in settings)

@@ -34,6 +34,8 @@ _THESIS: list[tuple[Task, str, str]] = [
     (Copy(modified=True), "div", "100 0"),
     (Copy(full_vector=True), "div", "90.13 15.99"),
 ]
+# The learners for which the thesis reports fitness, and not success.
+_IN_FITNESS = {"neat": " (fitness)"}
 _LONGER: list[tuple[Task, str, str]] = [
     (Recall(depth=21), "div", "97.7, 97.7"),
     (Classification(depth=21), "div", "95.1, 93.7"),
@@ -56,8 +58,9 @@ def _look_up(cell: Cell, table: list[tuple[Task, str, str]]) -> str:
 
 
 def published(cell: Cell) -> str:
-    figure = _look_up(cell, _THESIS).replace(" ", " ± ")
-    return f"{figure} (fitness)" if figure and cell.settings["method"] == "neat" else figure or _look_up(cell, _LINEAR)
+    if figure := _look_up(cell, _THESIS):
+        return figure.replace(" ", " ± ") + _IN_FITNESS.get(cell.settings["method"], "")
+    return _look_up(cell, _LINEAR)
 
 
 def published_longer(cell: Cell) -> str:

@@ -35,20 +35,28 @@ def write_report(study: Study) -> list[Table]:
         write_text(study.folder / "tables" / f"{table.name}.csv", to_csv([table.header, *table.rows]))
         write_text(study.folder / "tables" / f"{table.name}.tex", _latex(table))
         parts += [f"## {table.name.capitalize()}", table.caption, markdown(table.header, table.rows)]
+    parts += [
+        "## Curves",
+        "The champion's success on fresh episodes, mean ± SD. A run that has stopped keeps its last value.",
+        *_write_figures(study),
+    ]
+    write_text(study.folder / "report.md", "\n\n".join(parts) + "\n")
+    return found
+
+
+def _write_figures(study: Study) -> list[str]:
+    """Draw one figure for each task, and give the Markdown that shows each."""
     by_task: dict[str, list[Cell]] = defaultdict(list)
     for cell in study.cells:
         if study.results[cell.name]:
             by_task[cell.title].append(cell)
-    parts += [
-        "## Curves",
-        "The champion's success on fresh episodes, mean ± SD. A run that has stopped keeps its last value.",
-    ]
+    links = []
     for title, cells in by_task.items():
-        path = f"figures/{cells[0].name.replace('-' + cells[0].learner.replace(' ', '-'), '')}.png"
+        learner_in_name = "-" + cells[0].learner.replace(" ", "-")
+        path = f"figures/{cells[0].name.replace(learner_in_name, '')}.png"
         write_bytes(study.folder / path, _figure(study, title, cells))
-        parts.append(f"![{_plain(title)}]({path})")
-    write_text(study.folder / "report.md", "\n\n".join(parts) + "\n")
-    return found
+        links.append(f"![{_plain(title)}]({path})")
+    return links
 
 
 def _plain(text: str) -> str:

@@ -112,7 +112,8 @@ def _evaluations(run: Result) -> float:
 
 def _effort(cell: Cell, runs: list[Result]) -> list[str]:
     solved = [_evaluations(run) for run in runs if run.solved]
-    evaluations, size = f"{median(solved):,.0f}" if solved else "", f"{median(run.nodes for run in runs):g}"
+    evaluations = f"{median(solved):,.0f}" if solved else ""
+    size = f"{median(run.nodes for run in runs):g}"
     return [cell.title, cell.learner, evaluations, size, spread([run.fitness for run in runs]), verdict_counts(runs)]
 
 
@@ -131,7 +132,8 @@ def _forecast(cell: Cell, runs: list[Result]) -> list[str]:
         np.median(scores, axis=0),
         scores[scores[:, 0].argmin()],
     ]
-    blown = f"{int((scores[:, 1:] > 1).any(axis=1).sum())}/{len(runs)}"
+    above_one_in_a_test = (scores[:, 1:] > 1).any(axis=1)
+    blown = f"{int(above_one_in_a_test.sum())}/{len(runs)}"
     return [
         cell.title,
         cell.learner,
@@ -154,24 +156,27 @@ def _comparable(first: Cell, second: Cell) -> bool:
     return first.task == second.task and (len(differences) == 1 or "method" in differences)
 
 
+def _measures(example: Result) -> dict[str, Callable[[Result], float]]:
+    """What runs like this one are compared on. Higher is better in each."""
+    if example.nmse:
+        return {"last NMSE": lambda run: -float(list(run.nmse.values())[-1])}
+    return {"success": lambda run: run.success, "evaluations": lambda run: -_evaluations(run)}
+
+
 def _comparisons(cells: list[tuple[Cell, list[Result]]]) -> list[list[str]]:
     from scipy.stats import mannwhitneyu
 
-    # Higher is better in each.
-    for_tasks: dict[str, Callable[[Result], float]] = {
-        "success": lambda run: run.success,
-        "evaluations": lambda run: -_evaluations(run),
-    }
-    for_forecasts: dict[str, Callable[[Result], float]] = {"last NMSE": lambda run: -float([*run.nmse.values()][-1])}
     rows, p_values = [], []
-    for (first, ours), (second, theirs) in combinations(cells, 2):
-        for name, measure in (
-            (for_forecasts if ours[0].nmse else for_tasks).items() if _comparable(first, second) else ()
-        ):
-            x, y = [measure(run) for run in ours], [measure(run) for run in theirs]
-            if len({*x, *y}) > 1:
+    for (first, first_runs), (second, second_runs) in combinations(cells, 2):
+        if not _comparable(first, second):
+            continue
+        title = first.title if first.title == second.title else f"{first.title} against {second.title}"
+        for name, measure in _measures(first_runs[0]).items():
+            x, y = [measure(run) for run in first_runs], [measure(run) for run in second_runs]
+            all_alike = len({*x, *y}) == 1
+            if not all_alike:
                 test = mannwhitneyu(x, y)
-                title = first.title if first.title == second.title else f"{first.title} against {second.title}"
-                rows.append([title, first.learner, second.learner, name, f"{test.statistic / len(x) / len(y):.2f}"])
+                a12 = test.statistic / len(x) / len(y)
+                rows.append([title, first.learner, second.learner, name, f"{a12:.2f}"])
                 p_values.append(float(test.pvalue))
     return [[*row, f"{p:.2g}"] for row, p in zip(rows, holm(p_values), strict=True)]

@@ -40,12 +40,14 @@ class Settings:
     ops: str = option("div", "The trees' instruction set", choices=OPS)
     seed: int = option(SEED.default, SEED.help, SEED.low, SEED.high)
     generations: int | None = option(None, "The most generations to run", 1, 1_000_000)
-    population: int | None = option(None, "Agents in a generation", 4, MAX_POPULATION)
+    population: int | None = option(None, "Agents in a generation; a NEAT config gives its own", 4, MAX_POPULATION)
     episodes: int = option(50, "Training episodes", 1, 10_000)
     stop: bool = option(True, "Stop once solved")
     mutation: str = option("subtree", "Replace a subtree, or one node", choices=("subtree", "point"))
     passes: int = option(1, "Passes of the network on each step", 1, 10)
-    neat_config: str = option("", "A neat-python config")
+    neat_config: str = Option(
+        "", "A neat-python config file, in place of the thesis's", is_file=True, alias="--config"
+    ).field()
 
     def __post_init__(self) -> None:
         for name, rule in self.rules().items():
@@ -56,10 +58,7 @@ class Settings:
     @classmethod
     def read(cls, name: str, value: object, called: str = "") -> Any:
         """The checked value of one setting. An error uses the name `called`, if there is one."""
-        rule = cls.rules()[name]
-        if rule.default is None and not rule.choices:
-            rule = replace(rule, default=0)  # a whole number
-        return rule.read(called or name, value)
+        return cls.rules()[name].read_given(called or name, value)
 
     @classmethod
     def rules(cls) -> dict[str, Option]:

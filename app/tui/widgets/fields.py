@@ -52,15 +52,13 @@ class Field(Horizontal):
         yield self.control
 
     def read(self) -> Any:
-        """The checked value. A number with no default may be left empty."""
+        """The checked value. An option with no default may be left empty."""
         value = self.control.value
         self.remove_class("wrong")
         try:
-            if self.rule.default is None and not self.rule.choices:
-                return (
-                    Option(0, "", self.rule.low, self.rule.high).read(self.key, value) if str(value).strip() else None
-                )
-            return self.rule.read(self.key, value)
+            if self.rule.default is None and not str(value).strip():
+                return None
+            return self.rule.read_given(self.key, value)
         except InputError:
             self.add_class("wrong")
             raise

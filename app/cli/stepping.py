@@ -1,0 +1,20 @@
+"""`step`."""
+
+from memgp.tasks.reading.sequence import read_sequence
+from memgp.tasks.task import SEED
+
+from .flags import ChampionName, Seed, SequenceFile
+from .output import need_terminal
+from .task_flags import NO_TASK_FLAGS, TaskFlags
+
+
+def step(
+    champion: ChampionName, /, *, seed: Seed = 0, sequence: SequenceFile = None, task: TaskFlags = NO_TASK_FLAGS
+) -> int:
+    from ..tui.application import MemgpApp
+
+    opened = task.champion(champion)
+    episode = read_sequence(opened.task, sequence) if sequence else None
+    app = MemgpApp(opened, SEED.read("seed", seed), episode)
+    need_terminal()
+    return app.run_to_end()

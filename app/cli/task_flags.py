@@ -1,0 +1,100 @@
+"""A flag for each option of the built-in tasks. Values stay text here: the task checks them, with its own messages."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Group, Parameter
+
+from memgp.tasks import InputError, Task, load_task_file, make_task
+from memgp.tasks.options import Option, Span, parse_assignments
+from memgp.tasks.registry import task_types
+
+from ..options import comes_from_file, named_tasks
+from ..words import a_few, plural
+from .flags import TaskFiles, flag, flag_set, load_task_files, switch
+
+if TYPE_CHECKING:
+    from memgp.champions import Champion
+
+_MOST_MEANINGS = 3
+_METAVARS: dict[type, str] = {Span: "RANGE", int: "N", float: "X"}
+
+
+def task_flags(kinds: list[type[Task]]) -> dict[str, Any]:
+    """Each option's annotation. Tasks that use the same name share a flag."""
+    rules: dict[str, dict[str, Option]] = defaultdict(dict)
+    for kind in kinds:
+        for name, rule in kind.rules().items():
+            rules[name][kind.name] = rule
+    return {name: _annotation(by_task) for name, by_task in rules.items()}
+
+
+def _annotation(by_task: Mapping[str, Option]) -> Any:
+    rules, help = list(by_task.values()), shared_help(by_task)
+    if all(rule.kind is bool for rule in rules):
+        return Annotated[bool | None, flag(help)]
+    choices = dict.fromkeys(choice for rule in rules for choice in rule.choices)
+    metavar = "|".join(choices) or _METAVARS.get(rules[0].kind, "TEXT")
+    may_be_negative = any(rule.kind in (int, float) and rule.low < 0 for rule in rules)
+    return Annotated[str | None, flag(help, metavar=metavar, allow_leading_hyphen=may_be_negative)]
+
+
+def shared_help(by_task: Mapping[str, Option]) -> str:
+    """A sentence for each of the option's first few meanings, with its tasks and their default."""
+    tasks_by_meaning: dict[tuple[str, Any], list[str]] = defaultdict(list)
+    for task, rule in by_task.items():
+        tasks_by_meaning[rule.help, rule.default].append(task)
+    meanings = list(tasks_by_meaning.items())
+    sentences = []
+    for (help, default), tasks in meanings[:_MOST_MEANINGS]:
+        if default is False:
+            sentences.append(f"{help} ({a_few(tasks)}).")
+        else:
+            sentences.append(f"{help} ({a_few(tasks)}: {default}).")
+    if others := sum(len(tasks) for _, tasks in meanings[_MOST_MEANINGS:]):
+        sentences.append(f"Also for {plural(others, 'other task')}.")
+    return " ".join(sentences)
+
+
+_DECLARED = task_flags(named_tasks())
+
+
+@Parameter(name="*", group=Group("Task options, with each task's default", sort_key=9))
+@dataclass(kw_only=True)
+class TaskFlags(flag_set(_DECLARED)):  # type: ignore[misc]
+    option: Annotated[list[str], switch("Any other option of the task.", metavar="NAME=VALUE")] = field(
+        default_factory=list
+    )
+    task_file: TaskFiles = None
+
+    def options(self) -> dict[str, Any]:
+        given = {name: getattr(self, name) for name in _DECLARED if getattr(self, name) is not None}
+        return given | parse_assignments(self.option)
+
+    def task(self, name: str) -> Task:
+        """The task of that name, or the one in that Python file."""
+        load_task_files(self.task_file)
+        if name.endswith(".py"):
+            name = _only_task_in(name)
+        kind = task_types().get(name)
+        if kind and comes_from_file(kind):
+            raise InputError(f"a {name} comes from a file. Use `memgp forecast FILE.csv`.")
+        return make_task(name, **self.options())
+
+    def champion(self, name: str) -> "Champion":
+        from memgp.champions import load
+
+        load_task_files(self.task_file)
+        return load(name).with_options(**self.options())
+
+
+NO_TASK_FLAGS = TaskFlags()
+
+
+def _only_task_in(path: str) -> str:
+    kinds = load_task_file(path)
+    if len(kinds) > 1:
+        raise InputError(f"{path} defines {len(kinds)} tasks. Name one, and give the file with --task-file.")
+    return kinds[0].name

@@ -1,0 +1,87 @@
+"""`trace`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from memgp.tasks import InputError, Task
+from memgp.tasks.reading.sequence import read_sequence
+
+from ..words import columns, plural
+from .flags import ChampionName, Json, Seed, SequenceFile, switch
+from .output import answer, say, warn_if_compiling
+from .task_flags import NO_TASK_FLAGS, TaskFlags
+
+if TYPE_CHECKING:
+    from memgp.engine import Trace
+
+# How many of the list's items a row pictures: fewer for a task that draws them wide.
+_USUAL_ITEMS, _ITEMS_BY_TASK = 8, {"copy": 3}
+
+
+def trace(
+    champion: ChampionName,
+    /,
+    *,
+    seed: Seed = 0,
+    sequence: SequenceFile = None,
+    csv: Annotated[bool, switch("Print CSV.")] = False,
+    json: Json = False,
+    task: TaskFlags = NO_TASK_FLAGS,
+) -> None:
+    from memgp.champions.exchange.traces import trace_csv, trace_data
+
+    if csv and json:
+        raise InputError("give --csv or --json, not both.")
+    traced = task.champion(champion)
+    episode = read_sequence(traced.task, sequence) if sequence else None
+    warn_if_compiling()
+    steps = traced.trace(episode, seed)
+    if json:
+        answer(json, trace_data(steps))
+    elif csv:
+        say(trace_csv(steps).removesuffix("\n"))
+    else:
+        say(*_table(trace_data(steps), steps.task), _mistakes(steps))
+
+
+def _table(data: dict[str, Any], task: Task) -> list[str]:
+    list_heading = "list" if task.uses_list else ""
+    header = ["step", *data["input_names"], *data["bid_names"], "did", "wanted", "", list_heading]
+    return columns([header, *(_row(step, task) for step in data["steps"])])
+
+
+def _row(step: dict[str, Any], task: Task) -> list[object]:
+    from memgp.engine.runtime.agent import number
+
+    values = ["-" if value is None else number(value) for value in (*step["inputs"], *step["bids"])]
+    given_answer, wanted_answer = _answers(step, task)
+    wanted_action = step["expected"] if task.judges_actions else ""
+    did = f"{step['action'] or ''} {given_answer}".strip()
+    wanted = f"{wanted_action} {wanted_answer}".strip()
+    mark = "✗" if step["mistake"] else ""
+    return [step["step"] + 1, *values, did, wanted, mark, _items(step["memory"], task)]
+
+
+def _answers(step: dict[str, Any], task: Task) -> tuple[str, str]:
+    """What the agent answered, and what was wanted."""
+    given = "" if step["answer"] is None else task.show_item(step["answer"])
+    wanted = "" if step["expected_answer"] is None else task.show_item(step["expected_answer"])
+    if task.answer != "head_sign":
+        return given, wanted
+    if not wanted:
+        return "", ""
+    return f"(says {given})", f"(says {wanted})"  # no item, though it stands where the other tasks show one
+
+
+def _items(items: list[float], task: Task) -> str:
+    room = _ITEMS_BY_TASK.get(task.name, _USUAL_ITEMS)
+    text = " ".join(map(task.show_item, items[:room]))
+    return f"{text} (+{len(items) - room})" if len(items) > room else text
+
+
+def _mistakes(trace: "Trace") -> str:
+    from memgp.champions.verifier.cause import cause_at
+
+    if not trace.mistakes:
+        return "No mistakes."
+    first = trace.mistakes[0]
+    return f"{plural(len(trace.mistakes), 'mistake')}. The first is at step {first + 1}: {cause_at(trace, first).text}."

@@ -1,0 +1,34 @@
+"""What the command line, the form and a plan share when they fill in declared options."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from memgp.tasks import Task
+from memgp.tasks.files import read_text
+from memgp.tasks.options import Option
+from memgp.tasks.registry import task_types
+from memgp.tasks.task import is_built_in
+
+_MOST_MEGABYTES = 1
+
+
+def comes_from_file(kind: type[Task]) -> bool:
+    """Whether this task holds data that nobody types, as a series does."""
+    return is_built_in(kind) and any(rule.default == () for rule in kind.rules().values())
+
+
+def named_tasks() -> list[type[Task]]:
+    """The built-in tasks that a name and some options are enough to make."""
+    return [kind for kind in task_types().values() if is_built_in(kind) and not comes_from_file(kind)]
+
+
+def with_files_read(
+    rules: Mapping[str, Option], given: Mapping[str, Any], folder: Path | None = None
+) -> dict[str, Any]:
+    """The values, with the file's text in place of each path. Paths start from `folder`, if there is one."""
+    values = dict(given)
+    for name, value in given.items():
+        if rules[name].is_file and (path := str(value).strip()):
+            values[name] = read_text(folder / path if folder else path, _MOST_MEGABYTES)
+    return values
