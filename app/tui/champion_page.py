@@ -5,15 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from memgp.champions import Champion, Verdict
-from memgp.engine.formulas.notation import formula
-from memgp.engine.formulas.parse import parse_tree
-from memgp.engine.runtime.layout import thesis_layout
-from memgp.engine.trees.team import Team
-from memgp.tasks import InputError, Series
-from memgp.tasks.errors import about
+from memgp.tasks import InputError
 from memgp.tasks.files import write_text
 from memgp.tasks.task import SEED
 
+from ..options import comes_from_file
 from .background import job
 from .page import Page
 from .step.session import Session
@@ -82,7 +78,7 @@ class ChampionPage(Page):
     @job
     async def action_options(self) -> None:
         session, task = self.session, self.session.champion.task
-        rules = {} if isinstance(task, Series) else task.rules()
+        rules = {} if comes_from_file(type(task)) else task.rules()
         # The size first, since it is what people change most.
         fields = {name: rules[name] for name in sorted(rules, key=lambda name: name != task.size_option)} | {
             "seed": SEED
@@ -101,21 +97,14 @@ class ChampionPage(Page):
 
     @job
     async def action_edit(self) -> None:
-        session, task, team = self.session, self.session.champion.task, self.session.champion.agent
-        if not isinstance(team, Team):
+        session, task, agent = self.session, self.session.champion.task, self.session.champion.agent
+        fields = agent.editable(task)
+        if fields is None:
             raise InputError("only trees are edited here. A network or a linear program is plain JSON in its file.")
 
         def apply(**texts: str) -> None:
-            trees: dict[str, str] = {}
-            for role, text in texts.items():
-                with about(role):
-                    trees |= {role: str(parse_tree(text, task.input_names, infix=True))} if text.strip() else {}
-            session.edit(Team.from_data(trees, task))
+            session.edit(agent.edited(texts, task))
 
-        fields = {
-            role: formula(team.trees[role], task.input_names, exact=True) if role in team.trees else ""
-            for role in thesis_layout(task).roles
-        }
         prose = (
             f"Formulas of {', '.join(task.input_names)}, with + - * / and `a if x < y else b`. An empty role "
             "never wins."

@@ -9,7 +9,6 @@ from textual.widgets import OptionList, Static, TabPane
 from memgp.champions import Champion, Simplification
 from memgp.champions.diagnosis import FailureGroup, failure_groups, impacts, success_by_size
 from memgp.champions.policy import policy
-from memgp.engine.neat.network import Network
 from memgp.engine.objectives.forecast import assess
 from memgp.engine.runtime.execution import affordable
 from memgp.tasks.series.forecast import Forecast
@@ -18,7 +17,6 @@ from ...words import columns, nmse_rows, plural, size_of
 from ..background import in_thread
 from ..widgets.chart import Chart, Series
 from ..widgets.listing import Listing
-from .wiring import wiring
 
 
 class View(TabPane):
@@ -29,7 +27,7 @@ class View(TabPane):
         self.shown: Champion | None = None
 
     def applies(self, champion: Champion) -> bool:
-        return not isinstance(champion.task, Forecast)
+        return champion.task.wants != "forecast"
 
     async def fill(self, champion: Champion) -> None:
         raise NotImplementedError
@@ -79,11 +77,10 @@ class NetworkView(_TextView):
     TITLE = "Network"
 
     def applies(self, champion: Champion) -> bool:
-        return isinstance(champion.agent, Network)
+        return champion.agent.diagram(champion.task) is not None
 
     async def fill(self, champion: Champion) -> None:
-        if isinstance(champion.agent, Network):
-            self.query_one(Static).update(wiring(champion.agent, champion.task))
+        self.query_one(Static).update(champion.agent.diagram(champion.task) or "")
 
 
 class PolicyView(_TextView):

@@ -7,7 +7,6 @@ from textual.content import Content
 from textual.widget import Widget
 
 from memgp.engine import Trace
-from memgp.engine.linear.program import LinearProgram
 from memgp.engine.runtime.agent import number
 from memgp.tasks import Action
 from memgp.tasks.teacher import ACTIONS
@@ -112,16 +111,9 @@ class State(Panel):
         for other in session.traces:
             names, after = other.program.states, other.states[step].tolist()
             before = other.read[step, len(other.program.inputs) :].tolist()
-            if (
-                other is trace
-                and isinstance(agent := session.champion.agent, LinearProgram)
-                and session.line is not None
-            ):
-                after = list(before)
-                for statement, value in zip(
-                    agent.statements[: session.line + 1], trace.line_values(step), strict=False
-                ):
-                    after[statement.target] = value
+            if other is trace and session.line is not None:
+                agent = session.champion.agent
+                after = agent.states_after_line(session.line, before, trace.line_values(step)) or after
             labels = [name if other is trace else f"rival {name}" for name in names]
             room = max(1, self.content_size.width - width - 25)
             for at, label in enumerate(labels):
