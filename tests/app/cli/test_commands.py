@@ -79,7 +79,7 @@ def test_import_writes_numbered_files_and_overwrites_no_other_champion(memgp):
 
 def test_forecast_gives_baselines_next_values_and_a_champion(memgp):
     ran = memgp(
-        "forecast", ROOT / "tasks/data/sunspots.csv", "--column", "Sunspots", "--generations", 10, "--json"
+        "forecast", ROOT / "tasks/series/sunspots.csv", "--column", "Sunspots", "--generations", 10, "--json"
     ).json
     assert ran["nmse"]["test"] < ran["baselines"]["last value"]["test"]
     assert len(ran["next"]) == 5
