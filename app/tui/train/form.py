@@ -1,7 +1,5 @@
 """The training form. It shows only the fields that the chosen task and method have."""
 
-from dataclasses import replace
-
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Input, Select
@@ -9,13 +7,13 @@ from textual.widgets import Input, Select
 from memgp.engine import Settings
 from memgp.engine.search.settings import is_read_by
 from memgp.tasks import Task, make_task, read_series
-from memgp.tasks.files import read_text
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_types
-from memgp.tasks.series.forecast import Forecast
 
+from ...options import comes_from_file, with_files_read
 from ..widgets.fields import Fields
 
+_FIRST_TASK = "recall"
 _SERIES = {
     "file": Option("", "A CSV file with a series of your own"),
     "column": Option("", "The column's name, if several hold numbers"),
@@ -27,13 +25,11 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tasks = Fields({"task": Option("recall", "What the agent must learn", choices=tuple(task_types()))})
+        self._tasks = Fields({"task": Option(_FIRST_TASK, "What the agent must learn", choices=tuple(task_types()))})
         self._options = {
-            name: Fields(_SERIES if name == "series" else kind.rules()) for name, kind in task_types().items()
+            name: Fields(_SERIES if comes_from_file(kind) else kind.rules()) for name, kind in task_types().items()
         }
-        rules = Settings.rules()
-        rules["neat_config"] = replace(rules["neat_config"], help="A neat-python config file; empty for the thesis's")
-        self._settings = Fields(rules, {"method": "trees"}, id="settings")
+        self._settings = Fields(Settings.rules(), {"method": task_types()[_FIRST_TASK].usual_method}, id="settings")
 
     def compose(self) -> ComposeResult:
         yield self._tasks
@@ -46,8 +42,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
     def on_select_changed(self, event: Select.Changed) -> None:
         name = str(event.value)
         if event.select is self._tasks.fields["task"].control:
-            forecast = issubclass(task_types()[name], Forecast)
-            method = "linear" if forecast else Settings().resolved(make_task(name)).method
+            method = task_types()[name].usual_method
             self._settings.fields["method"].control.value = method  # type: ignore[assignment]
         self._show_what_applies()
 
@@ -68,12 +63,10 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         options, settings = self._options[name].read(), self._settings.read()
         task = (
             read_series(options["file"].strip(), options["column"].strip() or None)
-            if name == "series"
+            if comes_from_file(task_types()[name])
             else make_task(name, **options)
         )
-        if path := settings.get("neat_config", "").strip():
-            settings["neat_config"] = read_text(path, 1)
-        return task, Settings(**settings).resolved(task)
+        return task, Settings(**with_files_read(Settings.rules(), settings)).resolved(task)
 
     def next_seed(self, used: int) -> None:
         seed = self._settings.fields["seed"].control
