@@ -43,7 +43,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         name = str(event.value)
         if event.select is self._tasks.fields["task"].control:
             method = task_types()[name].usual_method
-            self._settings.fields["method"].control.value = method  # type: ignore[assignment]
+            self._settings.fields["method"].control.value = method
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
