@@ -8,9 +8,8 @@ from memgp.engine.objectives import objective_for
 from memgp.engine.objectives.scoring import EpisodeScorer
 from memgp.engine.runtime.batch import LOG_READ, batch_of
 from memgp.engine.runtime.execution import affordable, evaluate, failures, record
-from memgp.engine.runtime.program import pack
-from memgp.tasks import InputError
-from memgp.tasks.series.forecast import Forecast
+from memgp.engine.runtime.program import Program
+from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.teacher import ACTIONS
 
 from .champion import Champion
@@ -50,26 +49,33 @@ def impacts(champion: Champion) -> list[float]:
     task, program = champion.task, champion.agent.compile(champion.task)
     steps = min(20_000, _MOST_IMPACT_WORK // max(1, len(program.instructions)) ** 2)
     episodes = list(task.episodes(affordable(task, 50, steps)))
+    objective, scorer = objective_for(task), EpisodeScorer(task, episodes)
+    whole, live = objective.impact_score(scorer, program), program.live_registers()
+
+    def impact(register: int, median: float) -> float:
+        if register not in live:
+            return 0.0
+        return whole - objective.impact_score(scorer, program.with_constant(register, median))
+
+    medians = _line_medians(program, task, episodes)
+    return [impact(register, median) for register, median in zip(program.shown, medians, strict=True)]
+
+
+def _line_medians(program: Program, task: Task, episodes: list[Episode]) -> list[float]:
+    """Of each line of the listing, over at most 1,000 steps."""
     read = record(program, batch_of(task, episodes))[0][:, LOG_READ:]
-    values = evaluate(program, read[:: 1 + len(read) // 1000], program.shown)[1]
-    medians = np.nan_to_num(np.sort(values, axis=0)[len(values) // 2]).tolist()
-    scorer = EpisodeScorer(task, episodes)
-
-    def fitness(register: int | None = None, value: float = 0.0) -> float:
-        programs = pack([program if register is None else program.with_constant(register, value)])
-        return float(
-            100 - 100 * scorer.wrong(programs).mean() if isinstance(task, Forecast) else scorer.fitness(programs)[0]
-        )
-
-    whole, live = fitness(), program.live_registers()
-    lines = zip(program.shown, medians, strict=True)
-    return [whole - fitness(register, median) if register in live else 0.0 for register, median in lines]
+    stride = 1 + len(read) // 1000
+    values = evaluate(program, read[::stride], program.shown)[1]
+    medians: list[float] = np.nan_to_num(np.sort(values, axis=0)[len(values) // 2]).tolist()
+    return medians
 
 
 def success_by_size(champion: Champion) -> dict[int, float]:
     """Success on up to 50 episodes at each of some depths or lengths."""
+    if not champion.task.size_option:
+        return {}
     program, results = champion.agent.compile(champion.task).pruned(), {}
-    for size in SIZES if champion.task.size_option else ():
+    for size in SIZES:
         try:
             task = champion.task.sized(size)
         except InputError:

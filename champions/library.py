@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import count
@@ -49,7 +51,8 @@ class Library:
             if os.path.isfile(folder / f"{name}.json"):
                 return folder / f"{name}.json"
         close = get_close_matches(name[:100], [path.stem for path in self._paths()], n=1)
-        close = [f"{name}.json"] if os.path.isfile(f"{name}.json") else close
+        if os.path.isfile(f"{name}.json"):
+            close = [f"{name}.json"]
         advice = f"Did you mean {close[0]}?" if close else "`memgp list` shows the names."
         raise InputError(f"{name}: there is no such file, and no champion of that name. {advice}")
 
@@ -57,16 +60,20 @@ class Library:
         """Save under `name`, which must be free; or under the champion's own, with a number if it is taken."""
         expect(champion, Champion, A_CHAMPION)
         text = champion_text(champion)
-        base = _NOT_IN_NAMES.sub("_", champion.name).encode(errors="replace")[:150].decode(errors="ignore")
-        for number in count(1):
-            candidate = name if name is not None else base if number == 1 else f"{base} ({number})"
+        if name is not None:
             try:
-                write_text(path := self._free_path(candidate), text, replace=False)
-                return path
+                return self._write_new(name, text)
             except FileExistsError:
-                if name is not None:
-                    raise _taken(name) from None
-        raise AssertionError
+                raise _taken(name) from None
+        names = _names_like(champion.name)
+        while True:
+            with suppress(FileExistsError):
+                return self._write_new(next(names), text)
+
+    def _write_new(self, name: str, text: str) -> Path:
+        path = self._free_path(name)
+        write_text(path, text, replace=False)
+        return path
 
     def rename(self, name: str, new_name: str) -> Path:
         source = self._own_path(name, "renamed")
@@ -99,6 +106,14 @@ class Library:
         if any(os.path.lexists(folder / f"{name}.json") for folder in (self.folder, BUNDLED)):
             raise FileExistsError
         return self.folder / f"{name}.json"
+
+
+def _names_like(name: str) -> Iterator[str]:
+    """The name made fit for a file, and then the same with (2), (3) and so on."""
+    base = _NOT_IN_NAMES.sub("_", name).encode(errors="replace")[:150].decode(errors="ignore")
+    yield base
+    for number in count(2):
+        yield f"{base} ({number})"
 
 
 def _taken(name: str) -> InputError:

@@ -8,23 +8,19 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from memgp.engine import Report, Settings
-from memgp.engine.objectives.scoring import distinct_cases, taught_rows
 from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
+from memgp.engine.search.method import method_named
 from memgp.engine.search.run import Run
-from memgp.tasks import Action, InputError, Task
+from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, expect
 from memgp.tasks.files import check_writable
 from memgp.tasks.task import A_TASK
-from memgp.tasks.teacher import ACTIONS
 
 from .champion import Champion, with_verdict
 from .verifier.verdict import check_for_training, verify
 
 CHECKPOINT_SECONDS = 2.0
-_LIBRARIES = {"trees": ("deap",), "neat": ("neat-python",)}
 
 
 class Training:
@@ -82,6 +78,7 @@ class Training:
         if run.report is None:
             raise InputError("there is no champion before the first generation. Iterate over the training first.")
         champion = Champion(self.task, run.report.champion)
+        method = method_named(champion.method)
         score, verdict = champion.test(seed=settings.seed), verify(champion).status
         training = {
             "settings": settings.to_data(),
@@ -90,9 +87,9 @@ class Training:
             "solved_after": solved_after(run.solved_after, score.success, verdict),
             **score._asdict(),
             "curve": self.curve,
-            "versions": {name: version(name) for name in ("memgp", "numpy", *_LIBRARIES.get(champion.method, ()))},
+            "versions": {name: version(name) for name in ("memgp", "numpy", *method.libraries)},
         }
-        name = f"{self.task.name}-{settings.ops if champion.method == 'trees' else champion.method}-{settings.seed}"
+        name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}"
         return with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verdict)
 
 
@@ -127,21 +124,5 @@ def train(task: Task, **settings: Any) -> Champion:
 
 def why_unsolvable(task: Task, settings: Settings) -> str | None:
     """The reason why no run with these settings can solve the task, if there is one that we know."""
-    if (
-        settings.resolved(task).method != "trees"
-        or settings.ops != "mul"
-        or not task.uses_list
-        or "state" in task.feedback
-    ):
-        return None
-    if not task.judges_actions and task.answer != "popped":
-        return None
-    cases = distinct_cases([taught_rows(task, episode) for episode in task.episodes(10)])
-    harmless = [Action.PUSH] if task.judges_actions else [Action.PUSH, Action.NO_OP]
-    needed = cases.actions[~cases.columns.any(axis=0) & ~np.isin(cases.actions, harmless)]
-    if not len(needed):
-        return None
-    return (
-        f"{task.name} cannot be solved with ops mul. That set has no constant, so on all-zero inputs every tree "
-        f"gives 0 and the tie goes to push, where the task needs {ACTIONS[needed[0]]}. Use ops div or full."
-    )
+    settings = settings.resolved(task)
+    return method_named(settings.method).why_unsolvable(task, settings)

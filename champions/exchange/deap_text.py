@@ -27,11 +27,12 @@ _LINES_NAMED = 5
 
 
 def write_deap_text(champion: Champion) -> str:
-    if not isinstance(champion.agent, Team):
+    text = champion.agent.deap_text()
+    if text is None:
         raise InputError(
             f"DEAP text holds trees, and this champion is of method {champion.method}. Use another format."
         )
-    return "".join(f"{role} = {tree}\n" for role, tree in champion.agent.trees.items())
+    return text
 
 
 class _Statement(NamedTuple):

@@ -5,8 +5,8 @@ import math
 from collections import Counter
 
 from memgp.engine.runtime import program as ops
+from memgp.engine.runtime.layout import Layout
 from memgp.engine.runtime.program import ABSENT, Program
-from memgp.tasks.teacher import ACTIONS
 
 from ..champion import Champion
 
@@ -41,36 +41,39 @@ _HELPERS = {
 }
 _RESERVED = {"math", "min", "max", "abs", "exp", "sigmoid", "protected_div", "bids", "output", "next_state"}
 
-_LIST_AGENT = '''class Agent:
+_AGENT = '''class Agent:
     """Make a new one for each episode."""
 
     def __init__(self):
-        self.state = {state}
-        self.memory = []
-        self.popped = None
+        self.memories = [
+{constructors}        ]
+
+    @property
+    def state(self):
+        return [value for memory in self.memories[{first_state}:] for value in memory.shown()]
+
+    def _compute(self, inputs):
+        shown = [value for memory in self.memories for value in memory.shown()]
+        decision, values = program(*map(float, inputs), {idle_ends}*map(float, shown))
+{updates}        return decision'''
+_LIST_STEP = '''
+    @property
+    def memory(self):
+        return self.memories[0].items
+
+    @property
+    def popped(self):
+        return self.memories[0].popped
 
     def step(self, inputs, item=0.0):
         """Read INPUTS, act on the list, and give the action's name. `item` is what a push stores."""
-        ends = [self.memory[end] if self.memory else 0.0 for end in {ends}]
-        self.bids, self.state = program(*map(float, inputs), *map(float, ends), *self.state)
-        # The highest bid wins, a tie goes to the earliest, and a NaN beats every number.
-        action = max(self.bids, key=lambda name: (math.isnan(self.bids[name]), self.bids[name]))
-        self.popped = None
-        if action == "push":
-            self.memory.append(item)
-        elif action != "no_op" and self.memory:
-            self.popped = self.memory.pop(0 if action == "pop_head" else -1)
-        return action'''
-_OUTPUT_AGENT = '''class Agent:
-    """Make a new one for each episode."""
-
-    def __init__(self):
-        self.state = {state}
-
+        self.bids = self._compute(inputs)
+        self.memories[0].update(self.bids, item)
+        return self.memories[0].action'''
+_OUTPUT_STEP = '''
     def step(self, inputs):
         """Read INPUTS, and give the output."""
-        output, self.state = program(*map(float, inputs), *self.state)
-        return output'''
+        return self._compute(inputs)'''
 _MAIN = """if __name__ == "__main__":
     # One step for each line of numbers on standard input.
     agent = Agent()
@@ -82,46 +85,71 @@ _MAIN = """if __name__ == "__main__":
 def write_python(champion: Champion) -> str:
     task, program = champion.task, champion.agent.compile(champion.task).pruned()
     used = {instruction.op for instruction in program.instructions}
-    ends = [0 if name == "head" else -1 for name in task.list_ends]
-    agent = (_LIST_AGENT if task.uses_list else _OUTPUT_AGENT).format(state=[0.0] * len(program.states), ends=ends)
+    layout = program.layout
     parts = [
         '"""A champion exported by memgp. Use it as: agent = Agent(); agent.step(inputs)."""\n\n'
         "import math\nimport sys\n\n"
         f"NAME = {champion.name!a}\nTASK = {str(task)!a}\nINPUTS = {tuple(task.inputs)!a}",
         *(helper for op, helper in _HELPERS.items() if op in used),
-        _function(program, task.uses_list),
-        agent,
-        _MAIN.format(item=", inputs[-1]" * task.uses_list),
+        *dict.fromkeys(memory.source for memory in layout.memories),
+        _function(program),
+        _agent(layout),
+        _MAIN.format(item=", inputs[-1]" if layout.bid_list else ""),
     ]
     return "\n\n\n".join(parts) + "\n"
+
+
+def _agent(layout: Layout) -> str:
+    """`program` gives the decision, and the values of all the other roles, of which each memory takes its share."""
+    deciding, updates = len(layout.deciding_roles), []
+    for index, (memory, places) in enumerate(zip(layout.memories, layout.tap_ranges, strict=True)):
+        if not memory.acts:
+            values = ", ".join(f"values[{place - deciding}]" for place in places)
+            updates.append(f"        self.memories[{index}].update({values})\n")
+    common = _AGENT.format(
+        constructors="".join(f"            {memory.constructor},\n" for memory in layout.memories),
+        first_state=1 if layout.bid_list else 0,
+        idle_ends="".join("0.0, " for _ in layout.idle_ends),
+        updates="".join(updates),
+    )
+    return f"{common}\n{_LIST_STEP if layout.bid_list else _OUTPUT_STEP}"
 
 
 def _literal(value: float) -> str:
     return repr(value) if math.isfinite(value) else repr(value).replace("inf", "math.inf").replace("nan", "math.nan")
 
 
-def _function(program: Program, has_bids: bool) -> str:
-    """A value that is used once and is short stands in its formula; any other gets a name."""
-    texts = []
-    for index, name in enumerate((*program.inputs, *program.states)):
+def _parameters(layout: Layout) -> list[str]:
+    names: list[str] = []
+    for index, name in enumerate(layout.reads):
         usable = name.isidentifier() and not keyword.iskeyword(name) and name[0] != "_" and name not in _RESERVED
-        texts.append(name if usable and name not in texts else f"_in{index}")
+        names.append(name if usable and name not in names else f"_in{index}")
+    return names
+
+
+def _function(program: Program) -> str:
+    """A value that is used once and is short stands in its formula; any other gets a name."""
+    texts = _parameters(program.layout)
     lines = [f"def program({', '.join(texts)}):"]
-    uses = Counter(
-        [*program.taps, *(operand for instruction in program.instructions for operand in instruction.operands)]
-    )
-    for op, operands, value in program.instructions:
+    uses = Counter(program.taps)
+    uses.update(operand for instruction in program.instructions for operand in instruction.operands)
+    for register, (op, operands, value) in enumerate(program.instructions, program.width):
         text = _FORMS[op].format(*(texts[operand] for operand in operands), value=_literal(value))
-        if op != ops.CONST and (uses[len(texts)] > 1 or len(text) > _MOST_INLINED):
-            lines.append(f"    _{len(texts)} = {text}")
-            text = f"_{len(texts)}"
+        if op != ops.CONST and (uses[register] > 1 or len(text) > _MOST_INLINED):
+            lines.append(f"    _{register} = {text}")
+            text = f"_{register}"
         texts.append(text)
-    if has_bids:
-        bids = [(role, tap) for role, tap in zip(ACTIONS, program.taps, strict=False) if tap != ABSENT]
-        lines += ["    bids = {", *(f'        "{role}": {texts[tap]},' for role, tap in bids), "    }"]
+    return "\n".join([*lines, *_results(program, texts)])
+
+
+def _results(program: Program, texts: list[str]) -> list[str]:
+    """The function's last lines. `texts` has the expression for each register."""
+    if program.layout.bid_list:
+        decision = "bids"
+        bids = zip(program.layout.deciding_roles, program.deciding_taps, strict=True)
+        lines = ["    bids = {", *(f'        "{role}": {texts[tap]},' for role, tap in bids if tap != ABSENT), "    }"]
     else:
-        lines.append(f"    output = {texts[program.taps[0]]}")
-    lines.append(
-        f"    next_state = [{', '.join('0.0' if tap == ABSENT else texts[tap] for tap in program.state_taps)}]"
-    )
-    return "\n".join([*lines, f"    return {'bids' if has_bids else 'output'}, next_state"])
+        decision = "output"
+        lines = [f"    output = {texts[program.taps[0]]}"]
+    others = ", ".join("0.0" if tap == ABSENT else texts[tap] for tap in program.state_taps)
+    return [*lines, f"    next_state = [{others}]", f"    return {decision}, next_state"]

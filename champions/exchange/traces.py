@@ -20,7 +20,7 @@ def trace_data(trace: Trace) -> dict[str, Any]:
         )
     return {
         "input_names": list(trace.input_names),
-        "bid_names": list(ACTIONS) if trace.task.uses_list else [],
+        "bid_names": list(ACTIONS) if trace.layout.bid_list else [],
         "mistakes": trace.mistakes,
         "steps": [vars(moment) for moment in trace],
     }

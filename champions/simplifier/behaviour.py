@@ -1,7 +1,6 @@
 """Whether a changed agent still does what the original did, mistakes included."""
 
 from collections.abc import Hashable, Iterable
-from contextlib import suppress
 
 import numpy as np
 
@@ -12,74 +11,92 @@ from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, Task
 from memgp.tasks.episode import Floats
 
-from ..verifier.effort import EVERY_LENGTH, THOROUGH
-from ..verifier.machine import START, Automaton, Machine, OverBudget
+from ..verifier.automaton import Automaton
+from ..verifier.effort import EVERY_LENGTH, THOROUGH, OverBudget
 from ..verifier.sampling import own_episodes, sized_episodes
+from ..verifier.state_space import START, Response, StateSpace, state_space
 from ..verifier.trust import one_episode_per_size, trust_in
 
 # All that the head of the list can be, in a built-in task that reads it and has no noise.
 _HEADS = (-1.0, 0.0, 1.0)
 
 
-def _conduct(program: Program, task: Task, batch: Batch) -> Floats:
+def _conduct(program: Program, batch: Batch) -> Floats:
     """The action at each step; without a list, the output wherever an answer is asked."""
     log = record(program, batch)[0]
-    return log[:, LOG_ACTION] if task.uses_list else np.where(np.isnan(batch.answers), 0, log[:, LOG_ANSWER])
+    if program.layout.bid_list:
+        return log[:, LOG_ACTION]
+    return np.where(np.isnan(batch.answers), 0, log[:, LOG_ANSWER])
+
+
+def _alike(ours: Response, theirs: Response) -> bool:
+    # As text, NaN equals itself. Adding 0 turns -0 into 0.
+    return ours.action == theirs.action and repr(ours.output + 0.0) == repr(theirs.output + 0.0)
+
+
+def _always_alike(task: Task, original: StateSpace, changed: StateSpace) -> bool:
+    """Explore the two agents' states together. Raises OverBudget if they do not close."""
+    automaton = Automaton(task, THOROUGH.proof_steps)
+    heads = [(head,) for head in _HEADS] if original.layout.ends else [()]
+    start: tuple[Hashable, int, int] = (None, START, START)
+    seen, pending = {start}, [start]
+    for place, our_state, their_state in pending:
+        moves = automaton.moves(place)
+        places = [move.to for move in moves for _ in heads]
+        rows = [(*move.step.inputs, *head) for move in moves for head in heads]
+        responses = zip(places, original.respond(our_state, rows), changed.respond(their_state, rows), strict=True)
+        for to, ours, theirs in responses:
+            if not _alike(ours, theirs):
+                return False
+            if (node := (to, ours.state, theirs.state)) not in seen:
+                seen.add(node)
+                pending.append(node)
+    return True
 
 
 class Behaviour:
+    """`closes` says that a change to this agent can be proven harmless."""
+
     def __init__(self, agent: Agent, task: Task) -> None:
         self._task, self._program = task, agent.compile(task).pruned()
-        self._machine = Machine(self._program, THOROUGH.states)
+        self._space = state_space(self._program, THOROUGH.states)
         self._samples: list[tuple[Batch, Floats]] = []
-        # Short episodes come first, since most changes fail on them at once.
+        self._remember_first_samples()
+        self._one_per_size, trust = one_episode_per_size(task), trust_in(task)
+        inputs_known = not task.noise_bound and (trust.exact or not self._program.layout.ends)
+        self.closes = not trust.doubt and inputs_known and self.provably_kept(agent)
+        # A proof that rests on a user's automaton is held against real episodes too.
+        self.needs_sampling = not (self.closes and trust.exact)
+
+    def _remember_first_samples(self) -> None:
+        """Short episodes come first, since most changes fail on them at once."""
+        task = self._task
         self.remember([*sized_episodes(task, [(size, 2) for size in (1, 2, 3, 5)]), *own_episodes(task, 2)])
         count = 300 if task.noise_bound else 30
         self.remember([*own_episodes(task, count), *sized_episodes(task, [(size, 1) for size in range(1, 41)], 2000)])
         if not self._program.stateless:
             self.remember(sized_episodes(task, [(100, 1), (EVERY_LENGTH, 1)]))
-        self._one_per_size, trust = one_episode_per_size(task), trust_in(task)
-        inputs_known = not task.noise_bound and (trust.exact or not task.list_ends)
-        self.closes = not trust.doubt and inputs_known and self.provably_kept(agent)
-        # A proof that rests on a user's automaton is held against real episodes too.
-        self.needs_sampling = not (self.closes and trust.exact)
 
     def remember(self, episodes: Iterable[Episode]) -> None:
         for chunk in chunks(episodes):
             batch = batch_of(self._task, chunk)
-            self._samples.append((batch, _conduct(self._program, self._task, batch)))
+            self._samples.append((batch, _conduct(self._program, batch)))
 
     def kept_on_samples(self, agent: Agent) -> bool:
         program = agent.compile(self._task)
         return all(
-            np.array_equal(_conduct(program, self._task, batch), conduct, equal_nan=True)
-            for batch, conduct in self._samples
+            np.array_equal(_conduct(program, batch), conduct, equal_nan=True) for batch, conduct in self._samples
         )
 
     def provably_kept(self, agent: Agent) -> bool:
-        """Explore the two agents' states together, over every episode of every size."""
-        unexplored = self._machine.states == 1 and not self._program.stateless
-        budget = THOROUGH.states if unexplored else 50 + 2 * self._machine.states
-        other = Machine(agent.compile(self._task).pruned(), min(budget, THOROUGH.states))
-        automaton = Automaton(self._task, THOROUGH.proof_steps)
-        heads = [(head,) for head in _HEADS] if self._task.list_ends else [()]
-        start: tuple[Hashable, int, int] = (None, START, START)
-        seen, pending = {start}, [start]
-        with suppress(OverBudget):
-            for place, state, others_state in pending:
-                moves = [(move.to, (*move.step.inputs, *head)) for move in automaton.moves(place) for head in heads]
-                rows = [row for _, row in moves]
-                responses = zip(
-                    moves, self._machine.respond(state, rows), other.respond(others_state, rows), strict=True
-                )
-                for (to, _), ours, theirs in responses:
-                    if ours.action != theirs.action or repr(ours.output + 0.0) != repr(theirs.output + 0.0):
-                        return False
-                    if (node := (to, ours.state, theirs.state)) not in seen:
-                        seen.add(node)
-                        pending.append(node)
-            return True
-        return False
+        """Over every episode of every size."""
+        unexplored = self._space.states == 1 and not self._program.stateless
+        budget = THOROUGH.states if unexplored else 50 + 2 * self._space.states
+        changed = state_space(agent.compile(self._task).pruned(), min(budget, THOROUGH.states))
+        try:
+            return _always_alike(self._task, self._space, changed)
+        except OverBudget:
+            return False
 
     @property
     def coverage(self) -> str:
@@ -98,7 +115,9 @@ class Behaviour:
             episodes = iter([*own_episodes(task, 2000), *sized_episodes(task, sizes)])
         for chunk in chunks(episodes):
             batch = batch_of(task, chunk)
-            ours, theirs = _conduct(self._program, task, batch), _conduct(program, task, batch)
-            for step in np.flatnonzero((ours != theirs) & ~(np.isnan(ours) & np.isnan(theirs))):
-                return chunk[int(np.searchsorted(batch.starts, step, side="right")) - 1]
+            ours, theirs = _conduct(self._program, batch), _conduct(program, batch)
+            both_nan = np.isnan(ours) & np.isnan(theirs)
+            differing = np.flatnonzero((ours != theirs) & ~both_nan)
+            if len(differing):
+                return chunk[int(np.searchsorted(batch.starts, differing[0], side="right")) - 1]
         return None

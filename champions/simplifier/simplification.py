@@ -3,11 +3,11 @@
 import time
 from dataclasses import dataclass
 
-from memgp.engine.linear.program import LinearProgram
+from memgp.engine.objectives import objective_for
 from memgp.engine.runtime.agent import Agent
+from memgp.engine.runtime.shrinker import Shrinker
 from memgp.tasks.errors import expect
 from memgp.tasks.options import Option
-from memgp.tasks.series.forecast import Forecast
 
 from ..champion import A_CHAMPION, Champion, derived, with_verdict
 from ..verifier.verdict import Verdict, check_for_training, verify
@@ -33,68 +33,119 @@ class Simplification:
 
 def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECONDS.default) -> Simplification:
     """A champion that is never larger and does the same. With `exact`, nothing is pruned for the task's sake."""
-    # sympy is slow to load, and only this needs it.
-    from .algebra import Algebra
-    from .pruning import Pruner
-
     expect(champion, Champion, A_CHAMPION)
     seconds = SECONDS.read("seconds", seconds)
-    task, original = champion.task, champion.agent
-    exact = exact or isinstance(task, Forecast)  # a forecast must hold for values that have not come yet
-    behaviour, verdict = Behaviour(original, task), verify(champion)
-    if verdict.counterexample:
-        behaviour.remember([verdict.counterexample.episode])
-    result, strict = original, False
-    # Two agents that are both proven to do as the teacher does, do the same. That is the proof with noise.
-    follows_teacher = verdict.status == "proven" and task.judges_actions
+    search = _Search(champion, exact or objective_for(champion.task).continuous, seconds)
+    result = search.smallest()
+    return Simplification(
+        champion=with_verdict(derived(champion, result, "simplified"), search.verdict.status),
+        nodes_before=champion.nodes,
+        nodes_after=result.size,
+        proven=search.is_proven(result),
+        guarantee=search.guarantee(result),
+        verdict=search.verdict,
+        formulas=result.simplified_formulas(champion.task, search.shrinker.algebra),
+    )
 
-    def accept(agent: Agent) -> bool:
-        if not behaviour.kept_on_samples(agent):
-            return False
-        if not strict:
-            return True
-        return behaviour.provably_kept(agent) if behaviour.closes else check_for_training(task, agent).accepted
 
-    # The clock starts here, or slow checks of the original would leave the search no time.
-    deadline = time.monotonic() + seconds
-    algebra = Algebra(deadline - seconds / 2)
-    pruner = Pruner(task, accept, algebra, deadline)
-    for _ in range(_MOST_ATTEMPTS):
-        smaller = pruner.exact(original) if exact else pruner.prune(pruner.exact(original))
-        cut_short = pruner.late
-        if behaviour.closes and not behaviour.provably_kept(smaller):
-            strict = True
-        elif behaviour.needs_sampling and (episode := behaviour.difference(smaller)):
-            behaviour.remember([episode])
-        else:
-            new_verdict = verdict if smaller == original else verify(Champion(task, smaller))
-            if _no_worse(verdict, new_verdict):
-                result, verdict = smaller, new_verdict
+class _Search:
+    """`verdict` is the original's, until a smaller agent has passed every check."""
+
+    def __init__(self, champion: Champion, exact: bool, seconds: float) -> None:
+        from .algebra import Algebra  # sympy is slow to load, and only this needs it
+
+        self._task, self._original = champion.task, champion.agent
+        self._exact, self._seconds = exact, seconds
+        self._behaviour = Behaviour(self._original, self._task)
+        self.verdict = verify(champion)
+        if self.verdict.counterexample:
+            self._behaviour.remember([self.verdict.counterexample.episode])
+        # Two agents that are both proven to do as the teacher does, do the same. That is the proof with noise.
+        self._follows_teacher = self.verdict.status == "proven" and self._task.judges_actions
+        # Once the samples have let a wrong cut through, each cut must be proven too.
+        self._strict = False
+        self._cut_short = False
+        # The clock starts here, or slow checks of the original would leave the search no time.
+        deadline = time.monotonic() + seconds
+        self.shrinker = Shrinker(self._task, self._accept, Algebra(deadline - seconds / 2).simplify, deadline)
+
+    def smallest(self) -> Agent:
+        for _ in range(_MOST_ATTEMPTS):
+            smaller = self._shrunk()
+            self._cut_short = self.shrinker.late
+            if self._acts_alike(smaller) and self._keeps_the_verdict(smaller):
+                return smaller
+        return self._original
+
+    def _shrunk(self) -> Agent:
+        agent = self._original.tidied(self.shrinker)
+        if self._exact:
+            return agent
+        while not self.shrinker.late:
+            smaller = agent.pruned(self.shrinker)
+            if smaller.size >= agent.size:
                 break
-            if new_verdict.counterexample:
-                behaviour.remember([new_verdict.counterexample.episode])
-            elif verdict.status == "proven":
-                strict = True
+            agent = smaller.tidied(self.shrinker)
+        return agent
 
-    formulas = result.formulas(task)
-    if isinstance(result, LinearProgram):
-        recurrence = {register: tree and algebra.simplify(tree) for register, tree in result.recurrence(task).items()}
-        formulas = result.formulas(task, recurrence)
-    dead_code_only = result == original or (exact and original.method != "trees")
-    same = "The same actions" if task.uses_list else "The same outputs"
-    if dead_code_only:
-        guarantee = f"{same} on any input: {'nothing' if result == original else 'only dead code'} was removed."
-    elif behaviour.closes or follows_teacher:
-        guarantee = f"{same}, proven for every {task.size_option or 'size'}{other_options(task)}."
-    else:
-        guarantee = f"{same}, checked but not proven, {behaviour.coverage}{other_options(task)}."
-    if exact and not dead_code_only:
-        guarantee = f"Equal by algebra, for any real inputs. {guarantee}"
-    if cut_short:
-        guarantee += f" The search stopped at its limit of {seconds:g} s."
-    simplified = with_verdict(derived(champion, result, "simplified"), verdict.status)
-    proven = dead_code_only or behaviour.closes or follows_teacher
-    return Simplification(simplified, original.size, result.size, proven, guarantee, verdict, formulas)
+    def _accept(self, agent: Agent) -> bool:
+        if not self._behaviour.kept_on_samples(agent):
+            return False
+        if not self._strict:
+            return True
+        if self._behaviour.closes:
+            return self._behaviour.provably_kept(agent)
+        return check_for_training(self._task, agent).accepted
+
+    def _acts_alike(self, smaller: Agent) -> bool:
+        """If it does not, the next attempt is held to what this one missed."""
+        behaviour = self._behaviour
+        if behaviour.closes and not behaviour.provably_kept(smaller):
+            self._strict = True
+            return False
+        if behaviour.needs_sampling and (episode := behaviour.difference(smaller)):
+            behaviour.remember([episode])
+            return False
+        return True
+
+    def _keeps_the_verdict(self, smaller: Agent) -> bool:
+        """If it does not, the next attempt is held to what this one missed."""
+        if smaller == self._original:
+            return True
+        verdict = verify(Champion(self._task, smaller))
+        if _no_worse(self.verdict, verdict):
+            self.verdict = verdict
+            return True
+        if verdict.counterexample:
+            self._behaviour.remember([verdict.counterexample.episode])
+        elif self.verdict.status == "proven":
+            self._strict = True
+        return False
+
+    def _lost_only_dead_code(self, result: Agent) -> bool:
+        return result == self._original or (self._exact and not result.tidies_by_algebra)
+
+    def is_proven(self, result: Agent) -> bool:
+        return self._lost_only_dead_code(result) or self._behaviour.closes or self._follows_teacher
+
+    def guarantee(self, result: Agent) -> str:
+        sentences = [self._sameness(result)]
+        if self._exact and not self._lost_only_dead_code(result):
+            sentences.insert(0, "Equal by algebra, for any real inputs.")
+        if self._cut_short:
+            sentences.append(f"The search stopped at its limit of {self._seconds:g} s.")
+        return " ".join(sentences)
+
+    def _sameness(self, result: Agent) -> str:
+        task = self._task
+        same = "The same actions" if result.compile(task).layout.bid_list else "The same outputs"
+        if result == self._original:
+            return f"{same} on any input: nothing was removed."
+        if self._lost_only_dead_code(result):
+            return f"{same} on any input: only dead code was removed."
+        if self.is_proven(result):
+            return f"{same}, proven for every {task.size_option or 'size'}{other_options(task)}."
+        return f"{same}, checked but not proven, {self._behaviour.coverage}{other_options(task)}."
 
 
 def _no_worse(before: Verdict, after: Verdict) -> bool:

@@ -47,7 +47,7 @@ def _wrong_action(trace: Trace, step: int) -> Cause:
 
 def _wrong_answer(trace: Trace, step: int) -> Cause:
     task, answer, wanted = trace.task, float(trace.answers[step]), float(trace.episode.answers[step])
-    if not task.uses_list:
+    if not trace.layout.bid_list:
         digits = 4 if number(answer) != number(wanted) else 17
         return Cause("wrong answer", f"the output was {number(answer, digits)}, not {number(wanted)}")
     action = ACTIONS[trace.actions[step]]
@@ -74,9 +74,12 @@ def _runaway(history: Floats, label: str) -> Cause | None:
         )
     if sizes[sizes > 0].min() < 1e-12 and sizes[-1] < 1e-12:
         return Cause("decay", f"{label} decayed to {number(history[-1])}")
-    trend = np.sign(np.diff(np.abs(changes[-_MANY_VALUES:])))
-    one_way = abs(trend.sum()) == len(trend)
     restless = label == "the state" and len(changes) > len(history) / 3
-    if one_way or restless:
+    if restless or _moves_one_way(np.abs(changes[-_MANY_VALUES:])):
         return Cause("drift", f"{label} drifted to {number(history[-1])}")
     return None
+
+
+def _moves_one_way(values: Floats) -> bool:
+    steps = np.diff(values)
+    return bool((steps > 0).all() or (steps < 0).all())

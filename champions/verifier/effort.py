@@ -19,3 +19,7 @@ class Effort(NamedTuple):
 
 THOROUGH = Effort(6000, 300_000, 60_000, 8_000_000, EVERY_LENGTH, 20, (50, 100, 300, EVERY_LENGTH, 10_000, 100_000))
 QUICK = Effort(300, 60_000, 3000, 2_000_000, 30, 2, (100, EVERY_LENGTH))
+
+
+class OverBudget(Exception):
+    """An exploration met more states, or took more steps, than it was given."""

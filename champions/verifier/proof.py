@@ -4,17 +4,15 @@ import math
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from memgp.tasks import Action, Task
+from memgp.engine.memories.bid_list_proofs import Spares, spares_after
+from memgp.engine.runtime.layout import Layout
+from memgp.tasks import Task
 from memgp.tasks.episode import Move
 
-from .effort import Effort
-from .machine import START, Automaton, Machine, OverBudget, Response
+from .automaton import Automaton
+from .effort import Effort, OverBudget
 from .noise import Noise
-
-# A count of spare items that stands for "this many or more".
-_MANY = 32
-
-Spares = tuple[int, int]
+from .state_space import START, Response, StateSpace
 
 
 class Proof(NamedTuple):
@@ -24,9 +22,9 @@ class Proof(NamedTuple):
     closed: bool = False
 
 
-def prove(task: Task, machine: Machine, noise: Noise, effort: Effort) -> Proof:
+def prove(task: Task, space: StateSpace, noise: Noise, effort: Effort) -> Proof:
     try:
-        closed = _closes_without_mistake(task, machine, Automaton(task, effort.proof_steps), noise)
+        closed = _closes_without_mistake(task, space, Automaton(task, effort.proof_steps), noise)
     except OverBudget:
         return Proof(f"The states did not close within {effort.states:,} states or {effort.proof_steps:,} steps")
     if not closed:
@@ -36,22 +34,22 @@ def prove(task: Task, machine: Machine, noise: Noise, effort: Effort) -> Proof:
     return Proof(closed=True)
 
 
-def _closes_without_mistake(task: Task, machine: Machine, automaton: Automaton, noise: Noise) -> bool:
+def _closes_without_mistake(task: Task, space: StateSpace, automaton: Automaton, noise: Noise) -> bool:
     """False means only that a mistake could not be ruled out. Raises OverBudget if the states do not close."""
-    reads_head = bool(task.list_ends)
+    reads_head = bool(space.layout.ends)
 
     def ends(move: Move) -> tuple[float, ...]:
         return (move.held or 0.0,) if reads_head else ()
 
-    start: tuple[Hashable, int, Spares] = (None, START, (0, 0))
+    start: tuple[Hashable, int, Spares] = (None, START, Spares())
     seen, pending = {start}, [start]
     for place, state, spares in pending:
         moves = automaton.moves(place)
         if task.noise_bound:
             moves = [filled for move in moves for filled in noise.fill(move, ends(move))]
         rows = [(*move.step.inputs, *ends(move)) for move in moves]
-        for move, response in zip(moves, machine.respond(state, rows), strict=True):
-            successors = _spares_after(task, move, response, spares)
+        for move, response in zip(moves, space.respond(state, rows), strict=True):
+            successors = _successors(task, space.layout, move, response, spares)
             if not successors:
                 return False
             for node in [(move.to, response.state, after) for after in successors]:
@@ -61,38 +59,12 @@ def _closes_without_mistake(task: Task, machine: Machine, automaton: Automaton, 
     return True
 
 
-def _spares_after(task: Task, move: Move, response: Response, spares: Spares) -> list[Spares]:
-    """Keep the invariant that makes every answer right, or give nothing.
-
-    The invariant: the agent's list is the teacher's, with some spare items before it and some behind it.
-    """
-    wanted, action, (before, behind) = move.step.action, response.action, spares
-    if not task.uses_list:
-        right = math.isnan(move.step.answer) or abs(response.output - move.step.answer) <= task.tolerance
+def _successors(task: Task, layout: Layout, move: Move, response: Response, spares: Spares) -> list[Spares]:
+    """What the list's spare items may be after the step; nothing if a mistake cannot be ruled out."""
+    step = move.step
+    if not layout.bid_list:
+        right = math.isnan(step.answer) or abs(response.output - step.answer) <= task.tolerance
         return [spares] if right else []
     if task.judges_actions:
-        return [spares] if action == wanted else []
-    empty, pops = move.held is None, action in (Action.POP_HEAD, Action.POP_TAIL)
-    if task.answer == "head_sign":
-        # The teacher's items are all alike, so either pop serves. A spare item would be read as the head.
-        harmless = pops and (wanted == Action.POP_HEAD or (wanted == Action.NO_OP and empty))
-        return [spares] if action == wanted or harmless else []
-    if empty:
-        before, behind = min(_MANY, before + behind), 0
-    if wanted != Action.NO_OP:
-        reaches_front = wanted == Action.POP_HEAD or (wanted == Action.POP_TAIL and empty)
-        in_the_way = before if reaches_front else behind
-        return [(before, behind)] if action == wanted and not in_the_way else []
-    if action == Action.PUSH:
-        return [(before, min(_MANY, behind + 1))]
-    if not pops or (empty and not before):
-        return [(before, behind)]
-    if empty or action == Action.POP_HEAD:
-        return [(fewer, behind) for fewer in _one_less(before)]
-    return [(before, fewer) for fewer in _one_less(behind)]
-
-
-def _one_less(count: int) -> list[int]:
-    if count == _MANY:
-        return [count - 1, count]
-    return [count - 1] if count else []
+        return [spares] if response.action == step.action else []
+    return spares_after(layout.bid_list, spares, response.action, step.action, empty=move.held is None)

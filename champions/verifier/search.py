@@ -4,12 +4,17 @@ import math
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from memgp.engine.memories import BidList
+from memgp.engine.memories.bid_list_proofs import Contents, after_action, ends_shown
+from memgp.engine.runtime.layout import Layout
 from memgp.tasks import Episode, Step, Task
 from memgp.tasks.episode import Move
 from memgp.tasks.teacher import ListMemory
 
-from .machine import START, Automaton, Machine, OverBudget, Response
+from .automaton import Automaton
+from .effort import OverBudget
 from .noise import Noise
+from .state_space import START, Response, StateSpace
 
 _MOST_SIZES = 200
 
@@ -17,8 +22,8 @@ _MOST_SIZES = 200
 class _Node(NamedTuple):
     place: Hashable
     state: int
-    agents_list: tuple[float, ...]
-    teachers_list: tuple[float, ...]
+    agents_list: Contents
+    teachers_list: Contents
 
 
 class Search(NamedTuple):
@@ -28,12 +33,12 @@ class Search(NamedTuple):
     failing: Episode | None
 
 
-def search_by_size(task: Task, machine: Machine, automaton: Automaton, noise: Noise) -> Search:
+def search_by_size(task: Task, space: StateSpace, automaton: Automaton, noise: Noise) -> Search:
     """A size is covered only while the noise values that were tried stand for all."""
     covered, noise.exhaustive = 0, True
     for size in range(1, _MOST_SIZES + 1):
         try:
-            if steps := _failing_steps(task, machine, automaton, noise, size):
+            if steps := _failing_steps(task, space, automaton, noise, size):
                 return Search(covered, task.teach(steps, size))
         except OverBudget:
             break
@@ -42,20 +47,19 @@ def search_by_size(task: Task, machine: Machine, automaton: Automaton, noise: No
     return Search(covered, None)
 
 
-def _failing_steps(task: Task, machine: Machine, automaton: Automaton, noise: Noise, size: int) -> list[Step]:
-    # Under a teacher the list matters only if the agent reads it; leaving it out merges many nodes.
-    tracks_lists = task.uses_list and (bool(task.list_ends) or not task.judges_actions)
-    start, ends = _Node(None, START, (), ()), task.list_ends
+def _failing_steps(task: Task, space: StateSpace, automaton: Automaton, noise: Noise, size: int) -> list[Step]:
+    tracked = _list_to_track(task, space.layout)
+    start = _Node(None, START, (), ())
     came_from: dict[_Node, tuple[_Node, Step] | None] = {start: None}
     pending = [start]
     for node in pending:
         moves = automaton.moves(node.place, size)
-        read = ListMemory(node.agents_list).ends(ends) if ends else ()
+        read = _ends_read(space.layout, node)
         if task.noise_bound:
             moves = [filled for move in moves for filled in noise.fill(move, read)]
-        responses = machine.respond(node.state, [(*move.step.inputs, *read) for move in moves])
+        responses = space.respond(node.state, [(*move.step.inputs, *read) for move in moves])
         for move, response in zip(moves, responses, strict=True):
-            after = _after(task, node, move, response, tracks_lists)
+            after = _after(task, node, move, response, tracked)
             if after is None:
                 return [*_path_to(node, came_from), move.step, *_shortest_ending(task, move.to, size)]
             if after not in came_from:
@@ -64,16 +68,27 @@ def _failing_steps(task: Task, machine: Machine, automaton: Automaton, noise: No
     return []
 
 
-def _after(task: Task, node: _Node, move: Move, response: Response, tracks_lists: bool) -> _Node | None:
+def _list_to_track(task: Task, layout: Layout) -> BidList | None:
+    """Under a teacher the list matters only if the agent reads it; leaving it out merges many nodes."""
+    return None if task.judges_actions and not layout.ends else layout.bid_list
+
+
+def _ends_read(layout: Layout, node: _Node) -> tuple[float, ...]:
+    if layout.bid_list and layout.ends:
+        return ends_shown(layout.bid_list, node.agents_list)
+    return (0.0,) * len(layout.ends)
+
+
+def _after(task: Task, node: _Node, move: Move, response: Response, tracked: BidList | None) -> _Node | None:
     """Where the step leads, or None if it is a mistake."""
     step = move.step
     after, answer, wanted = _Node(move.to, response.state, (), ()), response.output, step.answer
-    if tracks_lists:
-        memory, teacher = ListMemory(node.agents_list), ListMemory(node.teachers_list)
-        given = memory.answer(task.answer, memory.act(response.action, step.item))
+    if tracked:
+        teacher = ListMemory(node.teachers_list)
+        contents, given = after_action(tracked, node.agents_list, response.action, step.item)
         answer = math.nan if given is None else given
         wanted = task.right_answer(step, teacher)
-        after = _Node(move.to, response.state, tuple(memory.items), tuple(teacher.items))
+        after = _Node(move.to, response.state, contents, tuple(teacher.items))
     if task.judges_actions:
         return after if response.action == step.action else None
     return after if math.isnan(wanted) or abs(answer - wanted) <= task.tolerance else None

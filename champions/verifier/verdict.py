@@ -2,28 +2,26 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from memgp.engine import Trace
+from memgp.engine.objectives import objective_for
+from memgp.engine.objectives.objective import BlowUpCheck
 from memgp.engine.runtime.agent import Agent
-from memgp.engine.runtime.program import Program
+from memgp.engine.search.method import method_named
 from memgp.engine.search.reviewer import Review
 from memgp.tasks import Episode, Task
 from memgp.tasks.errors import expect
-from memgp.tasks.series.forecast import Forecast
 
 from ..champion import A_CHAMPION, Champion
+from .automaton import Automaton
 from .cause import cause_at
 from .effort import QUICK, THOROUGH, Effort
-from .machine import Automaton, Machine
 from .noise import Noise, NoiseInterval
 from .proof import Proof, prove
 from .sampling import first_failure, samples, shrink, sized_episodes, sizes_start_at_one, spot_checks
 from .search import Search, search_by_size
+from .state_space import state_space
 from .trust import one_episode_per_size, trust_in
 from .wording import failure_message, proven_message, unknown_message
-
-_BLOW_UP_DEVIATIONS = 5
 
 
 @dataclass(frozen=True)
@@ -60,8 +58,8 @@ def check_for_training(task: Task, agent: Agent) -> Review:
     verdict = examination.verdict()
     if verdict.counterexample:
         return Review(False, verdict.counterexample.episode)
-    # With noise, only trees are held to a proof: networks and linear programs nearly always keep a state.
-    within_reach = examination.provable and (agent.method == "trees" or not task.noise_bound)
+    noise_allows = not task.noise_bound or method_named(agent.method).provable_with_noise
+    within_reach = examination.provable and noise_allows
     return Review(verdict.status == "proven" or not within_reach)
 
 
@@ -69,19 +67,19 @@ class _Examination:
     def __init__(self, agent: Agent, task: Task, effort: Effort) -> None:
         self._program, self._task, self._effort = agent.compile(task).pruned(), task, effort
         self._trust, self._one_per_size = trust_in(task), one_episode_per_size(task)
-        self._machine = Machine(self._program, effort.states)
+        self._space = state_space(self._program, effort.states)
         self._noise = Noise(self._program, task, effort.noise_work)
         self.provable = not self._trust.doubt
 
     def verdict(self) -> Verdict:
         program, task = self._program, self._task
-        if isinstance(task, Forecast):
-            return _examine_forecast(program, task)
+        if (check := objective_for(task).check_blow_up(program)) is not None:
+            return self._blow_up_verdict(check)
         proof = self._prove()
         if not proof.obstacle:
             if failing := self._contradiction():
                 return self._fails(shrink(program, task, failing, 0, self._one_per_size), 0)
-            return Verdict("proven", proven_message(task, self._machine.states, not self._trust.exact))
+            return Verdict("proven", proven_message(task, self._space.states, not self._trust.exact))
         covered, failing = self._search(proof)
         if failing:
             return self._fails(failing, covered)
@@ -94,7 +92,7 @@ class _Examination:
     def _prove(self) -> Proof:
         if self._trust.doubt:
             return Proof(self._trust.doubt)
-        return prove(self._task, self._machine, self._noise, self._effort)
+        return prove(self._task, self._space, self._noise, self._effort)
 
     def _contradiction(self) -> Episode | None:
         """A real episode that fails in spite of the proof. A user's automaton must stand all the sampling."""
@@ -112,8 +110,8 @@ class _Examination:
             return Search(failing.size - 1 if failing else effort.every_length, failing)
         if proof.closed or not self._trust.exact:
             return Search(0, None)
-        self._machine.most_states += effort.states
-        return search_by_size(task, self._machine, Automaton(task, effort.search_steps), self._noise)
+        self._space.most_states += effort.states
+        return search_by_size(task, self._space, Automaton(task, effort.search_steps), self._noise)
 
     def _fails(self, episode: Episode, covered: int) -> Verdict:
         trace = Trace(self._program, self._task, episode)
@@ -126,20 +124,11 @@ class _Examination:
         )
         return Verdict("fails", message, Counterexample(episode, size, step, kind, cause, shortest), intervals)
 
-
-def _examine_forecast(program: Program, task: Forecast) -> Verdict:
-    """Every forecast has errors, so only a blow-up counts. One series cannot show that no shorter one blows up."""
-    trace = Trace(program, task, next(task.episodes(1)))
-    limit = _BLOW_UP_DEVIATIONS * max(task.variance**0.5, float(task.series.std()))
-    within_limit = np.abs(trace.answers - trace.episode.answers)[:-1] <= limit
-    if within_limit.all():
-        return Verdict(
-            "unknown",
-            f"The inputs are continuous, so there is no proof. It does not blow up on these {len(trace):,} values: "
-            f"no forecast is off by {_BLOW_UP_DEVIATIONS} standard deviations.",
-        )
-    step = int(np.argmin(within_limit))
-    episode = task.from_rows(trace.episode.inputs[: step + 2])
-    kind, cause = cause_at(Trace(program, task, episode), step)
-    message = f"Blows up at step {step + 1:,} of this series: {cause}."
-    return Verdict("fails", message, Counterexample(episode, episode.size, step, kind, cause, shortest=False))
+    def _blow_up_verdict(self, check: BlowUpCheck) -> Verdict:
+        """One series cannot show that no shorter one blows up."""
+        episode, step = check.episode, check.step
+        if episode is None:
+            return Verdict("unknown", f"The inputs are continuous, so there is no proof. {check.passed}")
+        kind, cause = cause_at(Trace(self._program, self._task, episode), step)
+        message = f"Blows up at step {step + 1:,} of this series: {cause}."
+        return Verdict("fails", message, Counterexample(episode, episode.size, step, kind, cause, shortest=False))

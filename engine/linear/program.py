@@ -12,11 +12,14 @@ from memgp.tasks.errors import about, quoted
 from memgp.tasks.teacher import ACTIONS
 
 from ..formulas.expr import FUNCTIONS, Expr, argument, call, constant
+from ..formulas.latex import latex_of_text
 from ..formulas.notation import formula
 from ..runtime.agent import Line, number
 from ..runtime.data import typed
+from ..runtime.graph import Edge, Graph, Node
 from ..runtime.layout import thesis_layout
 from ..runtime.program import COPY, Builder, Program
+from ..runtime.shrinker import Algebra, Shrinker
 from .readout import Readout
 
 # In the order of their op codes. `/` is protected division, the paper's `%`.
@@ -35,7 +38,9 @@ class Statement(NamedTuple):
     operand: str
 
     def text(self, operand: str) -> str:
-        return f"R{self.target} = {f'R{self.target} {self.sign} ' if self.sign else ''}{operand}"
+        if self.sign:
+            return f"R{self.target} = R{self.target} {self.sign} {operand}"
+        return f"R{self.target} = {operand}"
 
 
 class _Stored(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -51,6 +56,7 @@ class LinearProgram:
     method: ClassVar[str] = "linear"
     file_key: ClassVar[str] = "program"
     lists_lines: ClassVar[bool] = True
+    tidies_by_algebra: ClassVar[bool] = False
 
     statements: tuple[Statement, ...]
     registers: int = 4
@@ -126,16 +132,24 @@ class LinearProgram:
         trees: list[Expr | None] = [argument(index) for index in range(inputs + self.registers)]
         for target, sign, operand in self.statements:
             index = self._index(operand, inputs)
-            left, tree = trees[inputs + target], constant(float(operand)) if index is None else trees[index]
+            left = trees[inputs + target]
+            tree = constant(float(operand)) if index is None else trees[index]
             if sign:
                 tree = call(OPERATORS[sign], left, tree) if left and tree else None
             trees[inputs + target] = tree if tree and tree.size <= MAX_FORMULA_NODES else None
         written = {statement.target for statement in self.without_dead_code(task).statements}
         return {register: trees[inputs + register] for register in sorted(written)}
 
-    def formulas(self, task: Task, recurrence: dict[int, Expr | None] | None = None) -> dict[str, str]:
+    def formulas(self, task: Task) -> dict[str, str]:
+        return self._formulas(task, self.recurrence(task))
+
+    def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
+        recurrence = {register: algebra(tree) if tree else None for register, tree in self.recurrence(task).items()}
+        return self._formulas(task, recurrence)
+
+    def _formulas(self, task: Task, recurrence: dict[int, Expr | None]) -> dict[str, str]:
         names, formulas = self.read_names(task), {}
-        for register, tree in (recurrence or self.recurrence(task)).items():
+        for register, tree in recurrence.items():
             text = formula(tree, names) if tree else "(too long: see the instructions)"
             formulas[f"R{register}'"] = self.readout.describe_bounds(register, text) if self.readout else text
         if thesis_layout(task).bid_list:
@@ -162,6 +176,46 @@ class LinearProgram:
             after[statement.target] = value
         return after
 
+    def tidied(self, shrinker: Shrinker) -> "LinearProgram":
+        return self.without_dead_code(shrinker.task)
+
+    def pruned(self, shrinker: Shrinker) -> "LinearProgram":
+        """Try it without each instruction, last first."""
+        program = self
+        for index in reversed(range(self.size)):
+            if shrinker.late:
+                break
+            smaller = replace(program, statements=program.statements[:index] + program.statements[index + 1 :])
+            if shrinker.accept(smaller):
+                program = smaller
+        return program
+
+    def graph(self, task: Task) -> Graph:
+        """Which instruction feeds which. A dashed edge carries a register into the next step."""
+        names = self.read_names(task)
+        reads = {name: f"read{index}" for index, name in enumerate(names)}
+        writers = dict(reads)
+        parts: list[Node | Edge] = [Node(node, name, "box") for name, node in reads.items()]
+        for index, (statement, line) in enumerate(zip(self.statements, self.lines(task), strict=True)):
+            node, target, operand = f"line{index}", f"R{statement.target}", statement.operand
+            source = names[int(operand[3:])] if operand.startswith("ARG") else operand
+            parts.append(Node(node, line.text))
+            if statement.sign:
+                parts.append(Edge(writers[target], node))
+            if source in writers:
+                parts.append(Edge(writers[source], node))
+            writers[target] = node
+        for name, read in reads.items():
+            if writers[name] != read:
+                parts.append(Edge(writers[name], read, style="dashed", leads_back=True))
+        return Graph(parts)
+
+    def latex(self, task: Task) -> dict[str, str]:
+        return {part: latex_of_text(text) for part, text in self.formulas(task).items()}
+
+    def deap_text(self) -> str | None:
+        return None
+
     def to_data(self) -> Any:
         texts = [statement.text(statement.operand) for statement in self.statements]
         stored = msgspec.json.decode(msgspec.json.encode(_Stored(texts, self.registers, self.readout)))
@@ -176,9 +230,7 @@ class LinearProgram:
             raise InputError(f"registers must be from {fewest} to {MAX_REGISTERS} on {task.name}.")
         if len(stored.instructions) > MAX_INSTRUCTIONS:
             raise InputError(f"the program has more than the limit of {MAX_INSTRUCTIONS:,} instructions.")
-        if readout and not (
-            task.wants == "forecast" and len(readout.weights) == len(readout.bounds) == stored.registers
-        ):
+        if readout and not _fits(readout, stored.registers, task):
             raise InputError("a readout belongs to a forecast, and has a weight and bounds for each register.")
         counts = {"R": stored.registers, "ARG": len(layout.reads)}
         statements = []
@@ -186,6 +238,10 @@ class LinearProgram:
             with about(f"instruction {line}"):
                 statements.append(_parse(text, counts))
         return cls(tuple(statements), stored.registers, readout)
+
+
+def _fits(readout: Readout, registers: int, task: Task) -> bool:
+    return task.wants == "forecast" and len(readout.weights) == len(readout.bounds) == registers
 
 
 def _parse(text: str, counts: dict[str, int]) -> Statement:

@@ -11,10 +11,13 @@ import msgspec
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import unknown
 
+from ..formulas.latex import latex_of_text
 from ..runtime.agent import Line, number
 from ..runtime.data import typed
+from ..runtime.graph import Edge, Graph, Node
 from ..runtime.layout import Layout, thesis_layout
 from ..runtime.program import ABSENT, COPY, MUL, WEIGH, Builder, Program
+from ..runtime.shrinker import Algebra, Shrinker
 from ..search.settings import Settings
 from .functions import ACTIVATIONS, AGGREGATIONS, SPELLINGS
 from .wiring import wiring
@@ -45,6 +48,7 @@ class Network:
     method: ClassVar[str] = "neat"
     file_key: ClassVar[str] = "network"
     lists_lines: ClassVar[bool] = False
+    tidies_by_algebra: ClassVar[bool] = False
 
     outputs: dict[str, int]
     neurons: tuple[Neuron, ...]
@@ -93,24 +97,31 @@ class Network:
         inputs = len(task.input_names)
         values = {-index - 1: index for index in range(inputs)}
         values |= {key: inputs + index for index, key in enumerate(delayed)}
+        registers = self._emit_passes(builder, values, shown)
+        taps = {role: values[key] for role, key in self.outputs.items()}
+        deciding = [taps.get(role, ABSENT) for role in builder.layout.deciding_roles]
+        state = [*(taps.get("state", ABSENT) for _ in fed), *(values[key] for key in delayed)]
+        lines = [register for neuron in self.neurons for register in registers[neuron.id]] if shown else []
+        return builder.finish([*deciding, *state], lines)
+
+    def _emit_passes(self, builder: Builder, values: dict[int, int], shown: bool) -> dict[int, list[int]]:
+        """Keeps each neuron's latest register in `values`. Gives the registers of each neuron's lines, if `shown`."""
         zero = builder.constant(0)
         registers: dict[int, list[int]] = {}
         for _ in range(self.passes):
             before = values if self.feed_forward else dict(values)
             for neuron in self._in_order():
                 links = self._incoming[neuron.id]
-                if not links and not self.feed_forward:  # it stays 0, whatever its bias
-                    values[neuron.id], sources = builder.constant(0) if shown else zero, []
+                sources = [before[link.source] for link in links]
+                if shown:
+                    sources = [builder.emit(COPY, source) for source in sources]
+                if self.is_idle(neuron):
+                    values[neuron.id] = builder.constant(0) if shown else zero
                 else:
-                    sources = [builder.emit(COPY, before[k.source]) if shown else before[k.source] for k in links]
                     values[neuron.id] = _fire(builder, neuron, links, sources, zero)
                 if shown:
                     registers[neuron.id] = [values[neuron.id], *sources]
-        taps = {role: values[key] for role, key in self.outputs.items()}
-        deciding = [taps.get(role, ABSENT) for role in builder.layout.deciding_roles]
-        state = [*(taps.get("state", ABSENT) for _ in fed), *(values[key] for key in delayed)]
-        lines = [register for neuron in self.neurons for register in registers[neuron.id]] if shown else []
-        return builder.finish([*deciding, *state], lines)
+        return registers
 
     def is_idle(self, neuron: Neuron) -> bool:
         """In a recurrent network, a neuron with no input stays 0, whatever its bias."""
@@ -124,8 +135,8 @@ class Network:
         last = " (last pass)" if self.passes > 1 else " (last step)"
         for neuron in self.neurons:
             name, links = self.name(neuron.id, task), self._incoming[neuron.id]
-            idle = not links and not self.feed_forward
-            lines.append(Line(name, "no input: stays 0" if idle else f"{neuron.activation}, bias {neuron.bias:.3g}"))
+            heading = "no input: stays 0" if self.is_idle(neuron) else f"{neuron.activation}, bias {neuron.bias:.3g}"
+            lines.append(Line(name, heading))
             for link in links:
                 delay = last if self.is_delayed(link) else ""
                 stem = "└" if link is links[-1] else "├"
@@ -141,13 +152,12 @@ class Network:
 
     def _formula(self, neuron: Neuron, task: Task) -> str:
         terms = [self._term(link, task) for link in self._incoming[neuron.id]]
-        if not terms and not self.feed_forward:
+        if self.is_idle(neuron):
             return "0"
-        total = (
-            f"({' + '.join(terms) or 0})"
-            if neuron.aggregation == "sum"
-            else f"{neuron.aggregation}({', '.join(terms)})"
-        )
+        if neuron.aggregation == "sum":
+            total = f"({' + '.join(terms) or 0})"
+        else:
+            total = f"{neuron.aggregation}({', '.join(terms)})"
         excitation = f"{number(neuron.bias, 3)} + {number(neuron.response, 3)} * {total}"
         return SPELLINGS.get(neuron.activation, neuron.activation + "({})").format(excitation).replace("+ -", "- ")
 
@@ -170,6 +180,41 @@ class Network:
         raise InputError("only trees are edited as text. A network is plain JSON in its file.")
 
     def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
+        return None
+
+    def tidied(self, shrinker: Shrinker) -> "Network":
+        return self.without()
+
+    def pruned(self, shrinker: Shrinker) -> "Network":
+        """Try it without each link, last first."""
+        network = self
+        for index in reversed(range(len(self.links))):
+            if shrinker.late:
+                break
+            if index < len(network.links):  # one cut may take other links with it
+                smaller = network.without(network.links[index])
+                if shrinker.accept(smaller):
+                    network = smaller
+        return network
+
+    def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
+        return self.formulas(task)
+
+    def graph(self, task: Task) -> Graph:
+        """A dashed link is a delay."""
+        parts: list[Node | Edge] = [Node(str(-index), name, "box") for index, name in enumerate(task.input_names, 1)]
+        for neuron in self.neurons:
+            shape = "doublecircle" if neuron.id in self.outputs.values() else "circle"
+            parts.append(Node(str(neuron.id), f"{self.name(neuron.id, task)} {neuron.bias:+.3g}", shape))
+        for link in self.links:
+            style = "dashed" if self.is_delayed(link) else "solid"
+            parts.append(Edge(str(link.source), str(link.target), f"{link.weight:.3g}", style))
+        return Graph(parts, left_to_right=True)
+
+    def latex(self, task: Task) -> dict[str, str]:
+        return {part: latex_of_text(text) for part, text in self.formulas(task).items()}
+
+    def deap_text(self) -> str | None:
         return None
 
     def to_data(self) -> Any:

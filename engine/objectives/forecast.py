@@ -9,21 +9,25 @@ from memgp.tasks.episode import Floats
 from memgp.tasks.options import Option
 from memgp.tasks.series.forecast import Forecast
 
+from ..runtime.agent import number
 from ..runtime.batch import Batch, batch_of
 from ..runtime.execution import Score, evaluate, mistakes
 from ..runtime.program import Program
 from ..runtime.trace import Trace
-from .objective import Objective
+from .objective import BlowUpCheck, Objective, Summary
 from .problem import Problem, forecast_problem
+from .scoring import EpisodeScorer
 
 AHEAD = Option(5, "Values to forecast past the end", 0, 10_000)
 _AR_ORDER = 9
+_BLOW_UP_DEVIATIONS = 5
 
 
 class Forecasting(Objective):
     """Success is the share of values within the tolerance. Every forecast has errors, so none is ever solved."""
 
     task: Forecast
+    continuous = True
 
     def problem(self, training: list[Episode], lessons: list[Episode], tuned: bool) -> Problem:
         return forecast_problem(self.task, training[0], self.task.variance)
@@ -39,6 +43,35 @@ class Forecasting(Objective):
         wrong = mistakes(program.packed, batch)[0, self.task.periods[1].start - 1 : -1]
         return Score(100 * float((~wrong).mean()), 1)
 
+    def impact_score(self, scorer: EpisodeScorer, program: Program) -> float:
+        return float(100 - 100 * scorer.wrong(program.packed).mean())
+
+    def check_blow_up(self, program: Program) -> BlowUpCheck:
+        task = self.task
+        trace = Trace(program, task, next(task.episodes(1)))
+        limit = _BLOW_UP_DEVIATIONS * max(task.variance**0.5, float(task.series.std()))
+        within_limit = np.abs(trace.answers - trace.episode.answers)[:-1] <= limit
+        if within_limit.all():
+            return BlowUpCheck(
+                passed=f"It does not blow up on these {len(trace):,} values: "
+                f"no forecast is off by {_BLOW_UP_DEVIATIONS} standard deviations."
+            )
+        step = int(np.argmin(within_limit))
+        return BlowUpCheck(task.from_rows(trace.episode.inputs[: step + 2]), step)
+
+    def summary(self, program: Program, ahead: int | None = None) -> Summary:
+        task = self.task
+        assessment = assess(program, task, AHEAD.default if ahead is None else ahead)
+        baselines = {model: scores for model, scores in assessment.nmse.items() if model != "champion"}
+        data = {"nmse": assessment.nmse["champion"], "baselines": baselines, "next": assessment.next_values}
+        split = task.periods[0].stop
+        opening = f"Trained on the first {split:,} values and tested on the last {len(task.series) - split:,}."
+        closing = []
+        if assessment.next_values:
+            following = ", ".join(number(value, 6) for value in assessment.next_values)
+            closing.append(f"The last value is {number(task.series[-1], 6)}. Next values: {following}")
+        return Summary(data, opening, assessment.table(), closing)
+
 
 @dataclass(frozen=True)
 class Assessment:
@@ -47,6 +80,11 @@ class Assessment:
     predicted: list[float]
     nmse: dict[str, dict[str, float]]
     next_values: list[float]
+
+    def table(self) -> list[list[str]]:
+        """A header, then a row of NMSE for each model."""
+        rows = [[model, *(number(score, 3) for score in scores.values())] for model, scores in self.nmse.items()]
+        return [["NMSE", *self.nmse["champion"]], *rows]
 
 
 def nmse(task: Forecast, predicted: Floats, first: int = 1) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """What a learner is handed: how agents are scored, what a case is, and what counts as solved."""
 
 from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,28 @@ from .scoring import EpisodeScorer, Scorer
 MAX_TRAINING_STEPS = 5_000_000
 
 
+class Summary(NamedTuple):
+    """What an objective adds to a report: JSON keys, and for people a table between an opening and closing lines."""
+
+    data: dict[str, Any]
+    opening: str
+    table: list[list[str]]
+    closing: list[str]
+
+
+class BlowUpCheck(NamedTuple):
+    """`episode` is cut short at the first blow-up, which is at `step`. If there is none, `passed` says so in words."""
+
+    episode: Episode | None = None
+    step: int = 0
+    passed: str = ""
+
+
 class Objective:
     """Unless a kind says otherwise, a case is a judged step, and success is the share of flawless episodes."""
+
+    # Whether inputs may be any numbers. Then only exact simplification is sound, and no table of rules fits an agent.
+    continuous: ClassVar[bool] = False
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -55,6 +76,18 @@ class Objective:
         batches = (batch_of(self.task, chunk) for chunk in chunks(self.task.episodes(self._test_count(count), seed)))
         results = np.concatenate([passed(program, batch) for batch in batches])
         return Score(100 * int(results.sum()) / len(results), len(results))
+
+    def impact_score(self, scorer: EpisodeScorer, program: Program) -> float:
+        """The score, up to 100, by whose loss the impact of a line is measured."""
+        return float(scorer.fitness(program.packed)[0])
+
+    def check_blow_up(self, program: Program) -> BlowUpCheck | None:
+        """The check that stands in for the verifier where every agent makes mistakes. None where any mistake fails."""
+        return None
+
+    def summary(self, program: Program, ahead: int | None = None) -> Summary | None:
+        """What there is to report besides success. `ahead` is how many values to forecast past the end."""
+        return None
 
     def _test_count(self, count: int | None) -> int:
         if count is None:

@@ -5,7 +5,9 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from memgp.tasks import Task
 
+from .graph import Graph
 from .program import Program
+from .shrinker import Algebra, Shrinker
 
 
 class Line(NamedTuple):
@@ -21,6 +23,8 @@ class Agent(Protocol):
     file_key: ClassVar[str]
     # Whether `show` prints the listing unasked.
     lists_lines: ClassVar[bool]
+    # Whether `tidied` rewrites formulas, which may round differently, or only removes dead code.
+    tidies_by_algebra: ClassVar[bool]
 
     @property
     def size(self) -> int:
@@ -45,6 +49,24 @@ class Agent(Protocol):
 
     def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
         """The states part-way through a step, or None if they all change at its end."""
+
+    def tidied(self, shrinker: Shrinker) -> "Agent":
+        """A smaller agent, by what holds for any input."""
+
+    def pruned(self, shrinker: Shrinker) -> "Agent":
+        """One round of cuts, each kept if the shrinker accepts it."""
+
+    def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
+        """`formulas`, with the algebra applied to any that `tidied` cannot reach."""
+
+    def graph(self, task: Task) -> Graph:
+        """Nodes and edges, for Graphviz."""
+
+    def latex(self, task: Task) -> dict[str, str]:
+        """`formulas`, with each formula as LaTeX."""
+
+    def deap_text(self) -> str | None:
+        """Its trees as DEAP prints them, or None if it has no trees."""
 
     def to_data(self) -> Any: ...
 

@@ -44,6 +44,12 @@ class Method:
     kernel: str = "memgp.engine.runtime.kernel:play"
     # The libraries whose versions decide a seed's champion, besides NumPy.
     libraries: tuple[str, ...] = ()
+    # The setting whose value stands between the task and the seed in a champion's default name.
+    named_after: str = "method"
+    # Why no run with these `Settings` can solve a task that it does not refuse, if that is known.
+    why_unsolvable: Callable[[Task, Any], str | None] = lambda task, settings: None
+    # Whether training holds its agents to a proof on a noisy task. That needs agents that can do without a state.
+    provable_with_noise: bool = False
 
     def check_task(self, task: Task) -> None:
         """Refuse a task that no agent can be scored on, or none of this method."""

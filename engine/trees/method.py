@@ -4,6 +4,7 @@ from memgp.tasks import Task
 
 from ..search.method import Method
 from .team import Team
+from .unsolvable import why_unsolvable
 
 
 def _refusal(task: Task) -> str | None:
@@ -27,4 +28,7 @@ METHOD = Method(
     population=100,
     refusal=_refusal,
     libraries=("deap",),
+    named_after="ops",
+    why_unsolvable=why_unsolvable,
+    provable_with_noise=True,
 )

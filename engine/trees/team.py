@@ -6,15 +6,19 @@ from typing import Any, ClassVar, Self
 
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, unknown
-from memgp.tasks.teacher import ACTIONS
 
 from ..formulas.expr import FUNCTIONS, Expr
+from ..formulas.latex import latex_of_tree
 from ..formulas.notation import drawing, formula
 from ..formulas.parse import parse_tree
 from ..runtime.agent import Line
 from ..runtime.data import typed
+from ..runtime.graph import Graph
 from ..runtime.layout import thesis_layout
 from ..runtime.program import ABSENT, COPY, Builder, Program
+from ..runtime.shrinker import Algebra, Shrinker
+from .graph import graph_of_trees
+from .shrinking import Trees, TreeShrinker
 
 
 @dataclass(frozen=True)
@@ -24,16 +28,13 @@ class Team:
     method: ClassVar[str] = "trees"
     file_key: ClassVar[str] = "trees"
     lists_lines: ClassVar[bool] = False
+    tidies_by_algebra: ClassVar[bool] = True
 
     trees: dict[str, Expr]
 
     @property
     def size(self) -> int:
         return sum(tree.size for tree in self.trees.values())
-
-    def with_tree(self, role: str, tree: Expr | None) -> "Team":
-        trees = self.trees | {role: tree}
-        return Team({role: kept for role in (*ACTIONS, "output", "state") if (kept := trees.get(role))})
 
     def compile(self, task: Task) -> Program:
         builder = Builder(thesis_layout(task))
@@ -77,6 +78,24 @@ class Team:
     def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
         return None
 
+    def tidied(self, shrinker: Shrinker) -> "Team":
+        return Team(_tree_shrinker(shrinker).tidied(self.trees))
+
+    def pruned(self, shrinker: Shrinker) -> "Team":
+        return Team(_tree_shrinker(shrinker).pruned(self.trees))
+
+    def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
+        return self.formulas(task)
+
+    def graph(self, task: Task) -> Graph:
+        return graph_of_trees(self.trees, task.input_names)
+
+    def latex(self, task: Task) -> dict[str, str]:
+        return {role: latex_of_tree(tree, task.input_names) for role, tree in self.trees.items()}
+
+    def deap_text(self) -> str | None:
+        return "".join(f"{role} = {tree}\n" for role, tree in self.trees.items())
+
     def to_data(self) -> dict[str, str]:
         return {role: str(tree) for role, tree in self.trees.items()}
 
@@ -91,7 +110,17 @@ class Team:
                 if role in trees or not isinstance(text, str):
                     raise InputError('a role has one tree, as text such as "add(ARG0, ARG1)".')
                 trees[role] = parse_tree(text, task.input_names)
-        if not trees.keys() - {"state"}:
+        if not _can_act(trees):
             needed = [role for role in roles if role != "state"]
             raise InputError(f"a team needs a tree for at least one of: {', '.join(needed)}.")
         return cls({role: trees[role] for role in roles if role in trees})
+
+
+def _can_act(trees: Trees) -> bool:
+    return any(role != "state" for role in trees)
+
+
+def _tree_shrinker(shrinker: Shrinker) -> TreeShrinker:
+    return TreeShrinker(
+        shrinker, lambda trees: Team(trees) if _can_act(trees) else None, len(shrinker.task.input_names)
+    )

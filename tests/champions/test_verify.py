@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from memgp.champions import load, verify
 from memgp.champions.diagnosis import failure_groups, impacts, success_by_size
-from memgp.champions.policy import policy
+from memgp.champions.rules import rules
 from memgp.tasks import Classification, Copy, Recall
 
 SMALL = [
@@ -122,11 +122,11 @@ def test_success_falls_where_the_state_overflows():
     assert (results[1000], results[2000]) == (100, 0)
 
 
-def test_the_policy_is_a_small_table():
-    assert [str(rule) for rule in policy(load("thesis-4.3"))] == [
+def test_the_rules_are_a_small_table():
+    assert [str(rule) for rule in rules(load("thesis-4.3"))] == [
         "signal = 0 → no_op",
         "signal = -1 and head = 1 → pop_head",
         "signal = 1 and head = -1 → pop_head",
         "otherwise → push",
     ]
-    assert "state = -1:  recall = 1 → no_op, then state = 0" in map(str, policy(load("thesis-4.5")))
+    assert "state = -1:  recall = 1 → no_op, then state = 0" in map(str, rules(load("thesis-4.5")))
