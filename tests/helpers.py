@@ -2,6 +2,7 @@
 
 import math
 import operator
+import runpy
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ import numpy as np
 from deap import gp
 from hypothesis import strategies as st
 
-from memgp.champions import Champion
+from memgp.champions import Champion, export
 from memgp.engine.formulas.parse import parse_tree
 from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.trees.team import Team
@@ -108,3 +109,15 @@ def wait_for(condition, seconds=90):
 def start(*arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
+
+
+def assert_the_export_acts_alike(champion):
+    Path("exported.py").write_text(export(champion, "python"))
+    agent, trace = runpy.run_path("exported.py")["Agent"](), champion.trace()
+    for moment, inputs, item in zip(trace, trace.episode.inputs.tolist(), trace.episode.items.tolist(), strict=True):
+        if trace.layout.bid_list:
+            assert (agent.step(inputs, item), agent.memory) == (moment.action, moment.memory)
+            assert agent.popped == trace.popped(moment.step)
+            np.testing.assert_array_equal(list(agent.bids.values()), [b for b in moment.bids if b is not None])
+        else:
+            assert agent.step(inputs) == moment.answer

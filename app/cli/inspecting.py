@@ -160,7 +160,7 @@ def simplify(
 ) -> None:
     from memgp import champions
     from memgp.champions.library import locate
-    from memgp.champions.policy import policy
+    from memgp.champions.rules import rules as rules_of
 
     from .saving import check_destination, save
 
@@ -169,7 +169,7 @@ def simplify(
     warn_if_compiling()
     result = champions.simplify(original, exact=exact, seconds=seconds)
     path = save(result.champion, out)
-    rules = [str(rule) for rule in policy(result.champion)]
+    rules = [str(rule) for rule in rules_of(result.champion)]
     policy_lines = ["Policy:", *(f"  {rule}" for rule in rules)] if rules else []
     data = {key: getattr(result, key) for key in ("nodes_before", "nodes_after", "proven", "guarantee", "formulas")}
     answer(

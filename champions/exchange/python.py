@@ -7,6 +7,7 @@ from collections import Counter
 from memgp.engine.runtime import program as ops
 from memgp.engine.runtime.layout import Layout
 from memgp.engine.runtime.program import ABSENT, Program
+from memgp.tasks import Task
 
 from ..champion import Champion
 
@@ -83,13 +84,17 @@ _MAIN = """if __name__ == "__main__":
 
 
 def write_python(champion: Champion) -> str:
-    task, program = champion.task, champion.agent.compile(champion.task).pruned()
+    return python_module(champion.agent.compile(champion.task), champion.name, champion.task)
+
+
+def python_module(program: Program, name: str, task: Task) -> str:
+    program = program.pruned()
     used = {instruction.op for instruction in program.instructions}
     layout = program.layout
     parts = [
         '"""A champion exported by memgp. Use it as: agent = Agent(); agent.step(inputs)."""\n\n'
         "import math\nimport sys\n\n"
-        f"NAME = {champion.name!a}\nTASK = {str(task)!a}\nINPUTS = {tuple(task.inputs)!a}",
+        f"NAME = {name!a}\nTASK = {str(task)!a}\nINPUTS = {tuple(task.inputs)!a}",
         *(helper for op, helper in _HELPERS.items() if op in used),
         *dict.fromkeys(memory.source for memory in layout.memories),
         _function(program),

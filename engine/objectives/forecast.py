@@ -83,7 +83,7 @@ class Assessment:
 
     def table(self) -> list[list[str]]:
         """A header, then a row of NMSE for each model."""
-        rows = [[model, *(number(score, 3) for score in scores.values())] for model, scores in self.nmse.items()]
+        rows = [[model, *(f"{score:.3g}" for score in scores.values())] for model, scores in self.nmse.items()]
         return [["NMSE", *self.nmse["champion"]], *rows]
 
 

@@ -4,7 +4,6 @@ import os
 import pickle
 import random
 import re
-import runpy
 import subprocess
 import sys
 from contextlib import suppress
@@ -12,10 +11,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pytest
 from deap import base, creator, gp
-from helpers import champions
+from helpers import assert_the_export_acts_alike, champions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -124,17 +122,6 @@ def test_any_damage_to_a_pickle_gives_champions_or_a_message(deap_pickle, place,
     content, at = deap_pickle[0], 1 + place % (len(deap_pickle[0]) - 1)
     with suppress(InputError):
         assert all(champion.nodes for champion in imported(content[:at] + damage + content[at + 1 :], Recall()))
-
-
-def assert_the_export_acts_alike(champion):
-    Path("exported.py").write_text(export(champion, "python"))
-    agent, trace = runpy.run_path("exported.py")["Agent"](), champion.trace()
-    for moment, inputs, item in zip(trace, trace.episode.inputs.tolist(), trace.episode.items.tolist(), strict=True):
-        if champion.task.uses_list:
-            assert (agent.step(inputs, item), agent.memory) == (moment.action, moment.memory)
-            np.testing.assert_array_equal(list(agent.bids.values()), [b for b in moment.bids if b is not None])
-        else:
-            assert agent.step(inputs) == moment.answer
 
 
 @pytest.mark.parametrize("champion", BUNDLED, ids=lambda champion: champion.name)

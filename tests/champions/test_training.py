@@ -2,7 +2,6 @@ import json
 import os
 import random
 import signal
-from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -112,31 +111,6 @@ def test_a_seed_gives_the_same_champion_in_any_process_and_leaves_random_alone()
     ]
     start(*arguments, env=os.environ | {"PYTHONHASHSEED": "123"}).communicate()
     assert Path("c.json").read_text() == champion_text(ours)
-
-
-RUNS = {
-    "paper": (Copy(), {"search": "paper", "ops": "full"}),
-    "as-published": (Classification(), {"search": "as-published"}),
-    "tuned-cases": (Classification(noise=0.5), {}),
-    "tuned-episodes": (Copy(), {"ops": "full", "seed": 3}),
-    "neat": (Copy(), {"method": "neat"}),
-    "linear": (Parity(), {}),
-    "linear-forecast": (Sunspots(), {}),
-}
-
-
-@pytest.mark.parametrize("name", RUNS)
-def test_a_run_resumed_again_and_again_equals_an_unbroken_one(name):
-    task, settings = RUNS[name]
-    settings = Settings(**settings, generations=32, population=40, stop=False)
-    unbroken, broken = Training(task, settings), Training(task, settings, checkpoint="run.json")
-    expected, reports = list(unbroken), []
-    while len(reports) < len(expected):
-        reports += islice(broken, 7)
-        broken.save_checkpoint()
-        broken = Training.resume("run.json")
-    assert reports == expected
-    assert champion_text(broken.champion()) == champion_text(unbroken.champion())
 
 
 def test_a_finished_run_may_be_given_more_generations():

@@ -8,7 +8,7 @@ from textual.widgets import OptionList, Static, TabPane
 
 from memgp.champions import Champion, Simplification
 from memgp.champions.diagnosis import FailureGroup, failure_groups, impacts, success_by_size
-from memgp.champions.policy import policy
+from memgp.champions.rules import rules as rules_of
 from memgp.engine.objectives.forecast import assess
 from memgp.engine.runtime.execution import affordable
 from memgp.tasks.series.forecast import Forecast
@@ -87,7 +87,7 @@ class PolicyView(_TextView):
     TITLE = "Policy"
 
     async def fill(self, champion: Champion) -> None:
-        rules = await in_thread(policy, champion)
+        rules = await in_thread(rules_of, champion)
         first = [at == 0 or rule.state != rules[at - 1].state for at, rule in enumerate(rules)]
         rows = [(rule.state * new, rule.when, f"→ {rule.then}") for rule, new in zip(rules, first, strict=True)]
         self.query_one(Static).update("\n".join(["What it does, read off 100 episodes:", "", *columns(rows)]))
