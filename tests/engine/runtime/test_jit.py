@@ -12,7 +12,8 @@ FILES = {
     "constants": "STEP = 1\n",
     "helpers": "from memgp.engine.runtime.jit import inline\nfrom .constants import STEP\n"
     "@inline\ndef step(x): return x + STEP\n",
-    "kernel": "from memgp.engine.runtime.jit import jit\nfrom . import helpers\n@jit\ndef run(x): return helpers.step(x)\n",
+    "kernel": "from memgp.engine.runtime.jit import jit\nfrom . import helpers\n"
+    "@jit\ndef run(x): return helpers.step(x)\n",
     "unrelated": "OTHER = 1\n",
 }
 
