@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from ..words import columns, percent, plural, size_of, trained_success
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
-from .forecast_summary import forecast_summary
 from .output import answer, equations, warn_if_compiling
+from .summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 if TYPE_CHECKING:
@@ -131,7 +131,7 @@ def test(
     tested = task.champion(champion)
     warn_if_compiling()
     success, count = tested.test(episodes, seed)
-    scores, lines = forecast_summary(tested)
+    scores, lines = summary_of(tested)
     if not lines:
         lines = [f"{tested.name}: success {percent(success)} on {plural(count, 'fresh episode')} of {tested.task}."]
         if success < 100 and not json:

@@ -16,10 +16,10 @@ from memgp.tasks import InputError
 from ..options import named_tasks
 from ..words import OVERTURNED, ending, percent, plural, size_of
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
-from .forecast_summary import forecast_summary
 from .output import answer, equations, notice, progress_bar, warn_if_compiling
 from .saving import check_destination, save
 from .setting_flags import NO_SETTING_FLAGS, SettingFlags
+from .summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 INTERRUPTED = 130
@@ -98,7 +98,7 @@ def run_training(
         path = save(champion, out)
 
     data = {**_outcome(champion, path), "interrupted": interrupted.is_set(), "unsolvable": reason}
-    scores, score_lines = forecast_summary(champion, ahead)
+    scores, score_lines = summary_of(champion, ahead)
     lines = [_headline(champion, interrupted.is_set()), *equations(champion.formulas())]
     lines += score_lines or [_success_line(champion)]
     if training.report and training.report.solved and not data["solved"]:
