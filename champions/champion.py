@@ -16,6 +16,7 @@ from memgp.engine.methods import agent_type
 from memgp.engine.program import Program
 from memgp.engine.settings import check_pairing
 from memgp.tasks import Episode, InputError, Task
+from memgp.tasks.checking import require_usable
 from memgp.tasks.errors import about, expect
 from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
@@ -41,6 +42,9 @@ class Champion:
     agent: Agent
     name: str = "champion"
     record: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require_usable(self.task)
 
     @property
     def method(self) -> str:

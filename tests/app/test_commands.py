@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -226,7 +227,7 @@ def test_an_installed_task_needs_no_flag(tmp_path, monkeypatch):
     (package := tmp_path / "brackets-1.dist-info").mkdir()
     (package / "METADATA").write_text("Name: brackets\nVersion: 1\n")
     (package / "entry_points.txt").write_text("[memgp.tasks]\nbrackets = brackets:Brackets\nbroken = missing:Task\n")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     assert json.loads(start("train", "brackets", "--json").communicate()[0])["success"] == 100
 
 
