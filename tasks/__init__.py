@@ -9,7 +9,7 @@ from .memory import Action
 from .options import Span, option
 from .parity import Parity
 from .reading.sequence import parse_sequence
-from .reading.table import read_series
+from .reading.series_file import read_series
 from .recall import Recall
 from .registry import load_task_file, make_task
 from .series import Series, Sunspots

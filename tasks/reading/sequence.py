@@ -11,6 +11,12 @@ from ..episode import MAX_STEPS, Episode
 from ..errors import InputError, about, expect, quoted
 from ..files import read_text
 from ..task import A_TASK, Task
+from .cells import SHEET_ERROR, says_no_value
+from .length import refuse_long_shorthand, refuse_long_text
+
+# A spreadsheet's `#DIV/0!`, or its `###` in a narrow cell, stands for a value and starts no comment.
+_COMMENT = re.compile(rf"(?!{SHEET_ERROR})(?!(?<=[,;\t])###)(?<!#)#.*")
+_MARKDOWN = re.compile(r"^ *(```.*|~~~.*|\|?( *:?--+:? *\|)+( *:?--+:?)? *)$", re.MULTILINE)
 
 
 def read_sequence(task: Task, path: str | Path) -> Episode:
@@ -23,9 +29,11 @@ def parse_sequence(task: Task, text: str) -> Episode:
     """The episode that `text` spells. A title, a header, comments and empty rows may be in it."""
     expect(task, Task, A_TASK)
     expect(text, str, "a sequence as text")
-    lines = [line.partition("#")[0] for line in _flattened(text).replace("−", "-").splitlines()]
-    if len(lines) > 2 * MAX_STEPS or len(text) > 20 * MAX_STEPS:
-        raise InputError(f"a sequence has at most {MAX_STEPS:,} steps.")
+    refuse_long_text(text)
+    text = _without_remarks(_flattened(text).replace("−", "-"))
+    refuse_long_shorthand(task, text)
+    lines = text.splitlines()
+    _refuse_bracketed_negatives(lines)
     rows = [(number, cells) for number, line in enumerate(lines, 1) for cells in _rows(line) if any(cells)]
     words = [word for _, cells in rows for cell in cells for word in cell.split()]
     if not words:
@@ -39,6 +47,14 @@ def parse_sequence(task: Task, text: str) -> Episode:
     return episode
 
 
+def _without_remarks(text: str) -> str:
+    """Comments go, and so do Markdown's fences and rules. Their lines stay, so that each line keeps its number."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "#" in text:
+        text = _COMMENT.sub("", text)
+    return _MARKDOWN.sub("", text)
+
+
 def _flattened(text: str) -> str:
     """JSON on one line. Of an object, such as the output of `verify --json`, only the inputs are taken."""
     try:
@@ -50,6 +66,18 @@ def _flattened(text: str) -> str:
     except KeyError:
         raise InputError('this JSON has no "inputs", a list with a row for each step.') from None
     return json.dumps(data) if isinstance(data, list) else text
+
+
+def _refuse_bracketed_negatives(lines: list[str]) -> None:
+    """Brackets may mark rows. But if other numbers have none, `(1)` may be an accountant's -1."""
+    if not any("(" in line for line in lines):
+        return
+    numeric = {number: line for number, line in enumerate(lines, 1) if not re.search(r"[^\W\d]", line)}
+    if not any(re.search(r"\d", re.sub(r"\([^()]*\)", "", line)) for line in numeric.values()):
+        return
+    for number, line in numeric.items():
+        if cell := re.search(r"\([\d.,]+\)", line):
+            raise InputError(f"line {number}: {quoted(cell[0])} may be negative. Write a minus sign, or no brackets.")
 
 
 def _rows(line: str) -> list[list[str]]:
@@ -88,8 +116,8 @@ def _table(task: Task, rows: list[tuple[int, list[str]]]) -> list[list[float]]:
         else:
             cells = [cell for cell in cells if cell]
         values = [_number(cell) for cell in cells]
-        if not table and not columns and values[0] is None and number != rows[-1][0]:
-            continue  # a title, or a header of other names
+        if not table and number != rows[-1][0] and _is_heading(cells, under_header=bool(columns)):
+            continue
         if None in values:
             cell = cells[values.index(None)]
             problem = f"{quoted(cell)} is not a number" if cell else "a value is missing"
@@ -103,6 +131,15 @@ def _table(task: Task, rows: list[tuple[int, list[str]]]) -> list[list[float]]:
     if not table:
         raise InputError(f"the sequence has a header and no steps. {_advice(task)}")
     return table
+
+
+def _is_heading(cells: list[str], under_header: bool) -> bool:
+    """Whether a row above the steps is a title, a header of other names, or the units under a header."""
+    if any(map(says_no_value, cells)):
+        return False
+    if under_header:
+        return any(cells) and not any(re.match(r"[-+.]?\d", cell) for cell in cells)
+    return _number(cells[0]) is None
 
 
 def _advice(task: Task) -> str:

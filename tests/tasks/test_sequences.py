@@ -23,6 +23,9 @@ ROWS = [[1, 1], [0, 1], [0, 0.5], [0, 0]]
         "[\n [\n  1,\n  1\n ],\n [\n  0,\n  1\n ],\n [0, 0.5],\n [0, 0]\n]",
         '{"inputs": [[1, 1], [0, 1], [0, 0.5], [0, 0]]}',
         "R2",
+        "mode,value\n(flag),(m)\n1,1\n0,1\n0,0.5\n0,0",
+        "```csv\n1,1\n0,1\n0,0.5\n0,0\n```",
+        "## Maze\n| mode | value |\n|---|--:|\n| 1 | 1 |\n| 0 | 1 |\n| 0 | 0.5 |\n| 0 | 0 |",
     ],
 )
 def test_a_sequence_reads_the_same_however_it_was_saved(text, tmp_path):
@@ -46,7 +49,10 @@ def test_copy_takes_words_or_rows():
         (Recall(), "1,1\n0,x", "line 2: 'x' is not a number"),
         (Recall(), "1,1\n0,1,1", "line 2 has 3 values, not 2"),
         (Recall(), "1,1\n5,1", "step 2: mode must be 1 or 0"),
+        (Recall(), "1,1\n1,(1)", "line 2: .* may be negative"),
         (Recall(), "# nothing", "empty"),
+        (Classification(), "#DIV/0!\n1\n0", "line 1: .#DIV/0!. is not a number"),
+        (Classification(), "1\n#N/A\n0", "line 2: .#N/A. is not a number"),
         (Copy(), "1,0\n0,0\n0,0", "a copy sequence is"),
         (Classification(), "1 7", "step 2"),
         (Parity(), "1 2", "a bit is 0 or 1"),
@@ -72,3 +78,13 @@ def test_any_text_gives_an_episode_or_a_message(task, text):
 def test_a_word_of_the_wrong_length_is_named():
     with pytest.raises(InputError, match="a word has 8 bits, but '1011' has 4"):
         parse_sequence(Copy(), "10110010 1011")
+
+
+@pytest.mark.parametrize(
+    ("task", "word"),
+    [(Parity(), "1"), (Parity(), "1" * 999 + " "), (Classification(), "+"), (Recall(), "R99 ")],
+    ids=["one word", "many words", "signs", "turns"],
+)
+def test_a_long_shorthand_is_refused_before_it_is_built(task, word):
+    with pytest.raises(InputError, match="a sequence has at most 1,000,000 steps"):
+        parse_sequence(task, word * (2_000_000 // len(word)))

@@ -1,6 +1,7 @@
 """The training form. It shows only the fields that the chosen task and method have."""
 
 from dataclasses import replace
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -8,9 +9,10 @@ from textual.widgets import Input, Select
 
 from memgp.engine import Settings
 from memgp.engine.settings import ONLY_FOR
-from memgp.tasks import Task, make_task, read_series
+from memgp.tasks import Task, make_task
 from memgp.tasks.files import read_text
 from memgp.tasks.options import Option
+from memgp.tasks.reading.series_file import read_series_file
 from memgp.tasks.registry import task_types
 from memgp.tasks.series import Forecast
 
@@ -19,7 +21,14 @@ from ..widgets.fields import Fields
 _SERIES = {
     "file": Option("", "A CSV file with a series of your own"),
     "column": Option("", "The column's name, if several hold numbers"),
+    "gaps": Option(
+        "refuse",
+        "Missing values: skip leaves them out, fill repeats the value before",
+        choices=("refuse", "skip", "fill"),
+    ),
+    "decimal": Option("auto", "The decimal mark, if the file leaves it open", choices=("auto", "point", "comma")),
 }
+_DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
 class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
@@ -66,14 +75,25 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
     def read(self) -> tuple[Task, Settings]:
         name = self._tasks.read()["task"]
         options, settings = self._options[name].read(), self._settings.read()
-        task = (
-            read_series(options["file"].strip(), options["column"].strip() or None)
-            if name == "series"
-            else make_task(name, **options)
-        )
+        task = self._read_series(options) if name == "series" else make_task(name, **options)
         if path := settings.get("neat_config", "").strip():
             settings["neat_config"] = read_text(path, 1)
         return task, Settings(**settings).resolved(task)
+
+    def _read_series(self, options: dict[str, Any]) -> Task:
+        read = read_series_file(
+            options["file"].strip(),
+            options["column"].strip() or None,
+            decimal=_DECIMAL_MARKS.get(options["decimal"]),
+            gaps=None if options["gaps"] == "refuse" else options["gaps"],
+        )
+        if read.doubt:
+            self.notify(read.doubt, severity="warning", markup=False)
+        if read.newest_first:
+            self.notify("The file runs newest first, so it was turned round.")
+        if read.missing:
+            self.notify(f"Missing values: {read.missing:,}.")
+        return read.series
 
     def next_seed(self, used: int) -> None:
         seed = self._settings.fields["seed"].control

@@ -1,0 +1,55 @@
+"""Which way the times run, and where rows are absent."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..errors import InputError
+from .cells import fold
+from .gaps import Gap
+from .scales import Interval
+from .table import Table
+from .times import Times
+
+_CYCLES = ("month", "week", "day")
+# Beside such a column, a year or a date may stand on several rows.
+_FINER_TIMES = ("half", "quarter", "season", "period", "month", "week", "day", "hour", "time")
+
+
+class Order(NamedTuple):
+    newest_first: bool
+    interval: Interval | None
+    gaps: list[Gap]
+
+
+def find_order(table: Table, times: Times | None) -> Order:
+    """A repeated or misplaced time is refused, with its row."""
+    if times is None:
+        return Order(False, None, [])
+    keys = times.scale.keys
+    steps = [after - before for before, after in pairwise(keys)]
+    newest_first = sum(step < 0 for step in steps) > sum(step > 0 for step in steps)
+    if newest_first:
+        steps = [-step for step in steps]
+    has_finer_time = any(fold(name) in _FINER_TIMES for name in table.header[times.columns[-1] + 1 :])
+    grouped = has_finer_time and steps.count(0) > len(steps) / 3
+    if grouped and newest_first:
+        raise InputError("its times repeat and run newest first, which leaves the order open. Sort it oldest first.")
+
+    cyclic = fold(table.header[times.columns[0]]) in _CYCLES
+    regular = times.scale.is_even() and not times.scale.may_skip
+    usual = times.scale.usual_step()[0]
+    gaps = []
+    for at, step in enumerate(steps, 1):
+        starts_again = cyclic and step < 0 and min(keys[at - 1], keys[at]) <= 1
+        if starts_again or (grouped and step == 0):
+            continue
+        where = f"row {table.body[at].number}: {times.cells[at]} follows {times.cells[at - 1]}"
+        absent = round(step / usual) - 1 if regular else 0
+        if step <= 0 or absent < 0 or (grouped and absent):
+            raise InputError(
+                f"{where}. A row is missing, repeated or out of order there. "
+                "Mend it, or delete that column to take the rows as they are."
+            )
+        if absent:
+            gaps.append(Gap(at, absent, where))
+    return Order(newest_first, None if grouped else times.scale.interval(), gaps)
