@@ -18,7 +18,7 @@ _LONGEST_DATE = 60
 # The forms that pandas reads but does not guess, most of them with a year of two digits.
 _UNGUESSED = (
     *("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y", "%b-%y", "%b %y"),
-    *("%m/%Y", "%Y/%m", "%b %Y", "%B %Y", "%b-%Y", "%Y %b", "%Y %B", "%Y-%b", "%YM%m"),
+    *("%m/%Y", "%Y/%m", "%b %Y", "%B %Y", "%b-%Y", "%Y %b", "%Y %B", "%Y-%b", "%YM%m", "%y-%m-%d"),
 )
 # Dates that look like numbers, by their length.
 _COMPACT = {

@@ -110,7 +110,7 @@ def _year_and_month(table: Table, columns: list[int]) -> Times | None:
             continue
         scale = _date_scale(cells if len(used) == 3 else [f"{cell}-01" for cell in cells])
         # Quarters or halves would pass for the first months of each year.
-        if scale and ("month" in named or len(set(table.cells(parts[1]))) > 4 or len(used) == 3):
+        if scale and ("month" in named or len(set(table.cells(parts[1]))) == 12 or len(used) == 3):
             return Times(used, cells, scale)
     return None
 
@@ -138,7 +138,8 @@ def _numbers(table: Table, column: int) -> Times | None:
         scale = most_even([moments])
         if scale.is_even() or (named and numbers):
             return Times([column], cells, scale)
-    if not named or not numbers:
+    # A name that only holds such a word, as `lead time` does, is no ground to turn a file round.
+    if not numbers or fold(table.header[column]) not in (*TIME_NAMES, *_TIME_WORDS):
         return None
     keys = [int(number) for number in numbers]
     if keys == numbers and max(keys) < 100_000:

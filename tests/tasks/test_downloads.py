@@ -64,8 +64,9 @@ def test_a_time_that_cannot_be_read_is_named(name, tmp_path):
         assert list(read_series(path).values) == VALUES
 
 
-def test_falling_amounts_do_not_turn_the_file_round(tmp_path):
-    path = saved(tmp_path, range(90000, 60000, -1000), "debt,level")
+@pytest.mark.parametrize("name", ["debt", "lead time"])
+def test_falling_amounts_do_not_turn_the_file_round(name, tmp_path):
+    path = saved(tmp_path, range(90000, 60000, -1000), f"{name},level")
     assert list(read_series_file(path, "level").series.values) == VALUES
 
 
