@@ -5,7 +5,7 @@ from .episode import Episode, Step
 from .errors import InputError
 from .options import Span, option
 from .reading.sequence import parse_sequence
-from .reading.table import read_series
+from .reading.series_file import read_series
 from .registry import load_task_file, make_task
 from .series.forecast import Series, Sunspots
 from .task import ListTask, Task

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from memgp.champions.exchange.latex import escape
 from memgp.champions.exchange.traces import to_csv
 from memgp.champions.training import why_unsolvable
 from memgp.engine import Settings
+from memgp.engine.formulas.latex import escape
 from memgp.tasks.files import write_bytes, write_text
 from memgp.tasks.registry import task_from_data
 

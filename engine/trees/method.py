@@ -17,7 +17,7 @@ METHOD = Method(
     name="trees",
     agent=Team,
     size_unit="nodes",
-    listing_title="Trees",
+    listing_title="Tree nodes",
     searches={
         "tuned": f"{__package__}.tuned:TunedSearch",
         "paper": f"{__package__}.paper:PaperSearch",
