@@ -1,0 +1,37 @@
+"""Strings as people type them, and what to say when one is ill-formed."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ..errors import InputError, quoted
+
+_LOOK_ALIKES = str.maketrans("×·−–", "**--")
+
+
+def read_symbols(words: Sequence[str], spellings: Mapping[str, int], separators: str = "") -> list[int] | None:
+    """The symbols that the words spell, or None if the words look like a table or its title."""
+    symbol_of = {spelling.lower(): symbol for spelling, symbol in spellings.items()}
+    text = " ".join(words).lower()
+    if re.search(r"\d\.\d", text) or {"symbol", "ask"} <= set(text.split()):
+        return None
+    text = text.translate(_LOOK_ALIKES).translate(dict.fromkeys(map(ord, separators), " "))
+    longest_first = sorted(symbol_of, key=len, reverse=True)
+    # A space may stand before the number in a name, as in "push 1".
+    known = [re.sub(r"(?<=[a-z])(?=\d)", " ?", re.escape(spelling)) for spelling in longest_first]
+    string: list[int] = []
+    for token in re.findall("|".join([*known, r"[a-z]+", r"\S"]), text):
+        spelling = token.replace(" ", "")
+        if spelling not in symbol_of:
+            if not string and token.isalpha():
+                return None
+            raise InputError(f"place {len(string) + 1}: {quoted(token)} is not a symbol. Use {' '.join(spellings)}.")
+        string.append(symbol_of[spelling])
+    return string
+
+
+def misplaced(index: int, found: str, wanted: str) -> InputError:
+    return InputError(f"place {index + 1}: {quoted(found)} cannot stand here. Write {wanted}.")
+
+
+def cut_short(length: int, wanted: str) -> InputError:
+    return InputError(f"the string ends too soon, after place {length}. Add {wanted}.")
