@@ -9,9 +9,9 @@ import numpy as np
 
 from ..episode import Episode, Floats, Step
 from ..errors import InputError
-from ..memory import Action
 from ..options import Span, option
 from ..task import Purpose, Task
+from ..teacher import Action
 from .typed import read_symbols
 
 String = Sequence[int]
