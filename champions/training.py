@@ -33,16 +33,28 @@ class Training:
     def __init__(self, task: Task, settings: Settings | None = None, *, checkpoint: str | Path | None = None) -> None:
         expect(task, Task, A_TASK)
         expect(settings or Settings(), Settings, "Settings, such as Settings(seed=1)")
-        run = Run(task, settings or Settings(), partial(check_for_training, task))
+        settings = (settings or Settings()).resolved(task)
+        task = settings.method_record.posed(task)
+        run = Run(task, settings, partial(check_for_training, task))
+        run.refuse_tiny_budget()
         if checkpoint and os.path.isfile(checkpoint) and os.path.getsize(checkpoint):
             _refuse_to_lose(checkpoint, run)
         self._start(run, checkpoint)
 
     @classmethod
-    def resume(cls, checkpoint: str | Path, *, generations: int | None = None, stop: bool | None = None) -> Self:
-        """Go on from a checkpoint, and keep writing to it. `generations` is the new total."""
+    def resume(
+        cls,
+        checkpoint: str | Path,
+        *,
+        generations: int | None = None,
+        evaluations: int | None = None,
+        stop: bool | None = None,
+    ) -> Self:
+        """Go on from a checkpoint, and keep writing to it. `generations` or `evaluations` is the new total."""
         saved, training = Checkpoint(checkpoint), cls.__new__(cls)
-        training._start(saved.resume(generations, stop, partial(check_for_training, saved.task)), checkpoint)
+        training._start(
+            saved.resume(generations, stop, partial(check_for_training, saved.task), evaluations), checkpoint
+        )
         return training
 
     def _start(self, run: Run, checkpoint: str | Path | None) -> None:
@@ -56,6 +68,11 @@ class Training:
     def report(self) -> Report | None:
         """The latest generation's, if there has been one."""
         return self._run.report
+
+    @property
+    def budget(self) -> int:
+        """About how many generations the run may take."""
+        return self._run.budget
 
     @property
     def curve(self) -> dict[str, list[float]]:
@@ -109,8 +126,9 @@ def _refuse_to_lose(checkpoint: str | Path, run: Run) -> None:
     with about("the checkpoint would overwrite a file"):
         saved = Checkpoint(checkpoint)
     report, settings = saved.report, saved.settings
-    ended = report.generation == settings.generations or (report.solved and settings.stop)
-    if not (ended and (saved.task, settings) == (run.task, run.settings)):
+    same_run = (saved.task, settings) == (run.task, run.settings)
+    within_budget = settings.generations is None or report.generation <= settings.generations
+    if not (same_run and within_budget and saved.resume(None, None, None).finished):
         raise InputError(
             f"{checkpoint} holds a run of {saved.task}, at generation {report.generation:,}. Go on with it by "
             "`memgp resume`; or, for a new run, delete that file or name another."

@@ -8,6 +8,7 @@ from .reading.sequence import parse_sequence
 from .reading.table import read_series
 from .registry import load_task_file, make_task
 from .series.forecast import Series, Sunspots
+from .strings import MachineTask
 from .task import ListTask, Task
 from .teacher import Action
 from .thesis.classification import Classification
@@ -22,6 +23,7 @@ __all__ = [
     "Episode",
     "InputError",
     "ListTask",
+    "MachineTask",
     "Parity",
     "Recall",
     "Series",

@@ -14,6 +14,7 @@ from .checking.checks import require_loadable
 from .errors import InputError, about, unknown
 from .files import read_text
 from .series.forecast import Series, Sunspots
+from .strings import STRING_TASKS
 from .task import Task
 from .thesis.classification import Classification
 from .thesis.copy import Copy
@@ -21,7 +22,7 @@ from .thesis.parity import Parity
 from .thesis.recall import Recall
 
 _BUILT_IN: dict[str, type[Task]] = {
-    kind.name: kind for kind in (Recall, Classification, Copy, Parity, Sunspots, Series)
+    kind.name: kind for kind in (Recall, Classification, Copy, Parity, Sunspots, Series, *STRING_TASKS)
 }
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}

@@ -5,6 +5,7 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
+from numbers import Integral
 from typing import Any, ClassVar, Literal, Self, dataclass_transform
 
 import numpy as np
@@ -51,6 +52,8 @@ class Task(_Options):
     size_option: ClassVar[str | None] = None
     # How a user types a sequence, for prompts and errors.
     sequence_hint: ClassVar[str] = ""
+    # How many answers are possible, counting from 0. An agent's output is then rounded, modulo this number.
+    classes: ClassVar[int | None] = None
     # The method that learns it unless another is asked for.
     usual_method: ClassVar[str] = "trees"
 
@@ -75,6 +78,22 @@ class Task(_Options):
     def wants(self) -> str:
         """What an agent is judged on: "actions", "answers" or a "forecast". It chooses the objective."""
         return "actions" if self.judges_actions else "answers"
+
+    @property
+    def class_count(self) -> int | None:
+        """`classes`, where it counts answers. A task with a list, or an older one, may mean something else by it."""
+        counts = isinstance(self.classes, Integral) and self.classes >= 2 and not self.uses_list
+        return int(self.classes or 0) if counts else None
+
+    @property
+    def usual_memory(self) -> str:
+        """The memory that a team of trees gets unless another is asked for."""
+        return "auto" if self.class_count else "list"
+
+    @property
+    def training_limit(self) -> int | None:
+        """The largest size that may reach a search, by validation or by the verifier too, if there is one."""
+        return None
 
     @property
     def budget_factor(self) -> int:
@@ -228,7 +247,18 @@ def check_shapes(task: Task, episode: Episode) -> Episode:
             )
     if not 0 < len(episode) <= MAX_STEPS:
         raise InputError(f"an episode of {task.name} must have from 1 to {MAX_STEPS:,} steps.")
+    if not is_built_in(type(task)) and (classes := task.class_count):
+        _check_classes(task, episode.answers, classes)
     return episode
+
+
+def _check_classes(task: Task, answers: Floats, classes: int) -> None:
+    outside = ~np.isnan(answers) & ((answers < 0) | (answers >= classes) | (answers != np.floor(answers)))
+    for step in np.flatnonzero(outside):
+        raise InputError(
+            f"step {step + 1} of {task.name} asks for the answer {answers[step]:g}, outside its {classes} classes. "
+            f"Give a whole number from 0 to {classes - 1}, or change classes."
+        )
 
 
 def _stored(value: Any) -> Any:

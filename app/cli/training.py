@@ -131,7 +131,7 @@ def run_training(
     with _polite_interrupt() as interrupted:
         warn_if_compiling(training.settings.method)
         try:
-            with progress_bar("generation", training.settings.generations or 0) as show:
+            with progress_bar("generation", training.budget) as show:
                 for report in training:
                     show(report.generation, f"fitness {report.best:.1f}  success {percent(report.success)}")
                     if interrupted.is_set():

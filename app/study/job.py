@@ -8,6 +8,7 @@ from memgp.champions import train
 from memgp.champions.champion import champion_text
 from memgp.engine.objectives.forecast import assess
 from memgp.engine.runtime.execution import affordable
+from memgp.engine.search.settings import LIST
 from memgp.tasks.registry import task_from_data
 from memgp.tasks.series.forecast import Forecast
 
@@ -20,8 +21,8 @@ _LONGER_EPISODES = 50
 def run_once(request: Any, inbox: Inbox) -> Iterator[str]:
     cell, seed = Cell(**request["cell"]), request["seed"]
     task = task_from_data(cell.task)
-    champion = train(task, **cell.settings, seed=seed)
-    longer = {str(size): replace(champion, task=task.sized(size)) for size in cell.test_at}
+    champion = train(task, **{"memory": LIST} | cell.settings, seed=seed)
+    longer = {str(size): replace(champion, task=champion.task.sized(size)) for size in cell.test_at}
     record = {
         "cell": cell.name,
         "seed": seed,

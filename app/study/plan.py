@@ -115,7 +115,7 @@ def _grid(grid: dict[str, Any], folder: Path) -> list[Cell]:
         point = dict(zip(axes, values, strict=True))
         task = make_task(str(point["task"]))
         task = task.replace(**{key: value for key, value in point.items() if key in task.rules()})
-        method = Settings(method=point.get("method")).resolved(task).method
+        method = Settings(method=point.get("method"), memory=point.get("memory")).resolved(task).method_record
         chosen = {key: value for key, value in point.items() if key in settings_keys and is_read_by(method, key)}
         if "neat_config" in chosen:
             chosen["neat_config"] = read_text(folder / str(chosen["neat_config"]), 1)
@@ -128,11 +128,11 @@ def _grid(grid: dict[str, Any], folder: Path) -> list[Cell]:
 
 def _cell(task: Task, settings: Settings, seeds: list[int], test_at: list[int]) -> Cell:
     data = {key: value for key, value in settings.to_data().items() if key != "seed"}
-    usual = Settings(method=settings.method).resolved(task).to_data()
+    usual = Settings(method=settings.method, memory=settings.memory).resolved(task).to_data()
     special = [
         f"config {sha256(value.encode()).hexdigest()[:6]}" if key == "neat_config" else f"{key} {value}"
         for key, value in data.items()
-        if key not in ("search", "ops") and value != usual[key]
+        if key not in ("search", "ops", "memory") and value != usual.get(key)
     ]
     words = " ".join([str(task).replace(" -", " minus"), _learner(data), *special])
     name = re.sub(r"[^\w.]+", "-", words.lower())
@@ -141,4 +141,4 @@ def _cell(task: Task, settings: Settings, seeds: list[int], test_at: list[int]) 
 
 
 def _learner(settings: dict[str, Any]) -> str:
-    return " ".join(settings[key] for key in ("method", "ops", "search") if key in settings)
+    return " ".join(settings[key] for key in ("method", "memory", "ops", "search") if key in settings)

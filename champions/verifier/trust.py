@@ -34,7 +34,7 @@ class Trust(NamedTuple):
 
 def trust_in(task: Task) -> Trust:
     author = _author(task, "moves")
-    if author is Task:
+    if type(task).moves is Task.moves:
         return Trust("The task has no automaton to explore")
     if changed := _changes(task, author):
         return Trust(f"The task changes {', '.join(changed[:3])}, so the automaton of {author.__name__} does not count")

@@ -90,6 +90,12 @@ class LinearSearch:
         problem = self._objective.problem(self._training, self._lessons, self._tuned)
         return self._scaling.scaled(problem) if self._scaling else problem
 
+    @property
+    def next_cost(self) -> int:
+        """The tournaments, with the population scored at a start and after a lesson."""
+        scorings = (1 if self._age == 0 else 0) + (1 if self._tuned else 0)
+        return 2 * TOURNAMENTS + scorings * (len(self._population.lengths) - 1)
+
     def advance(self) -> Progress:
         _, lengths, losses, _ = self._population
         evaluations = 0

@@ -47,6 +47,10 @@ class NeatSearch:
         self._champion, self._champion_fitness = Network({}, (), ()), -1.0
         self._restarts, self._record, self._idle = settings.search == "tuned", -1.0, 0
 
+    @property
+    def next_cost(self) -> int:
+        return max(int(self.config.pop_size), len(self.population.population) if self.population else 0)
+
     def advance(self) -> Progress:
         if self.population is None:
             check_config(self._task, self._settings)

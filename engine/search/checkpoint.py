@@ -10,12 +10,13 @@ from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
 
 from ..runtime.data import parse_document, to_json, typed
-from .method import method_named
 from .reviewer import Check
 from .run import Curve, Report, Run
 from .settings import Settings
 
-FORMAT = 1
+FORMAT = 2
+# A checkpoint without these settings is written as format 1, which earlier releases read.
+_SINCE_FORMAT_2 = {"memory", "evaluations"}
 MAX_MEGABYTES = 500
 
 
@@ -42,7 +43,8 @@ def save_checkpoint(run: Run, path: str | Path) -> None:
         run.learner.save(),
     )
     body = vars(stored) | {"curve": asdict(run.curve)}
-    write_text(path, to_json({"format": FORMAT, "kind": "checkpoint", **body}))
+    version = FORMAT if stored.settings.keys() & _SINCE_FORMAT_2 else 1
+    write_text(path, to_json({"format": version, "kind": "checkpoint", **body}))
 
 
 class Checkpoint:
@@ -53,19 +55,28 @@ class Checkpoint:
         text = read_text(path, MAX_MEGABYTES)
         with about(path):
             self._stored = stored = typed(parse_document(text, "checkpoint", FORMAT), _Stored)
-            self.task: Task = task_from_data(stored.task)
-            self.settings = Settings.from_data(stored.settings).resolved(self.task)
+            task = task_from_data(stored.task)
+            self.settings = Settings.from_stored(stored.settings).resolved(task)
+            self.task: Task = self.settings.method_record.posed(task)
             self.curve = curve = stored.curve
             if not len(curve.best) == len(curve.mean) == len(curve.success) > 0:
                 raise InputError("its curve is damaged. Start the run again.")
-            champion = method_named(self.settings.method).agent.from_data(stored.champion, self.task)
+            champion = self.settings.method_record.agent.from_data(stored.champion, self.task)
             last = (curve.best[-1], curve.mean[-1], curve.success[-1])
             self.report = Report(len(curve.best), stored.evaluations, *last, bool(stored.solved_after), champion)
 
-    def resume(self, generations: int | None, stop: bool | None, check: Check | None) -> Run:
-        """The run, with a new total of generations or a new rule for stopping if they are given."""
-        changes: dict[str, Any] = {"generations": generations, "stop": stop}
-        settings = replace(self.settings, **{name: new for name, new in changes.items() if new is not None})
+    def resume(
+        self, generations: int | None, stop: bool | None, check: Check | None, evaluations: int | None = None
+    ) -> Run:
+        """The run, with a new budget or a new rule for stopping if they are given."""
+        settings = self.settings if stop is None else replace(self.settings, stop=stop)
+        if generations is not None or evaluations is not None:
+            settings = replace(settings, generations=generations, evaluations=evaluations)
+        if evaluations is not None and evaluations < self.report.evaluations:
+            raise InputError(
+                f"{self.path}: the run has taken {self.report.evaluations:,} evaluations already. "
+                "`evaluations` is the new total, so give a larger one."
+            )
         if generations is not None and generations < self.report.generation:
             raise InputError(
                 f"{self.path}: the run is at generation {self.report.generation} already. "

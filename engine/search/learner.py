@@ -34,6 +34,10 @@ class Learner(Protocol):
 
     def __init__(self, assignment: Assignment) -> None: ...
 
+    @property
+    def next_cost(self) -> int:
+        """The most evaluations that the next generation can take."""
+
     def advance(self) -> Progress: ...
 
     def save(self) -> Any:

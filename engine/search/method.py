@@ -7,18 +7,22 @@ from pkgutil import resolve_name
 from typing import Any
 
 from memgp.tasks import InputError, Task
+from memgp.tasks.answers_only import answers_only, as_written
 from memgp.tasks.checking.checks import require_usable
 from memgp.tasks.errors import unknown
 
 from ..runtime.agent import Agent
 
-# Each module has a METHOD. They are named and not imported, as the methods build on this package.
+# By name, and by whether the agent chooses its memory. Each module has a METHOD. They are named here and not
+# imported, as the methods build on this package.
 _MODULES = {
-    "trees": "memgp.engine.trees.method",
-    "neat": "memgp.engine.neat.method",
-    "linear": "memgp.engine.linear.method",
+    ("trees", False): "memgp.engine.trees.method",
+    ("neat", False): "memgp.engine.neat.method",
+    ("linear", False): "memgp.engine.linear.method",
+    # Enter this once the module exists, with chooses_memory=True and evaluations=1_000_000:
+    # ("trees", True): "memgp.engine.choosing.method",
 }
-METHOD_NAMES = tuple(_MODULES)
+METHOD_NAMES = tuple(dict.fromkeys(name for name, _ in _MODULES))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +39,10 @@ class Method:
     missing_searches: Mapping[str, str] = field(default_factory=dict)
     # The settings that this method reads and some other does not.
     own_settings: tuple[str, ...] = ()
-    generations: Callable[[Task], int]
+    chooses_memory: bool = False
+    # Its default budget is in generations, or else in evaluations.
+    generations: Callable[[Task], int | None] = lambda task: None
+    evaluations: int | None = None
     # None where the method's own config gives it.
     population: int | None
     # Why it cannot learn a task, if it cannot.
@@ -45,9 +52,17 @@ class Method:
     # The libraries whose versions decide a seed's champion, besides NumPy.
     libraries: tuple[str, ...] = ()
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} with a chosen memory" if self.chooses_memory else self.name
+
+    def posed(self, task: Task) -> Task:
+        """The task as this method's agents meet it."""
+        return answers_only(task) if self.chooses_memory else as_written(task)
+
     def check_task(self, task: Task) -> None:
         """Refuse a task that no agent can be scored on, or none of this method."""
-        require_usable(task)
+        require_usable(as_written(task))
         self.check_kind_of_task(task)
 
     def check_kind_of_task(self, task: Task) -> None:
@@ -64,12 +79,18 @@ class Method:
         return not is_cached(resolve_name(self.kernel))
 
 
-def method_named(name: object) -> Method:
-    if not isinstance(name, str) or name.lower() not in _MODULES:
-        raise unknown("method", name, _MODULES)
-    method: Method = import_module(_MODULES[name.lower()]).METHOD
+def method_named(name: object, chooses_memory: bool = False) -> Method:
+    if not isinstance(name, str) or name.lower() not in METHOD_NAMES:
+        raise unknown("method", name, METHOD_NAMES)
+    if (name.lower(), chooses_memory) not in _MODULES:
+        raise InputError(f"only trees choose their memory, and method {name} does not. Use memory list.")
+    method: Method = import_module(_MODULES[name.lower(), chooses_memory]).METHOD
     return method
 
 
 def methods() -> list[Method]:
-    return [method_named(name) for name in METHOD_NAMES]
+    return [method_named(*key) for key in _MODULES]
+
+
+def method_of(agent: Agent) -> Method:
+    return next(method for method in methods() if method.agent is type(agent))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from memgp.tasks import Task
+from memgp.tasks import InputError, Task
+from memgp.tasks.answers_only import as_written
 from memgp.tasks.checking.checks import global_random, require_trainable
 
 from ..objectives import objective_for
@@ -14,7 +15,6 @@ from ..runtime.agent import Agent
 from ..runtime.batch import batch_of
 from ..runtime.execution import affordable
 from .learner import Assignment, Learner
-from .method import method_named
 from .reviewer import Check, Reviewer
 from .settings import Settings
 
@@ -74,12 +74,14 @@ class Run:
     """A pure function of task and settings. Each generation is seeded anew, so no random state is saved."""
 
     def __init__(self, task: Task, settings: Settings, check: Check | None = None) -> None:
-        require_trainable(task)
-        self.task, self.settings = task, settings.resolved(task)
+        require_trainable(as_written(task))
+        self.settings = settings.resolved(task)
+        method = self.settings.method_record
+        self.task = task = method.posed(task)
         self.objective = objective_for(task)
         training = self.objective.training_episodes(self.settings.episodes, self.settings.seed)
         self.assignment = Assignment(self.objective, self.settings, training, Reviewer(self.objective, training, check))
-        learner_type = method_named(self.settings.method).learner(self.settings.search)
+        learner_type = method.learner(self.settings.search)
         self.learner: Learner = learner_type(self.assignment)
         self.curve = Curve()
         self.report: Report | None = None
@@ -89,12 +91,25 @@ class Run:
 
     @property
     def budget(self) -> int:
-        return self.settings.generations or 0
+        """About how many generations the run may take."""
+        limits = [self.settings.generations] if self.settings.generations else []
+        if self.settings.evaluations:
+            done, spent = (self.report.generation, self.report.evaluations) if self.report else (0, 0)
+            limits.append(done + (self.settings.evaluations - spent) // self.learner.next_cost)
+        return min(limits)
 
     @property
     def finished(self) -> bool:
+        """A generation that could pass the budget of evaluations is not begun."""
         report = self.report
         return report is not None and (report.generation >= self.budget or (report.solved and self.settings.stop))
+
+    def refuse_tiny_budget(self) -> None:
+        if not self.budget:
+            raise InputError(
+                f"the first generation takes up to {self.learner.next_cost:,} evaluations, more than the budget of "
+                f"{self.settings.evaluations:,}. Raise evaluations, or lower the population."
+            )
 
     def __iter__(self) -> Iterator[Report]:
         while not self.finished:
@@ -102,6 +117,8 @@ class Run:
 
     def advance(self) -> Report:
         last = self.report
+        if last is None:
+            self.refuse_tiny_budget()
         generation = last.generation + 1 if last else 1
         with _seeded(f"{self.settings.seed}/{generation}"), _without_collection():
             champion, best, mean, evaluations = self.learner.advance()

@@ -1,7 +1,6 @@
 """How a run searches. With the task, the settings decide the champion."""
 
 from dataclasses import dataclass, fields, replace
-from functools import cache
 from typing import Any, Self
 
 from memgp.tasks import InputError, Task, option
@@ -9,11 +8,14 @@ from memgp.tasks.errors import unknown
 from memgp.tasks.options import Option
 from memgp.tasks.task import SEED
 
-from .method import METHOD_NAMES, method_named, methods
+from ..memories import KINDS, BidList, State
+from .method import METHOD_NAMES, Method, method_named, methods
 
 SEARCHES = ("tuned", "paper", "as-published")
 OPS = ("div", "mul", "full")
 MAX_POPULATION = 10_000
+LIST, AUTO = BidList.kind, "auto"
+CHOOSABLE = tuple(kind for kind in KINDS if kind not in (LIST, State.kind))
 
 
 class ConfigError(InputError):
@@ -36,10 +38,12 @@ class Settings:
     """None stands for the default of the method and the task. `neat_config` is a config file's text."""
 
     method: str | None = option(None, "The kind of agent", choices=METHOD_NAMES)
+    memory: str | None = option(None, "list, auto, or the kinds to choose from, such as stack,register")
     search: str = option("tuned", "Our search, the paper's, or its scripts'", choices=SEARCHES)
     ops: str = option("div", "The trees' instruction set", choices=OPS)
     seed: int = option(SEED.default, SEED.help, SEED.low, SEED.high)
     generations: int | None = option(None, "The most generations to run", 1, 1_000_000)
+    evaluations: int | None = option(None, "The most agents to score", 4, 10**12)
     population: int | None = option(None, "Agents in a generation", 4, MAX_POPULATION)
     episodes: int = option(50, "Training episodes", 1, 10_000)
     stop: bool = option(True, "Stop once solved")
@@ -56,6 +60,8 @@ class Settings:
     @classmethod
     def read(cls, name: str, value: object, called: str = "") -> Any:
         """The checked value of one setting. An error uses the name `called`, if there is one."""
+        if name == "memory":
+            return _read_memory(value)
         rule = cls.rules()[name]
         if rule.default is None and not rule.choices:
             rule = replace(rule, default=0)  # a whole number
@@ -71,35 +77,78 @@ class Settings:
             raise unknown("setting", name, cls.rules())
         return cls(**data)
 
+    @classmethod
+    def from_stored(cls, data: dict[str, Any]) -> Self:
+        """The settings that `to_data` gave."""
+        return cls.from_data({"memory": LIST} | data)
+
     def to_data(self) -> dict[str, Any]:
-        """The settings that this method reads."""
-        return {name: getattr(self, name) for name in self.rules() if is_read_by(self.method, name)}
+        """The settings that this method reads. Those that format 1 lacks are left out while they change nothing."""
+        data = {name: getattr(self, name) for name in self.rules() if is_read_by(self.method_record, name)}
+        if not self.chooses_memory:
+            del data["memory"]
+        if self.evaluations is None:
+            del data["evaluations"]
+        return data
+
+    @property
+    def chooses_memory(self) -> bool:
+        return self.memory not in (None, LIST)
+
+    @property
+    def memory_kinds(self) -> tuple[str, ...]:
+        """The kinds that an agent may choose from."""
+        return CHOOSABLE if self.memory == AUTO else tuple(str(self.memory).split(","))
+
+    @property
+    def method_record(self) -> Method:
+        """Ask resolved settings."""
+        return method_named(self.method, self.chooses_memory)
 
     def resolved(self, task: Task) -> Self:
         """These settings with the defaults filled in, or the reason why they do not go with the task."""
-        method = method_named(self.method or task.usual_method)
+        named = self.with_method_for(task)
+        method = named.method_record
         method.check_kind_of_task(task)
+        named._refuse_unread(method)
+        generations, evaluations = self.generations, self.evaluations
+        if generations is None and evaluations is None:
+            generations, evaluations = method.generations(task), method.evaluations
+        population = self.population or method.population
+        return replace(named, generations=generations, evaluations=evaluations, population=population)
+
+    def with_method_for(self, task: Task) -> Self:
+        """These settings with the method and the memory filled in."""
+        method = self.method or ("trees" if self.chooses_memory else task.usual_method)
+        return replace(self, method=method, memory=self.memory or (task.usual_memory if method == "trees" else LIST))
+
+    def _refuse_unread(self, method: Method) -> None:
         for name, rule in self.rules().items():
-            if not is_read_by(method.name, name) and getattr(self, name) != rule.default:
-                owners = " and ".join(_owners(name))
-                raise InputError(f"{name} is a setting of method {owners}, not of {method.name}. Leave it out.")
+            if not is_read_by(method, name) and getattr(self, name) != rule.default:
+                owners = " and ".join(owner.title for owner in _owners(name))
+                raise InputError(f"{name} is a setting of method {owners}, not of {method.title}. Leave it out.")
         if self.search not in method.searches:
-            raise InputError(
-                f"{method.missing_searches[self.search]} Use search {' or '.join(sorted(method.searches))}."
-            )
-        return replace(
-            self,
-            method=method.name,
-            generations=self.generations or method.generations(task),
-            population=self.population or method.population,
-        )
+            reason = method.missing_searches.get(self.search, f"method {method.title} has no search {self.search}.")
+            raise InputError(f"{reason} Use search {' or '.join(sorted(method.searches))}.")
 
 
-@cache
-def _owners(setting: str) -> tuple[str, ...]:
+def _read_memory(value: object) -> str:
+    """`list`, `auto`, or kinds with commas between them, in the registry's order."""
+    words = value if isinstance(value, list | tuple) else str(value).replace(",", " ").split()
+    names = {str(word).lower() for word in words}
+    if names in ({LIST}, {AUTO}):
+        return names.pop()
+    if names & {LIST, AUTO}:
+        raise InputError(f"memory {LIST} and memory {AUTO} stand alone. Or name kinds from: {', '.join(CHOOSABLE)}.")
+    for name in sorted(names - set(CHOOSABLE)) if names else [""]:
+        raise unknown("memory", name, (AUTO, LIST, *CHOOSABLE))
+    return ",".join(kind for kind in CHOOSABLE if kind in names)
+
+
+def _owners(setting: str) -> list[Method]:
     """The methods that alone read this setting; none if all do."""
-    return tuple(method.name for method in methods() if setting in method.own_settings)
+    return [method for method in methods() if setting in method.own_settings]
 
 
-def is_read_by(method: str | None, setting: str) -> bool:
-    return not _owners(setting) or method in _owners(setting)
+def is_read_by(method: Method, setting: str) -> bool:
+    return setting in method.own_settings or not _owners(setting)

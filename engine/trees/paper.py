@@ -40,6 +40,10 @@ class PaperSearch:
         self._best_fitness = [UNSCORED] * len(layout.roles)
         self._champion: Team | None = None
 
+    @property
+    def next_cost(self) -> int:
+        return int(self._fitness.shape[1])
+
     def advance(self) -> Progress:
         roles, size = self._fitness.shape
         if self._populations:

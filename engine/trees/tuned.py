@@ -58,6 +58,10 @@ class TunedSearch:
         self._champion_fitness = -1.0
         self._team = Team({})
 
+    @property
+    def next_cost(self) -> int:
+        return self._size
+
     def advance(self) -> Progress:
         standing, teams = self._standing, self._offspring()
         wrong = self._exam.wrong(self._breeder.programs(teams))

@@ -64,6 +64,15 @@ def _tolerance(task: Task) -> Fault | None:
     return Fault(f"tolerance must be a number from 0 up, not {quoted(task.tolerance)}.")
 
 
+def _classes(task: Task) -> Fault | None:
+    if task.classes is None or task.class_count or task.uses_list:
+        return None
+    message = (
+        f"classes of {task.name} is {quoted(task.classes)}, so it is ignored. Give the number of answers, from 2 up."
+    )
+    return Fault(message, False)
+
+
 def _no_episodes(sample: Sample) -> Fault | None:
     return None if sample.test_episodes else Fault(f"{sample.task} gives no episodes. Have `episodes` yield some.")
 
@@ -220,6 +229,7 @@ OF_DECLARATIONS: list[Callable[[Task], Fault | None]] = [
     _inputs,
     _size_option,
     _tolerance,
+    _classes,
     _name,
 ]
 OF_EPISODES: list[Callable[[Sample], Fault | None]] = [

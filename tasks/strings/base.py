@@ -74,6 +74,10 @@ class StringTask(Task):
         return range(self.symbols) if isinstance(self.symbols, int) else self.symbols
 
     @property
+    def usual_memory(self) -> str:
+        return "auto"
+
+    @property
     def training_limit(self) -> int:
         """The longest string that may reach a search."""
         return self.train_length.high

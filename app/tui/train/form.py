@@ -7,6 +7,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Input, Select
 
 from memgp.engine import Settings
+from memgp.engine.search.method import method_named
 from memgp.engine.search.settings import is_read_by
 from memgp.tasks import Task, make_task, read_series
 from memgp.tasks.files import read_text
@@ -56,7 +57,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         for name, fields in self._options.items():
             fields.display = name == chosen
         for name, field in self._settings.fields.items():
-            field.display = is_read_by(str(method), name)
+            field.display = is_read_by(method_named(method), name)
 
     def check(self) -> None:
         """Check the fields, without reading any file that they name."""

@@ -85,7 +85,7 @@ def _snapshot(training: Training, status: str) -> Snapshot:
     return Snapshot(
         status=status,
         generation=report.generation,
-        budget=training.settings.generations or 0,
+        budget=training.budget,
         evaluations=report.evaluations,
         curve=[[at + 1, *(values[at] for values in curve.values())] for at in places],
         formulas=report.champion.formulas(training.task),
