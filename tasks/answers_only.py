@@ -62,7 +62,7 @@ def _with_item_as_input(episode: Episode) -> Episode:
 
 
 @cache
-def _posed_type(kind: type[Task]) -> type[Task]:
+def _posed_type(kind: Any) -> type[Task]:
     # It keeps the module, by which memgp's own tasks are told from users'.
     members = {"list_task_type": kind, "__module__": kind.__module__, "__doc__": kind.__doc__}
     return type(kind.__name__, (_AnswersOnly, kind), members)

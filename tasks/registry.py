@@ -21,9 +21,8 @@ from .thesis.copy import Copy
 from .thesis.parity import Parity
 from .thesis.recall import Recall
 
-_BUILT_IN: dict[str, type[Task]] = {
-    kind.name: kind for kind in (Recall, Classification, Copy, Parity, Sunspots, Series, *STRING_TASKS)
-}
+_PAPERS_TASKS: tuple[type[Task], ...] = (Recall, Classification, Copy, Parity, Sunspots, Series)
+_BUILT_IN = {kind.name: kind for kind in _PAPERS_TASKS + STRING_TASKS}
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}
 _broken_plugins: list[str] = []
@@ -120,7 +119,8 @@ def _crash(error: BaseException, filename: str) -> str:
 
 def _check(kinds: list[type[Task]]) -> None:
     for kind in kinds:
-        if kind.name in _BUILT_IN:
+        # Only these names were always taken. A user's task that shares a later one takes that one's place.
+        if any(kind.name == taken.name for taken in _PAPERS_TASKS):
             raise InputError(f"{kind.name} is the name of a built-in task. Choose another.")
     require_loadable(kinds)
 
