@@ -1,10 +1,12 @@
 """Arithmetic modulo 5: without brackets, with them, and with an unknown."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ..episode import Episode
 from ..errors import InputError
 from .base import CONTEXT_FREE, String, StringTask
 from .expressions import (
@@ -65,17 +67,29 @@ class ModularArithmetic(MachineTask):
         return None if state.wants_digit else (state.finished_terms + state.term) % MODULUS
 
 
-class ModularBrackets(StringTask):
+class _BracketedTask(StringTask):
+    level = CONTEXT_FREE
+    classes = MODULUS
+    signs = SIGNS
+
+    def from_text(self, text: str) -> Episode | None:
+        """The episode of a typed expression, whose brackets must not be taken for the marks around rows."""
+        is_expression = re.search(r"[()]", text) and not re.search(r"[,;\[]", text)
+        return self.from_words(text.split()) if is_expression else None
+
+    def from_words(self, words: Sequence[str]) -> Episode | None:
+        is_table = len(words) > 1 and all(word.isdecimal() for word in words)
+        return None if is_table else super().from_words(words)
+
+
+class ModularBrackets(_BracketedTask):
     """Read d, -d, (d), (-d) or, from length 5, (left operator right), split at random. Answer the value modulo 5.
 
     Example: ((1+2)*-4) gives 3
     """
 
     name = "modular-brackets"
-    level = CONTEXT_FREE
     symbols = (*DIGITS, *OPERATORS, OPEN, CLOSE)
-    classes = MODULUS
-    signs = SIGNS
     sequence_hint = "digits 0-4 and + - *, each operation in brackets: ((1+2)*-4)"
 
     def draw(self, length: int, rng: np.random.Generator) -> String:
@@ -91,17 +105,14 @@ class ModularBrackets(StringTask):
         check_expression(string, OPERATORS, DIGITS)
 
 
-class SolveEquation(StringTask):
+class SolveEquation(_BracketedTask):
     """Read a bracketed expression of + and - with one digit replaced by x, then = and its value. Answer x.
 
     Example: (1+x)=3 gives 2
     """
 
     name = "solve-equation"
-    level = CONTEXT_FREE
     symbols = (*DIGITS, *SUM_OPERATORS, OPEN, CLOSE, UNKNOWN, EQUALS)
-    classes = MODULUS
-    signs = SIGNS
     least_length = 3
     sequence_hint = "digits 0-4, + - and one x, each operation in brackets: (1+x)=3"
 

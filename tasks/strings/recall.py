@@ -155,7 +155,7 @@ class ImageRecall(_CuedTask):
         near = _distances(noisy[fresh], clean) <= self.flips
         if len(fresh) < len(clean):
             near |= _distances(clean[fresh], noisy) <= self.flips
-        return fresh[np.count_nonzero(near, axis=1) > 1]
+        return np.compress(np.count_nonzero(near, axis=1) > 1, fresh)
 
     def _clear_copies(self, image: int, masks: Sequence[int], clean: String) -> list[int]:
         copies = [image ^ mask for mask in masks]

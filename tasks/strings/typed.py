@@ -1,7 +1,7 @@
 """Strings as people type them, and what to say when one is ill-formed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ..errors import InputError, quoted
 
@@ -15,11 +15,8 @@ def read_symbols(words: Sequence[str], spellings: Mapping[str, int], separators:
     if re.search(r"\d\.\d", text) or {"symbol", "ask"} <= set(text.split()):
         return None
     text = text.translate(_LOOK_ALIKES).translate(dict.fromkeys(map(ord, separators), " "))
-    longest_first = sorted(symbol_of, key=len, reverse=True)
-    # A space may stand before the number in a name, as in "push 1".
-    known = [re.sub(r"(?<=[a-z])(?=\d)", " ?", re.escape(spelling)) for spelling in longest_first]
     string: list[int] = []
-    for token in re.findall("|".join([*known, r"[a-z]+", r"\S"]), text):
+    for token in _tokens(text, symbol_of):
         spelling = token.replace(" ", "")
         if spelling not in symbol_of:
             if not string and token.isalpha():
@@ -27,6 +24,16 @@ def read_symbols(words: Sequence[str], spellings: Mapping[str, int], separators:
             raise InputError(f"place {len(string) + 1}: {quoted(token)} is not a symbol. Use {' '.join(spellings)}.")
         string.append(symbol_of[spelling])
     return string
+
+
+def _tokens(text: str, spellings: Collection[str]) -> list[str]:
+    longest_first = sorted(spellings, key=len, reverse=True)
+    # A space may stand before the number in a name, as in "push 1".
+    patterns = [re.sub(r"(?<=[a-z])(?=\d)", " ?", re.escape(spelling)) for spelling in longest_first]
+    # Where a symbol can have two digits, digits that touch are one number.
+    if any(spelling.isdecimal() and len(spelling) > 1 for spelling in spellings):
+        patterns.insert(0, r"\d+")
+    return re.findall("|".join([*patterns, r"[a-z]+", r"\S"]), text)
 
 
 def misplaced(index: int, found: str, wanted: str) -> InputError:
