@@ -12,6 +12,8 @@ class Function(NamedTuple):
     op: int
     takes: tuple[type, ...]
     gives: type
+    # The value of its instruction: for a look-up, the number of the memory.
+    value: float = 0.0
 
 
 FUNCTIONS = {
@@ -31,7 +33,7 @@ Path = tuple[int, ...]
 
 
 class Expr(NamedTuple):
-    """A function with its `args`, or a leaf: an input (`ARG0`), `True`, `False` or a constant's repr."""
+    """A function with its `args`, or a leaf: an input (`ARG0`), `True`, `False`, a constant's repr, or a name."""
 
     name: str
     args: tuple["Expr", ...] = ()
@@ -46,7 +48,9 @@ class Expr(NamedTuple):
 
     @property
     def gives(self) -> type:
-        return FUNCTIONS[self.name].gives if self.args else bool if self.name in ("True", "False") else float
+        if self.args and self.name in FUNCTIONS:
+            return FUNCTIONS[self.name].gives
+        return bool if self.name in ("True", "False") else float
 
     @property
     def input(self) -> int | None:
@@ -55,9 +59,10 @@ class Expr(NamedTuple):
     @property
     def value(self) -> float | None:
         """A constant's value, with 1 for True."""
-        if self.args or self.name.startswith("ARG"):
-            return None
-        return float(self.name == "True") if self.gives is bool else float(self.name)
+        if self.name in ("True", "False"):
+            return float(self.name == "True")
+        is_named = self.name[0].isalpha() and self.name not in ("inf", "nan")
+        return None if is_named else float(self.name)
 
     def walk(self) -> Iterator[tuple[Path, "Expr"]]:
         """Every subtree with its path, in prefix order."""

@@ -8,7 +8,8 @@ from functools import reduce
 
 from memgp.tasks.errors import InputError, quoted, unknown
 
-from .expr import FUNCTIONS, MAX_DEPTH, MAX_NODES, Expr, argument, constant
+from .expr import MAX_DEPTH, MAX_NODES, Expr, argument, constant
+from .vocabulary import Vocabulary, Words, vocabulary_of
 
 _MAX_CHARACTERS = 60 * MAX_NODES
 _TOO_DEEP = f"the tree is deeper than the limit of {MAX_DEPTH} levels."
@@ -18,6 +19,7 @@ _INFIX: dict[type, str] = {
     ast.Sub: "sub",
     ast.Mult: "mul",
     ast.Div: "protected_div",
+    ast.Mod: "mod",
     ast.And: "and_",
     ast.Or: "or_",
     ast.Lt: "lt",
@@ -28,7 +30,7 @@ _KIND: dict[type, str] = {float: "a number", bool: "a condition"}
 Rewrite = Callable[[ast.expr], ast.expr]
 
 
-def parse_tree(text: str, inputs: Sequence[str], *, infix: bool = False, rewrite: Rewrite | None = None) -> Expr:
+def parse_tree(text: str, inputs: Words, *, infix: bool = False, rewrite: Rewrite | None = None) -> Expr:
     """A tree in DEAP's text form. With `infix`, formulas and the inputs' names are read too.
 
     `rewrite` may put another node in the place of each one, before it is read.
@@ -49,7 +51,7 @@ def parse_tree(text: str, inputs: Sequence[str], *, infix: bool = False, rewrite
         raise InputError(_TOO_DEEP) from None
     except ValueError:
         raise InputError("the tree holds a character that is not text.") from None
-    return _Reader(text, inputs, infix, rewrite).read(root, float, 0)
+    return _Reader(text, vocabulary_of(inputs), infix, rewrite).read(root, float, 0)
 
 
 def _at(text: str, column: int, problem: str) -> InputError:
@@ -57,12 +59,14 @@ def _at(text: str, column: int, problem: str) -> InputError:
 
 
 class _Reader:
-    def __init__(self, text: str, inputs: Sequence[str], infix: bool, rewrite: Rewrite | None) -> None:
+    def __init__(self, text: str, words: Vocabulary, infix: bool, rewrite: Rewrite | None) -> None:
         self.text, self.infix, self.rewrite = text, infix, rewrite
-        self.nodes = 0
+        self.words, self.nodes, inputs = words, 0, words.inputs
         self.leaves = {f"ARG{index}": argument(index) for index in range(len(inputs))}
         if infix:
             self.leaves = dict(zip(inputs, self.leaves.values(), strict=True)) | self.leaves
+        self.leaves |= {name: Expr(name) for name in words.leaves}
+        self.dotted = {spelling: name for name, spelling in {**words.leaves, **words.calls}.items()} if infix else {}
 
     def read(self, node: ast.expr, wanted: type, depth: int) -> Expr:
         self.nodes += 1
@@ -76,31 +80,47 @@ class _Reader:
             name, operands = self._split(node)
         except InputError as error:
             raise _at(self.text, node.col_offset, str(error)) from None
-        takes = FUNCTIONS[name].takes if operands else ()
+        takes = self.words.functions[name].takes if operands else ()
         tree = Expr(name, tuple([self.read(*pair, depth + 1) for pair in zip(operands, takes, strict=True)]))
-        if tree.gives is not wanted:
+        if self.words.typed and tree.gives is not wanted:
             raise _at(self.text, node.col_offset, f"this is {_KIND[tree.gives]}, where {_KIND[wanted]} belongs.")
         return tree
 
     def _split(self, node: ast.expr) -> tuple[str, Sequence[ast.expr]]:
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
-            name = node.func.id
-            if name not in FUNCTIONS:
-                raise unknown("function", name, FUNCTIONS)
-            if len(node.args) != len(FUNCTIONS[name].takes):
-                raise InputError(f"{name} takes {len(FUNCTIONS[name].takes)} arguments, not {len(node.args)}.")
+        functions = self.words.functions
+        if isinstance(node, ast.Call) and (name := self._name(node.func)) and not node.keywords:
+            if name not in functions:
+                raise unknown("function", name, functions)
+            if len(node.args) != len(functions[name].takes):
+                raise InputError(f"{name} takes {len(functions[name].takes)} arguments, not {len(node.args)}.")
             return name, node.args
+        if isinstance(node, ast.Attribute) and (name := self._name(node)):
+            if name not in self.words.leaves:
+                raise InputError(f"this is a function. Write {self.words.calls[name]}(...).")
+            return name, ()
         if isinstance(node, ast.Name) and node.id in self.leaves:
             return self.leaves[node.id].name, ()
         if (value := _constant(node)) is not None:
             return constant(value).name, ()
         if isinstance(node, ast.Name):
             raise unknown("input", node.id, self.leaves)
-        if self.infix and (parts := _operator(node)):
+        if self.infix and (parts := _operator(node)) and parts[0] in functions:
             return parts
         if self.infix:
-            raise InputError("use inputs, numbers, + - * /, < > ==, and, or, not, and `a if condition else b`.")
+            signs = "+ - * / %" if "mod" in functions else "+ - * /"
+            raise InputError(f"use inputs, numbers, {signs}, < > ==, and, or, not, and `a if condition else b`.")
         raise InputError("a tree holds only calls such as add(ARG0, ARG1), inputs and numbers.")
+
+    def _name(self, node: ast.expr) -> str | None:
+        """DEAP's name for a plain name, or for one such as `queue.top`."""
+        match node:
+            case ast.Name(name):
+                return name
+            case ast.Attribute(ast.Name(owner), part) if self.dotted:
+                if f"{owner}.{part}" not in self.dotted:
+                    raise unknown("name", f"{owner}.{part}", self.dotted)
+                return self.dotted[f"{owner}.{part}"]
+        return None
 
 
 def _in_place_of(old: ast.expr, new: ast.expr) -> ast.expr:

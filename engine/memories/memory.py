@@ -1,6 +1,6 @@
 """What every kind of memory is. A kind's module holds all that is known about it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
@@ -27,7 +27,16 @@ class Store:
 
     def look_up(self, cue: float) -> float:
         """What the kind's `function` gives."""
-        raise NotImplementedError
+        item = self.item_found(cue)
+        return item.value if item else 0.0
+
+    def item_shown(self) -> Item | None:
+        """The item whose value it shows, if there is one."""
+        return None
+
+    def item_found(self, cue: float) -> Item | None:
+        """The item that a look-up reads, if there is one."""
+        return None
 
     def update(self, values: RoleValues, step: int, offered: float) -> None:
         """Take one step. `offered` is the step's item, which only the thesis's list stores."""
@@ -39,6 +48,11 @@ class Store:
 
     def __len__(self) -> int:
         raise NotImplementedError
+
+    def frozen(self) -> Hashable:
+        """Its contents, without the steps that wrote them. Stores of one memory with equal contents act alike."""
+        # As text, NaN equals itself. No op tells -0 from 0.
+        return tuple([(item.key, (item.value + 0.0).hex()) for item in self.items()])
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -55,7 +69,7 @@ class Memory:
     acts: ClassVar[bool] = False
     # The name of the function by which trees look into it, if it has one.
     function: ClassVar[str] = ""
-    # A Python class with no dependency, with `shown()` and `update(...)`, for an exported champion.
+    # A Python class that needs only `math` imported, with `shown()` and `update(...)`, for an exported champion.
     source: ClassVar[str]
 
     name: str

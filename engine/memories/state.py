@@ -49,6 +49,9 @@ class StateStore(Store):
         if value.hex() != self._held.value.hex():  # as text, NaN equals itself and -0 differs from 0
             self._held = Item(value, step)
 
+    def item_shown(self) -> Item | None:
+        return self._held
+
     def items(self) -> list[Item]:
         """Its value, with the step that last changed it."""
         return [self._held]

@@ -10,7 +10,7 @@ from memgp.tasks.episode import Floats, Ints
 
 from .program import starts_of
 
-# The columns of a step in the log; what the program read follows them.
+# The columns of a step in the log; what the program read follows them, and from the lanes kernel its roles' values.
 LOG_ACTION, LOG_ANSWER, LOG_READ = range(3)
 
 

@@ -13,8 +13,11 @@ from memgp.tasks import Episode, Task
 from memgp.tasks.episode import Floats, Ints
 from memgp.tasks.options import Option
 
+from ..memories.bid_list import NO_OP
 from .batch import LOG_READ, Batch, batch_of, judged_steps
-from .program import Program, Programs
+from .plain import compute_from
+from .program import ABSENT, Program, Programs
+from .wired import Wired
 
 Marks = NDArray[np.bool_]
 
@@ -33,42 +36,67 @@ def kernel() -> ModuleType:
     return import_module(".kernel", __package__)
 
 
-def must_compile() -> bool:
-    """Whether the executor is still to be compiled for the first time."""
+@cache
+def lanes_kernel() -> ModuleType:
+    """The compiled executor of agents that chose their memories."""
+    return import_module(".lanes_kernel", __package__)
+
+
+def must_compile(chosen: bool = False) -> bool:
+    """Whether the executor of the thesis's agents, or of those that chose, is still to be compiled."""
     from .jit import is_cached
 
-    return not is_cached(kernel().play)
+    return not is_cached(lanes_kernel().play_lanes if chosen else kernel().play)
 
 
 def evaluate(program: Program, rows: Floats, registers: Sequence[int] | Ints = ()) -> tuple[Ints, Floats]:
     """The action, and the values of some registers, for each row of inputs and state."""
+    if program.layout.chosen:
+        return np.full(len(rows), NO_OP), _evaluate_plainly(program, rows, registers)
     actions, results = np.empty(len(rows), np.int64), np.empty((len(rows), len(registers)))
     rows = np.ascontiguousarray(rows, float).reshape(len(rows), program.width)
     kernel().evaluate(program.packed, rows, np.asarray(registers, np.int64), actions, results)
     return actions, results
 
 
-def _reached(programs: Programs, batch: Batch) -> Ints:
-    return np.empty((len(programs.code_starts) - 1, len(batch.starts) - 1), np.int64)
+def _evaluate_plainly(program: Program, rows: Floats, registers: Sequence[int] | Ints) -> Floats:
+    def look_up(memory: int, cue: float) -> float:
+        raise ValueError("a row does not say what a look-up finds: use a PlainRun or a Trace")
+
+    results = np.zeros((len(rows), len(registers)))
+    for index, row in enumerate(np.asarray(rows, float).tolist()):
+        values = compute_from(program, row, look_up)
+        results[index] = [0.0 if register == ABSENT else values[register] for register in registers]
+    return results
 
 
-def right_steps(programs: Programs, batch: Batch) -> Ints:
-    """For each program and episode, the judged steps before the first mistake."""
-    reached = _reached(programs, batch)
-    kernel().play(programs, batch, reached, NO_MARKS, NO_LOG)
+def _count(programs: Programs | Wired) -> int:
+    return 1 if isinstance(programs, Wired) else len(programs.code_starts) - 1
+
+
+def _play(programs: Programs | Wired, batch: Batch, wrong: Marks, log: Floats) -> Ints:
+    reached = np.empty((_count(programs), len(batch.starts) - 1), np.int64)
+    executor = lanes_kernel() if isinstance(programs, Wired) else kernel()
+    executor.play(programs, batch, reached, wrong, log)
     return reached
 
 
-def mistakes(programs: Programs, batch: Batch, log: Floats = NO_LOG) -> Marks:
+def right_steps(programs: Programs | Wired, batch: Batch) -> Ints:
+    """For each program and episode, the judged steps before the first mistake."""
+    return _play(programs, batch, NO_MARKS, NO_LOG)
+
+
+def mistakes(programs: Programs | Wired, batch: Batch, log: Floats = NO_LOG) -> Marks:
     """For each program, every step at which it is wrong."""
-    wrong = np.zeros((len(programs.code_starts) - 1, len(batch.items)), bool)
-    kernel().play(programs, batch, _reached(programs, batch), wrong, log)
+    wrong = np.zeros((_count(programs), len(batch.items)), bool)
+    _play(programs, batch, wrong, log)
     return wrong
 
 
 def record(program: Program, batch: Batch) -> tuple[Floats, Marks]:
     """The log of every step, and which were wrong."""
-    log = np.empty((len(batch.items), LOG_READ + program.width))
+    roles = len(program.taps) if program.layout.chosen else 0
+    log = np.empty((len(batch.items), LOG_READ + program.width + roles))
     return log, mistakes(program.packed, batch, log)[0]
 
 

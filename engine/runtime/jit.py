@@ -16,17 +16,42 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
+from numba.extending import register_jitable
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 # Kernels take only type names from the tasks, so a change in a task compiles nothing anew.
 _UNWATCHED = "memgp.tasks"
 _SEAL_BYTES = hashlib.sha256().digest_size
+_BARE = {"_nrt": False, "error_model": "numpy"}
+_allowed: set[Callable[..., Any]] = set()
 
 
 def jit(function: Kernel) -> Kernel:
     """Compile with IEEE arithmetic: no fast-math, and division by zero does not raise."""
-    kernel = numba.njit(nogil=True, error_model="numpy")(function)
+    return _cached(numba.njit(nogil=True, error_model="numpy")(function), function)
+
+
+def bare(function: Kernel) -> Kernel:
+    """A kernel that makes no arrays. It counts no references to them either, which saves most of its time."""
+    return _cached(numba.njit(nogil=True, no_cfunc_wrapper=True, **_BARE)(function), function)
+
+
+def part(function: Kernel) -> Kernel:
+    """A part of a bare kernel. It is compiled once however often it is called."""
+    allow_in_kernels(function)
+    return function
+
+
+def allow_in_kernels(*functions: Callable[..., Any]) -> None:
+    """Let bare kernels call these plain functions."""
+    for function in functions:
+        if function not in _allowed:
+            _allowed.add(function)
+            register_jitable(no_cfunc_wrapper=True, **_BARE)(function)
+
+
+def _cached(kernel: Any, function: Kernel) -> Kernel:
     with suppress(RuntimeError, OSError):  # no folder is writable for the cache
         disk = FunctionCache(function)
         disk._cache_file = _SealedFiles(Path(disk.cache_path), function)

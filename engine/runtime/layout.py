@@ -23,6 +23,10 @@ class Layout:
     memories: tuple[Memory, ...] = ()
     # The ends of a list that a task offers though it has no list. They are read after the inputs, and stay 0.
     idle_ends: tuple[str, ...] = ()
+    # Whether the agent chose its memories. Such programs run in the lanes kernel, and all others in the thesis's.
+    chosen: bool = False
+    # With classes, the output's tap holds a class.
+    classes: int | None = None
 
     @cached_property
     def bid_list(self) -> BidList | None:

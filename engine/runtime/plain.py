@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 from ..memories.memory import RoleValues, Store
+from ..memories.whole import floor_mod, wrapped
 from . import program as ops
 from .program import ABSENT, Program
 
@@ -42,19 +43,30 @@ _OPERATIONS: dict[int, Callable[..., float]] = {
     ops.LOG: math.log,
     ops.ABS: abs,
     ops.SQRT: math.sqrt,
+    ops.MOD: floor_mod,
 }
 
 
 def compute(program: Program, inputs: Sequence[float], stores: Sequence[Store]) -> list[float]:
     """Every register, from the task's inputs and the memories as they are before the step."""
     idle = [0.0] * len(program.layout.idle_ends)
-    registers = [*inputs, *idle, *(value for store in stores for value in store.shown())]
+    reads = [*inputs, *idle, *(value for store in stores for value in store.shown())]
+    return compute_from(program, reads, lambda memory, cue: stores[memory].look_up(cue))
+
+
+def compute_from(program: Program, reads: Sequence[float], look_up: Callable[[int, float], float]) -> list[float]:
+    """Every register, from those that the layout reads. `look_up` takes the number of a memory, and a cue."""
+    registers = list(reads)
     for op, operands, value in program.instructions:
         read = [registers[operand] for operand in operands]
         if op == ops.CONST:
             registers.append(value)
         elif op == ops.WEIGH:
             registers.append(read[0] + read[1] * value)
+        elif op == ops.LOOK_UP:
+            registers.append(look_up(int(value), read[0]))
+        elif op == ops.CLASS:
+            registers.append(wrapped(read[0], value))
         else:
             registers.append(_OPERATIONS[op](*read))
     return registers

@@ -1,7 +1,7 @@
 """One episode, step by step: all that an agent read, bid, did and stored."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import overload
 
@@ -11,9 +11,11 @@ from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.episode import Floats, Ints
 from memgp.tasks.teacher import ACTIONS
 
+from ..memories.memory import Item
 from .batch import LOG_ACTION, LOG_ANSWER, LOG_READ, batch_of
 from .execution import evaluate, record
 from .history import History
+from .plain import compute_from
 from .program import ABSENT, Program
 
 _MAX_LOGGED_VALUES = 50_000_000
@@ -24,6 +26,7 @@ class Moment:
     """One step of a trace. `inputs` is all that the agent read, and `memory` is the list afterwards.
 
     A role that the agent lacks bids None. A task without a list has no bids and no actions.
+    `memories` has what each memory holds afterwards, by its name.
     """
 
     step: int
@@ -36,6 +39,7 @@ class Moment:
     mistake: bool
     memory: list[float]
     state: list[float]
+    memories: dict[str, list[Item]] = field(default_factory=dict)
 
 
 class Trace:
@@ -48,7 +52,8 @@ class Trace:
         log, self.wrong = record(program, batch_of(task, [episode]))
         self.actions: Ints = log[:, LOG_ACTION].astype(np.int64)
         self.answers: Floats = log[:, LOG_ANSWER]
-        self.read: Floats = log[:, LOG_READ:]
+        self.read: Floats = log[:, LOG_READ : LOG_READ + program.width]
+        self._logged_roles: Floats = log[:, LOG_READ + program.width :]
         self.mistakes: list[int] = np.flatnonzero(self.wrong).tolist()
 
     @property
@@ -84,16 +89,22 @@ class Trace:
             mistake=bool(self.wrong[step]),
             memory=self.memory(step),
             state=self.states[step].tolist(),
+            memories={history.memory.name: history.items(step) for history in self.histories},
         )
 
     @cached_property
     def role_values(self) -> Floats:
         """A row for each step, and a column for each of the layout's roles."""
+        if self.layout.chosen:
+            return self._logged_roles
         return evaluate(self.program, self.read, self.program.taps)[1]
 
-    @property
+    @cached_property
     def states(self) -> Floats:
-        """The state after each step."""
+        """The state after each step: a column for each of the program's `states`."""
+        if self.layout.chosen:
+            at_the_end = [value for history in self.histories for value in history.after(len(self) - 1).shown()]
+            return np.vstack([self.read[1:, len(self.layout.inputs) :], at_the_end])
         return self.role_values[:, len(self.program.deciding_taps) :]
 
     def bids(self, step: int) -> list[float | None]:
@@ -104,8 +115,17 @@ class Trace:
 
     def line_values(self, step: int) -> list[float]:
         """The value of each line of the agent's listing at this step."""
-        values: list[float] = evaluate(self.program, self.read[step : step + 1], self.program.shown)[1][0].tolist()
-        return values
+        registers = self.registers(step)
+        return [0.0 if register == ABSENT else registers[register] for register in self.program.shown]
+
+    def registers(self, step: int) -> list[float]:
+        """The value of every register of the program at this step."""
+        step = range(len(self))[step]
+
+        def look_up(memory: int, cue: float) -> float:
+            return self.histories[memory].after(step - 1).look_up(cue)
+
+        return compute_from(self.program, self.read[step].tolist(), look_up)
 
     @cached_property
     def histories(self) -> list[History]:

@@ -1,0 +1,1 @@
+"""Teams of trees that choose their own memory: the agent, and its compiled search."""
