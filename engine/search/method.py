@@ -19,8 +19,7 @@ _MODULES = {
     ("trees", False): "memgp.engine.trees.method",
     ("neat", False): "memgp.engine.neat.method",
     ("linear", False): "memgp.engine.linear.method",
-    # Enter this once the module exists, with chooses_memory=True and evaluations=1_000_000:
-    # ("trees", True): "memgp.engine.choosing.method",
+    ("trees", True): "memgp.engine.choosing.method",
 }
 METHOD_NAMES = tuple(dict.fromkeys(name for name, _ in _MODULES))
 
