@@ -183,6 +183,10 @@ class Task(_Options):
         """The episode whose inputs are these rows, one for each step."""
         raise InputError(f"task {self.name} takes no typed sequence. Choose an episode by its seed.")
 
+    def from_text(self, text: str) -> Episode | None:
+        """The episode of a shorthand in which brackets are symbols, or None."""
+        return None
+
     def from_words(self, words: Sequence[str]) -> Episode | None:
         """The episode that the task's shorthand spells, or None if the words are not in it."""
         return None

@@ -44,12 +44,14 @@ class Settings:
     seed: int = option(SEED.default, SEED.help, SEED.low, SEED.high)
     generations: int | None = option(None, "The most generations to run", 1, 1_000_000)
     evaluations: int | None = option(None, "The most agents to score", 4, 10**12)
-    population: int | None = option(None, "Agents in a generation", 4, MAX_POPULATION)
+    population: int | None = option(None, "Agents in a generation; a NEAT config gives its own", 4, MAX_POPULATION)
     episodes: int = option(50, "Training episodes", 1, 10_000)
     stop: bool = option(True, "Stop once solved")
     mutation: str = option("subtree", "Replace a subtree, or one node", choices=("subtree", "point"))
     passes: int = option(1, "Passes of the network on each step", 1, 10)
-    neat_config: str = option("", "A neat-python config")
+    neat_config: str = Option(
+        "", "A neat-python config file, in place of the thesis's", is_file=True, alias="--config"
+    ).field()
 
     def __post_init__(self) -> None:
         for name, rule in self.rules().items():
@@ -62,10 +64,7 @@ class Settings:
         """The checked value of one setting. An error uses the name `called`, if there is one."""
         if name == "memory":
             return _read_memory(value)
-        rule = cls.rules()[name]
-        if rule.default is None and not rule.choices:
-            rule = replace(rule, default=0)  # a whole number
-        return rule.read(called or name, value)
+        return cls.rules()[name].read_given(called or name, value)
 
     @classmethod
     def rules(cls) -> dict[str, Option]:

@@ -1,6 +1,6 @@
 """The training form. It shows only the fields that the chosen task and method have."""
 
-from dataclasses import replace
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -9,18 +9,26 @@ from textual.widgets import Input, Select
 from memgp.engine import Settings
 from memgp.engine.search.method import method_named
 from memgp.engine.search.settings import is_read_by
-from memgp.tasks import Task, make_task, read_series
-from memgp.tasks.files import read_text
+from memgp.tasks import Task, make_task
 from memgp.tasks.options import Option
+from memgp.tasks.reading.series_file import read_series_file
 from memgp.tasks.registry import task_types
-from memgp.tasks.series.forecast import Forecast
 
+from ...options import comes_from_file, with_files_read
 from ..widgets.fields import Fields
 
+_FIRST_TASK = "recall"
 _SERIES = {
     "file": Option("", "A CSV file with a series of your own"),
     "column": Option("", "The column's name, if several hold numbers"),
+    "gaps": Option(
+        "refuse",
+        "Missing values: skip leaves them out, fill repeats the value before",
+        choices=("refuse", "skip", "fill"),
+    ),
+    "decimal": Option("auto", "The decimal mark, if the file leaves it open", choices=("auto", "point", "comma")),
 }
+_DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
 class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
@@ -28,13 +36,11 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tasks = Fields({"task": Option("recall", "What the agent must learn", choices=tuple(task_types()))})
+        self._tasks = Fields({"task": Option(_FIRST_TASK, "What the agent must learn", choices=tuple(task_types()))})
         self._options = {
-            name: Fields(_SERIES if name == "series" else kind.rules()) for name, kind in task_types().items()
+            name: Fields(_SERIES if comes_from_file(kind) else kind.rules()) for name, kind in task_types().items()
         }
-        rules = Settings.rules()
-        rules["neat_config"] = replace(rules["neat_config"], help="A neat-python config file; empty for the thesis's")
-        self._settings = Fields(rules, {"method": "trees"}, id="settings")
+        self._settings = Fields(Settings.rules(), {"method": task_types()[_FIRST_TASK].usual_method}, id="settings")
 
     def compose(self) -> ComposeResult:
         yield self._tasks
@@ -47,9 +53,8 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
     def on_select_changed(self, event: Select.Changed) -> None:
         name = str(event.value)
         if event.select is self._tasks.fields["task"].control:
-            forecast = issubclass(task_types()[name], Forecast)
-            method = "linear" if forecast else Settings().resolved(make_task(name)).method
-            self._settings.fields["method"].control.value = method  # type: ignore[assignment]
+            method = task_types()[name].usual_method
+            self._settings.fields["method"].control.value = method
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
@@ -67,14 +72,23 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
     def read(self) -> tuple[Task, Settings]:
         name = self._tasks.read()["task"]
         options, settings = self._options[name].read(), self._settings.read()
-        task = (
-            read_series(options["file"].strip(), options["column"].strip() or None)
-            if name == "series"
-            else make_task(name, **options)
+        task = self._read_series(options) if comes_from_file(task_types()[name]) else make_task(name, **options)
+        return task, Settings(**with_files_read(Settings.rules(), settings)).resolved(task)
+
+    def _read_series(self, options: dict[str, Any]) -> Task:
+        read = read_series_file(
+            options["file"].strip(),
+            options["column"].strip() or None,
+            decimal=_DECIMAL_MARKS.get(options["decimal"]),
+            gaps=None if options["gaps"] == "refuse" else options["gaps"],
         )
-        if path := settings.get("neat_config", "").strip():
-            settings["neat_config"] = read_text(path, 1)
-        return task, Settings(**settings).resolved(task)
+        if read.doubt:
+            self.notify(read.doubt, severity="warning", markup=False)
+        if read.newest_first:
+            self.notify("The file runs newest first, so it was turned round.")
+        if read.missing:
+            self.notify(f"Missing values: {read.missing:,}.")
+        return read.series
 
     def next_seed(self, used: int) -> None:
         seed = self._settings.fields["seed"].control

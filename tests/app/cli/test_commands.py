@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -79,7 +80,7 @@ def test_import_writes_numbered_files_and_overwrites_no_other_champion(memgp):
 
 def test_forecast_gives_baselines_next_values_and_a_champion(memgp):
     ran = memgp(
-        "forecast", ROOT / "tasks/data/sunspots.csv", "--column", "Sunspots", "--generations", 10, "--json"
+        "forecast", ROOT / "tasks/series/sunspots.csv", "--column", "Sunspots", "--generations", 10, "--json"
     ).json
     assert ran["nmse"]["test"] < ran["baselines"]["last value"]["test"]
     assert len(ran["next"]) == 5
@@ -226,7 +227,7 @@ def test_an_installed_task_needs_no_flag(tmp_path, monkeypatch):
     (package := tmp_path / "brackets-1.dist-info").mkdir()
     (package / "METADATA").write_text("Name: brackets\nVersion: 1\n")
     (package / "entry_points.txt").write_text("[memgp.tasks]\nbrackets = brackets:Brackets\nbroken = missing:Task\n")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     assert json.loads(start("train", "brackets", "--json").communicate()[0])["success"] == 100
 
 
