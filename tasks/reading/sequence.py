@@ -33,6 +33,8 @@ def parse_sequence(task: Task, text: str) -> Episode:
     text = _without_remarks(_flattened(text).replace("−", "-"))
     refuse_long_shorthand(task, text)
     lines = text.splitlines()
+    if episode := task.from_text(" ".join(lines)):
+        return episode
     _refuse_bracketed_negatives(lines)
     rows = [(number, cells) for number, line in enumerate(lines, 1) for cells in _rows(line) if any(cells)]
     words = [word for _, cells in rows for cell in cells for word in cell.split()]
