@@ -49,6 +49,7 @@ class Associative(Choosable):
     role_parts = ("item", "write")
     compiled = Compiled(_update, _nearest, helpers=(_ones,))
     starts = ((Start.INPUT, Start.INPUT, Start.ANY), (Start.ALWAYS, Start.CONDITION, Start.ANY))
+    odds = 1
     simpler = ("register",)
     source = """class Associative:
     limit = 1_000_000

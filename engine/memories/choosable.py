@@ -70,6 +70,8 @@ class Choosable(Memory):
     compiled: ClassVar[Compiled]
     # For each role, the forms in which the search starts it, each as likely.
     starts: ClassVar[tuple[tuple[Start, ...], ...]]
+    # How often the search draws this kind, against the others.
+    odds: ClassVar[int] = 2
     # The kinds that may do its work more simply, simplest first.
     simpler: ClassVar[tuple[str, ...]] = ()
     limit: ClassVar[int] = MAX_ITEMS

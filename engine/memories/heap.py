@@ -49,6 +49,7 @@ class Heap(Pile):
 
     kind = "heap"
     compiled = Compiled(_update, helpers=(_sink, _rise))
+    odds = 1
     simpler = ("register", "stack", "queue")
     source = """class Heap:
     limit = 1_000_000

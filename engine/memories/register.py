@@ -22,6 +22,7 @@ class Register(Choosable):
     role_parts = shown_parts = ("",)
     gene_rule = Gene("modulus", 1_000_000, (0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 3, 4, 5))
     compiled = Compiled(_update, cells_per_item=0)
+    odds = 5
     starts = ((Start.FROM_ITSELF, Start.FROM_ITSELF, Start.INPUT, Start.ANY),)
     source = """class Register:
     def __init__(self, modulus=0):

@@ -1,0 +1,140 @@
+"""Making a generation, compiled. A child depends on the seed and its own index alone, so any thread may make it."""
+
+import numpy as np
+
+from memgp.tasks.episode import Ints
+
+from ..memories.choosable import MAX_MEMORIES
+from ..runtime.jit import jit, part
+from . import memory_changes, tree_changes
+from .drawing import LARGEST_GROWTH, Tools, below, chance, grow, random_place, start_stream
+from .genome import (
+    EMPTY,
+    END,
+    GENES,
+    KINDS,
+    NODES,
+    TREES,
+    VOID,
+    Genome,
+    Genomes,
+    copy_nodes,
+    drop_unused_memories,
+    node_count,
+)
+from .selection import Ranking, select
+
+_REGROW, _WRAP, _CHANGE_NODE, _HOIST, _OWN_GRAFT, _MATES_GRAFT = range(6)
+_ADD_MEMORY, _PASS_THROUGH, _CHANGE_MEMORY, _MATES_MEMORY, _CLONE_MEMORY = range(6, 11)
+_PERCENTS = {
+    _REGROW: 20,
+    _WRAP: 20,
+    _CHANGE_NODE: 13,
+    _HOIST: 10,
+    _OWN_GRAFT: 7,
+    _MATES_GRAFT: 5,
+    _ADD_MEMORY: 10,
+    _PASS_THROUGH: 4,
+    _CHANGE_MEMORY: 4,
+    _MATES_MEMORY: 4,
+    _CLONE_MEMORY: 3,
+}
+_CHANGES = np.repeat(list(_PERCENTS), list(_PERCENTS.values()))
+NEWCOMER_PERCENT, ANOTHER_CHANGE_PERCENT = 10, 35
+
+
+@part
+def _new_team(tools: Tools, genome: Genome) -> None:
+    genome[END] = NODES + TREES
+    for slot in range(MAX_MEMORIES):
+        genome[KINDS + slot], genome[GENES + slot] = EMPTY, 0
+    for tree in range(TREES):
+        genome[NODES + tree] = VOID
+    tree_changes.put(tools, genome, NODES, grow(tools, genome, 0, below(tools.stream, 2)))
+    for _ in range(1 + below(tools.stream, 2)):
+        memory_changes.add_memory(tools, genome)
+
+
+@part
+def _change(tools: Tools, genome: Genome, mate: Genome) -> None:
+    change, at = _CHANGES[below(tools.stream, len(_CHANGES))], random_place(tools.stream, genome)
+    if change == _REGROW:
+        tree_changes.regrow(tools, genome, at)
+    elif change == _WRAP:
+        tree_changes.wrap(tools, genome, at, EMPTY)
+    elif change == _CHANGE_NODE:
+        tree_changes.change_node(tools, genome, at)
+    elif change == _HOIST:
+        tree_changes.hoist(tools, genome, at)
+    elif change == _OWN_GRAFT:
+        tree_changes.graft(tools, genome, at, genome)
+    elif change == _MATES_GRAFT:
+        tree_changes.graft(tools, genome, at, mate)
+    elif change == _ADD_MEMORY:
+        memory_changes.add_memory(tools, genome)
+    elif change == _PASS_THROUGH:
+        memory_changes.pass_through_memory(tools, genome, at)
+    elif change == _CHANGE_MEMORY:
+        memory_changes.change_memory(tools, genome)
+    elif change == _MATES_MEMORY:
+        memory_changes.copy_memory(tools, genome, mate, False)
+    else:
+        memory_changes.copy_memory(tools, genome, genome, True)
+    tree_changes.mend(tools, genome)
+
+
+@part
+def _is_same(genome: Genome, other: Genome) -> bool:
+    at = 0
+    while at < genome[END] and genome[at] == other[at]:
+        at += 1
+    return bool(at == genome[END])
+
+
+@part
+def _vary(tools: Tools, child: Genome, parent: Genome, mate: Genome, most_nodes: int) -> None:
+    """Try until the child differs from its parent and is not too large. Failing that, it is a copy."""
+    for _ in range(8):
+        copy_nodes(parent, 0, parent[END], child, 0)
+        _change(tools, child, mate)
+        while chance(tools.stream, ANOTHER_CHANGE_PERCENT):
+            _change(tools, child, mate)
+        drop_unused_memories(child, tools.piece)
+        if node_count(child) <= most_nodes and not _is_same(child, parent):
+            return
+    copy_nodes(parent, 0, parent[END], child, 0)
+
+
+@part
+def _make_child(
+    tools: Tools, child: Genome, parents: Genomes, ranking: Ranking, most_nodes: int, pool: Ints, order: Ints
+) -> int:
+    if len(parents) == 0 or chance(tools.stream, NEWCOMER_PERCENT):
+        _new_team(tools, child)
+        drop_unused_memories(child, tools.piece)
+    else:
+        parent = parents[select(ranking, tools.stream, pool, order)]
+        mate = parents[ranking.smallest[below(tools.stream, len(ranking.smallest))]]
+        _vary(tools, child, parent, mate, most_nodes)
+    for at in range(child[END], len(child)):
+        child[at] = VOID
+    return node_count(child)
+
+
+@jit
+def breed(
+    parents: Genomes,
+    ranking: Ranking,
+    bags: Ints,
+    most_nodes: int,
+    seed: int,
+    first: int,
+    children: Genomes,
+    sizes: Ints,
+) -> None:
+    """Fill in the children, whose indices begin at `first`, and their sizes. With no parents, all are new."""
+    tools = Tools(bags, np.empty(1, np.uint64), np.empty(children.shape[1] + 8 * LARGEST_GROWTH, np.int32))
+    pool, order = np.empty(ranking.losses.shape[1], np.int64), np.empty(ranking.losses.shape[0], np.int64)
+    for index in range(len(children)):
+        start_stream(tools.stream, seed, first + index)
+        sizes[index] = _make_child(tools, children[index], parents, ranking, most_nodes, pool, order)

@@ -1,0 +1,140 @@
+"""What a search learns from: the trials that give each team its losses. Breeding knows nothing else of the task."""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+
+from memgp.tasks import Episode, InputError, Task
+
+from ..objectives.lessons import StoredEpisode
+from ..runtime.data import typed
+from ..runtime.wired import LANES
+from .alphabet import Alphabet
+from .genome import Genome, Genomes
+from .scoring import AnswerTrial
+from .selection import Losses
+
+SHORT_SIZE, LONG_SIZE = 10, 40
+# Where a size already takes this many steps, no larger one counts as short, but the first few always do.
+_SHORT_STEPS, _LEAST_SIZES = 48, 4
+_POOL_EPISODES, _POOL_STEPS = 1000, 100_000
+_TRIAL_STEPS, _LEAST_EPISODES, _MOST_CASES = 1000, 4, 2000
+_LESSONS_KEPT, _LESSONS_DRAWN = 16, 4
+
+
+class Trial(Protocol):
+    def losses(self, genomes: Genomes) -> Losses:
+        """A row for each genome and a column for each case. Lower is better. Several threads may ask at once."""
+
+
+class Course(Protocol):
+    alphabet: Alphabet
+    # A fixed trial, by which generations are compared.
+    yardstick: Trial
+
+    def draw(self) -> Trial:
+        """A generation's trial, drawn from the global `random`."""
+
+    def fitness(self, mean_loss: float) -> float: ...
+
+    def checks(self) -> Sequence[Trial]:
+        """All that a solution must pass, the quickest first."""
+
+    def finds_fault(self, genome: Genome) -> bool:
+        """Whether a team fails one of the checks. Later trials learn from that failure."""
+
+    def learn(self, counterexample: Episode) -> None: ...
+
+    def save(self) -> Any: ...
+
+    def load(self, data: Any) -> None: ...
+
+
+class AnswerCourse:
+    """Short episodes, and the lessons: those on which a team failed that had seemed perfect."""
+
+    def __init__(self, task: Task, training: list[Episode], seed: int) -> None:
+        self._task, self._training, self._seed = task, training, seed
+        self._short = _short_episodes(task, training, seed)
+        self._lessons: list[Episode] = []
+        self.alphabet = Alphabet(task, np.concatenate([episode.inputs for episode in self._short]))
+        self.yardstick: Trial = AnswerTrial(self.alphabet, _within(self._short[: 4 * LANES], 4 * _TRIAL_STEPS))
+
+    def draw(self) -> Trial:
+        lessons = random.sample(self._lessons, min(len(self._lessons), _LESSONS_DRAWN))
+        short = _within(random.choices(self._short, k=LANES - len(lessons)), _TRIAL_STEPS)
+        return AnswerTrial(self.alphabet, lessons + short, _MOST_CASES)
+
+    def fitness(self, mean_loss: float) -> float:
+        return 100 * (1 - mean_loss)
+
+    @cached_property
+    def _pools(self) -> list[AnswerTrial]:
+        longer = _long_episodes(self._task, self._seed) + self._training
+        return [AnswerTrial(self.alphabet, episodes) for episodes in (self._short, longer)]
+
+    def checks(self) -> Sequence[Trial]:
+        quick = AnswerTrial(self.alphabet, _within(self._short[:LANES], _TRIAL_STEPS))
+        lessons = [AnswerTrial(self.alphabet, self._lessons)] if self._lessons else []
+        return [quick, *lessons, *self._pools]
+
+    def finds_fault(self, genome: Genome) -> bool:
+        for pool in self._pools:
+            if failure := pool.shortest_failure(genome):
+                self.learn(failure)
+                return True
+        return False
+
+    def learn(self, counterexample: Episode) -> None:
+        self._lessons = [*self._lessons, counterexample][-_LESSONS_KEPT:]
+
+    def save(self) -> Any:
+        return [StoredEpisode.of(lesson) for lesson in self._lessons]
+
+    def load(self, data: Any) -> None:
+        self._lessons = [lesson.episode(self._task) for lesson in typed(data, list[StoredEpisode])]
+        if not all(map(len, self._lessons)):
+            raise ValueError("a lesson has no steps")
+
+
+def _within(episodes: Sequence[Episode] | Iterator[Episode], steps: int) -> list[Episode]:
+    """The first episodes, until they have this many steps. There are a few at least."""
+    taken: list[Episode] = []
+    for episode in episodes:
+        taken.append(episode)
+        steps -= len(episode)
+        if steps <= 0 and len(taken) >= _LEAST_EPISODES:
+            break
+    return taken
+
+
+def _sizes(task: Task, largest: int) -> Iterator[Task]:
+    """The task at each size up to this one that it allows."""
+    for size in range(1, min(largest, task.training_limit or largest) + 1) if task.size_option else ():
+        try:
+            yield task.sized(size)
+        except InputError:
+            continue
+
+
+def _in_turn(tasks: list[Task], rng: np.random.Generator) -> list[Episode]:
+    return _within((tasks[index % len(tasks)].episode(rng) for index in range(_POOL_EPISODES)), _POOL_STEPS)
+
+
+def _short_episodes(task: Task, training: list[Episode], seed: int) -> list[Episode]:
+    rng, tasks = np.random.default_rng([10, seed]), []
+    for sized in _sizes(task, SHORT_SIZE):
+        if len(tasks) >= _LEAST_SIZES and len(sized.episode(rng)) > _SHORT_STEPS:
+            break
+        tasks.append(sized)
+    if tasks:
+        return _in_turn(tasks, rng)
+    return _within(task.episodes(max(_POOL_EPISODES, len(training)), seed, "training"), _POOL_STEPS)
+
+
+def _long_episodes(task: Task, seed: int) -> list[Episode]:
+    tasks = list(_sizes(task, LONG_SIZE))
+    return _in_turn(tasks, np.random.default_rng([11, seed])) if tasks else []

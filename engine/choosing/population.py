@@ -1,0 +1,68 @@
+"""A scored generation, and the making of the next one on all cores."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from memgp.tasks.episode import Ints
+
+from .alphabet import Alphabet
+from .breeding import breed
+from .course import Trial
+from .genome import NODES, VOID, Genome, Genomes
+from .selection import Losses, ranking_of
+
+# With fewer teams than this, waking a thread takes longer than its work.
+_LEAST_SHARE = 32
+
+
+class Population(NamedTuple):
+    genomes: Genomes
+    sizes: Ints
+    losses: Losses
+
+
+def sizes_of(genomes: Genomes) -> Ints:
+    sizes: Ints = (genomes[:, NODES:] != VOID).sum(axis=1)
+    return sizes
+
+
+def nobody(alphabet: Alphabet) -> Population:
+    """The parents of a first generation."""
+    return Population(np.zeros((0, alphabet.row_length), np.int32), np.zeros(0, np.int64), np.zeros((0, 0), np.float32))
+
+
+def thread_count() -> int:
+    """The cores that this process may use, or fewer if OMP_NUM_THREADS says so."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return min(cores, int(asked)) if asked.isdecimal() and int(asked) else cores
+
+
+class Nursery:
+    """Breeds and scores generations of one size. The result does not depend on the number of threads."""
+
+    def __init__(self, alphabet: Alphabet, size: int) -> None:
+        self._alphabet, self._size = alphabet, size
+        threads = max(1, min(thread_count(), size // _LEAST_SHARE))
+        self._shares = [slice(*ends) for ends in pairwise(size * share // threads for share in range(threads + 1))]
+        self._helpers = ThreadPoolExecutor(max(1, threads - 1))
+
+    def generation(self, parents: Population, elite: Genome | None, bags: Ints, trial: Trial, seed: int) -> Population:
+        """The elite, if there is one, lives on as the first child."""
+        ranking = ranking_of(parents.losses, parents.sizes)
+        genomes, sizes = np.empty((self._size, self._alphabet.row_length), np.int32), np.empty(self._size, np.int64)
+
+        def make(share: slice) -> Losses:
+            most_nodes = self._alphabet.most_nodes
+            breed(parents.genomes, ranking, bags, most_nodes, seed, share.start, genomes[share], sizes[share])
+            if elite is not None and share.start == 0:
+                genomes[0], sizes[0] = elite, sizes_of(elite[None])[0]
+            return trial.losses(genomes[share])
+
+        others = [self._helpers.submit(make, share) for share in self._shares[1:]]
+        losses = [make(self._shares[0]), *(other.result() for other in others)]
+        return Population(genomes, sizes, np.concatenate(losses))
