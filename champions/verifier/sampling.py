@@ -7,6 +7,8 @@ import numpy as np
 from memgp.engine.runtime.execution import affordable, failures
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, InputError, Task
+from memgp.tasks.strings import StringTask
+from memgp.tasks.task import check_shapes, is_built_in
 
 from .effort import EVERY_LENGTH, Effort
 
@@ -24,6 +26,35 @@ def sized_episodes(task: Task, counts: Iterable[tuple[int, int]], most_steps: in
             continue
         rng = np.random.default_rng(size)
         yield from _up_to(most_steps, (sized.episode(rng) for _ in range(count)))
+
+
+def listed_sizes(task: Task, largest: int, most_steps: int) -> Iterator[list[Episode]]:
+    """All the episodes of size 1, then all of size 2, and so on, while the task lists them and the steps last."""
+    if not isinstance(task, StringTask) or not _lists_what_it_draws(task):
+        return
+    for size in range(1, largest + 1):
+        episodes = []
+        for episode in task.every_episode(size, most_steps) or ():
+            episodes.append(check_shapes(task, episode))
+            most_steps -= len(episode)
+            if most_steps < 0:
+                return
+        if not episodes:
+            return
+        yield episodes
+
+
+def _lists_what_it_draws(task: StringTask) -> bool:
+    """A user's class that draws in its own way may inherit a list of strings that are not its own."""
+    own = [vars(kind) for kind in type(task).__mro__ if not is_built_in(kind)]
+    if any(name in names for names in own for name in ("episode", "episodes")):
+        return False
+    for names in own:
+        if "strings" in names:
+            return True
+        if "draw" in names or "least_length" in names or "check" in names:
+            return False
+    return True
 
 
 def sizes_start_at_one(task: Task) -> bool:

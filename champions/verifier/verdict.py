@@ -18,6 +18,7 @@ from .effort import QUICK, THOROUGH, Effort
 from .noise import Noise, NoiseInterval
 from .proof import Proof, prove
 from .sampling import first_failure, samples, shrink, sized_episodes, sizes_start_at_one, spot_checks
+from .screening import screen
 from .search import Search, search_by_size
 from .state_space import state_space
 from .trust import one_episode_per_size, trust_in
@@ -53,7 +54,14 @@ def verify(champion: Champion) -> Verdict:
 
 
 def check_for_training(task: Task, agent: Agent) -> Review:
-    """A quick `verify`. Where no proof is possible, an agent that cannot be faulted is accepted."""
+    """A quick `verify`. Where no proof is possible, an agent that cannot be faulted is accepted.
+
+    A proof speaks of every size, so none is tried where the task keeps large sizes from the search.
+    """
+    program = agent.compile(task).pruned()
+    if program.layout.chosen or task.training_limit is not None:
+        failing = screen(program, task)
+        return Review(failing is None, failing)
     examination = _Examination(agent, task, QUICK)
     verdict = examination.verdict()
     if verdict.counterexample:

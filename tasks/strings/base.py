@@ -96,14 +96,14 @@ class StringTask(Task):
         for (symbol, ask), answer in zip(episode.inputs.tolist(), episode.answers.tolist(), strict=True):
             yield Step((symbol, ask), item=symbol, answer=answer)
 
-    def every_episode(self, size: int) -> Iterator[Episode] | None:
+    def every_episode(self, size: int, most_symbols: int = MAX_LISTED_SYMBOLS) -> Iterator[Episode] | None:
         """The episode of every string of this size, or None if there are too many."""
         strings = []
         symbols = 0
         for string in self.strings(size):
             strings.append(string)
             symbols += len(string)
-            if symbols > MAX_LISTED_SYMBOLS:
+            if symbols > most_symbols:
                 return None
         return (self.episode_of(string, size) for string in strings)
 

@@ -120,7 +120,7 @@ class ImageRecall(_CuedTask):
                 for order in permutations(copies):
                     yield from ((*clean, *noisy) for noisy in product(*order))
 
-    def every_episode(self, size: int) -> None:
+    def every_episode(self, size: int, most_symbols: int = 0) -> None:
         """One image alone can be any of 33 million."""
 
     def check(self, string: String) -> None:

@@ -1,0 +1,36 @@
+"""The check within a search lets nothing past the task's training limit through, and waits for no proof."""
+
+import pytest
+
+from memgp.champions.verifier.verdict import check_for_training
+from memgp.engine.choosing.team import ChoosingTeam
+from memgp.tasks.strings import STRING_TASKS, DuplicateString, ParityCheck
+
+
+def duplicator(task, capacity):
+    trees = {"output": "queue.top", "queue.item": "queue.top if ask else symbol", "queue.push": "1", "queue.pop": "ask"}
+    return ChoosingTeam.from_data({"memories": [{"kind": "queue", "capacity": capacity}], "trees": trees}, task)
+
+
+@pytest.mark.parametrize("limit", [5, 40])
+def test_only_a_failure_within_the_limit_counts(limit):
+    task = DuplicateString(train_length=f"1-{limit}")
+    assert check_for_training(task, duplicator(task, limit)).accepted
+    review = check_for_training(task, duplicator(task, limit - 1))
+    assert not review.accepted and review.counterexample.size == limit
+
+
+def test_a_counter_is_accepted_without_a_proof():
+    trees = {"output": "register", "register": "register + symbol"}
+    team = ChoosingTeam.from_data({"memories": [{"kind": "register"}], "trees": trees}, ParityCheck())
+    assert check_for_training(ParityCheck(), team).accepted
+
+
+@pytest.mark.parametrize("kind", STRING_TASKS)
+def test_the_check_draws_nothing_longer(kind, monkeypatch):
+    sizes, episode_of = [], kind.episode_of
+    monkeypatch.setattr(kind, "episode_of", lambda *given: sizes.append(given[2]) or episode_of(*given))
+    task = kind(train_length="1-6")
+    team = ChoosingTeam.from_data({"memories": [], "trees": {"output": "0"}}, task)
+    assert check_for_training(task, team).counterexample
+    assert max(sizes) == 6
