@@ -116,7 +116,7 @@ def test_a_fault_is_named_by_the_check_and_refused_by_training(kind, message):
 
 @pytest.mark.parametrize(("kind", "message"), WARNED)
 def test_a_lesser_fault_is_named_by_the_check_and_only_warned_of_in_training(kind, message, caplog, monkeypatch):
-    monkeypatch.setattr("memgp.tasks.checking._warned", set())
+    monkeypatch.setattr("memgp.tasks.checking.checks._warned", set())
     with pytest.raises(InputError, match=message):
         check_task(kind)
     assert train_briefly(kind()).record["training"]["generations"] == 1
