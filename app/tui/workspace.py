@@ -7,6 +7,8 @@ from typing import Any
 from textual.app import App
 
 from memgp.champions import Champion, Library, Verdict, load, verify
+from memgp.champions.success import stored_success
+from memgp.engine import Score
 from memgp.engine.runtime.execution import must_compile
 from memgp.tasks import Episode, InputError
 
@@ -27,6 +29,7 @@ class Workspace(App[None]):
         self.before_quitting: list[Callable[[], Any]] = []
         self._farewells: list[str] = []
         self._verdict: tuple[Champion, asyncio.Future[Verdict]] | None = None
+        self._successes: dict[tuple[type, str], asyncio.Future[Score]] = {}
 
     def executor(self) -> asyncio.Future[None]:
         """Done once the executor is loaded. That slows the screen for a second, so it starts on the first call."""
@@ -53,6 +56,19 @@ class Workspace(App[None]):
         if not self._verdict or self._verdict[0] is not champion:
             self._verdict = champion, asyncio.ensure_future(in_thread(verify, champion))
         return await asyncio.shield(self._verdict[1])
+
+    async def success(self, champion: Champion) -> Score:
+        """The champion's one success figure: from its file, or else worked out once for all screens."""
+        if stored := stored_success(champion):
+            return stored
+        identity = type(champion.task), champion._digest
+        if identity not in self._successes:
+            self._successes[identity] = asyncio.ensure_future(self._test(champion))
+        return await asyncio.shield(self._successes[identity])
+
+    async def _test(self, champion: Champion) -> Score:
+        await self.executor()
+        return await in_thread(champion.test)
 
     def keep_edits(self) -> None:
         if self.session and self.session.unsaved:

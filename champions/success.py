@@ -1,0 +1,36 @@
+"""A champion's one success figure: that of `champion.test()`, which its file keeps beside the verdict."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from memgp.engine import Score
+from memgp.engine.runtime.data import typed
+from memgp.tasks import InputError
+from memgp.tasks.task import is_built_in
+
+if TYPE_CHECKING:
+    from .champion import Champion
+
+KEY = "tested"
+
+
+def success_of(champion: "Champion") -> Score:
+    """The stored figure, or else a test."""
+    return stored_success(champion) or champion.test()
+
+
+def stored_success(champion: "Champion") -> Score | None:
+    """The figure in the file, unless the agent or the task was changed since. The code of a user's task may be."""
+    stored = champion.record.get(KEY)
+    if not isinstance(stored, dict) or not is_built_in(type(champion.task)) or stored.get("digest") != champion._digest:
+        return None
+    try:
+        score = Score(typed(stored.get("success"), float), typed(stored.get("episodes"), int))
+    except InputError:
+        return None
+    return score if 0 <= score.success <= 100 and score.episodes > 0 else None
+
+
+def with_success(champion: "Champion") -> "Champion":
+    stored = {**success_of(champion)._asdict(), "digest": champion._digest}
+    return replace(champion, record=champion.record | {KEY: stored})
