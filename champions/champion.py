@@ -16,6 +16,7 @@ from memgp.engine.runtime.execution import TEST_EPISODES
 from memgp.engine.runtime.program import Program
 from memgp.engine.search.method import method_named
 from memgp.tasks import Episode, InputError, Task
+from memgp.tasks.answers_only import as_written
 from memgp.tasks.checking.checks import require_usable
 from memgp.tasks.errors import about, expect
 from memgp.tasks.files import read_text, write_text
@@ -45,7 +46,7 @@ class Champion:
     record: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        require_usable(self.task)
+        require_usable(as_written(self.task))
 
     @property
     def method(self) -> str:

@@ -112,7 +112,7 @@ def _train_until(interrupted: threading.Event, training: Training, out: str | No
     """If the task goes wrong in mid-run, the best so far is saved."""
     warn_if_compiling(training.settings.method)
     try:
-        with progress_bar("generation", training.settings.generations or 0) as show:
+        with progress_bar("generation", training.budget) as show:
             for report in training:
                 show(report.generation, f"fitness {report.best:.1f}  success {percent(report.success)}")
                 if interrupted.is_set():

@@ -29,7 +29,7 @@ MAX_CELLS, MAX_RUNS = 1000, 100_000
 _PER_CELL = ("runs", "seeds", "test_at")
 _SETTINGS = [key for key in Settings.rules() if key != "seed"]
 # The settings that name a cell's learner.
-_LEARNER = ("method", "ops", "search")
+_LEARNER = ("method", "memory", "ops", "search")
 
 
 @dataclass(frozen=True)
@@ -153,14 +153,14 @@ def _task_at(point: dict[str, Any]) -> Task:
 
 
 def _settings_at(point: dict[str, Any], task: Task, folder: Path) -> Settings:
-    method = Settings(method=point.get("method")).resolved(task).method
+    method = Settings(method=point.get("method"), memory=point.get("memory")).resolved(task).method_record
     chosen = {key: value for key, value in point.items() if key in _SETTINGS and is_read_by(method, key)}
     return Settings(**with_files_read(Settings.rules(), chosen, folder)).resolved(task)
 
 
 def _cell(task: Task, settings: Settings, seeds: list[int], test_at: list[int]) -> Cell:
     data = {key: value for key, value in settings.to_data().items() if key != "seed"}
-    usual = Settings(method=settings.method).resolved(task).to_data()
+    usual = Settings(method=settings.method, memory=settings.memory).resolved(task).to_data()
     unusual = [_label(key, value) for key, value in data.items() if key not in _LEARNER and value != usual.get(key)]
     name = _folder_name([str(task).replace(" -", " minus"), _learner(data), *unusual])
     return Cell(name, ", ".join([str(task), *unusual]), task_to_data(task), data, seeds, test_at)
