@@ -32,7 +32,7 @@ def setting_flag(name: str) -> Any:
 
 
 def _readers(name: str) -> str:
-    readers = [method for method in METHOD_NAMES if is_read_by(method, name)]
+    readers = dict.fromkeys(method.name for method in methods() if is_read_by(method, name))
     return f" ({', '.join(readers)})" if len(readers) < len(METHOD_NAMES) else ""
 
 
@@ -59,7 +59,7 @@ def _defaults_by_method(name: str) -> str:
     for method in methods():
         tasks = (kind() for kind in named_tasks())
         task = next((task for task in tasks if not method.refusal(task)), None)
-        if task is not None and is_read_by(method.name, name):
+        if task is not None and is_read_by(method, name):
             users[getattr(Settings(method=method.name).resolved(task), name)].append(method.name)
     parts = [f"{value:,} for {a_few(names)}" for value, names in users.items() if isinstance(value, int)]
     parts += [f"{value} for {a_few(names)}" for value, names in users.items() if isinstance(value, str)]

@@ -10,7 +10,8 @@ from memgp.tasks.files import write_text
 from memgp.tasks.task import SEED
 
 from ..options import comes_from_file
-from .background import job
+from ..words import plural
+from .background import in_thread, job
 from .page import Page
 from .step.session import Session
 from .widgets.dialogs import Ask
@@ -59,6 +60,7 @@ class ChampionPage(Page):
         return await self.memgp.verdict(champion)
 
     async def open_saved(self, champion: Champion) -> None:
+        champion = self.session.as_saved(champion)
         path = self.memgp.library.add(champion)
         await self.memgp.open(replace(champion, name=path.stem), self.PAGE)
         self.on_screen_resume()
@@ -66,14 +68,44 @@ class ChampionPage(Page):
 
     @job
     async def action_counterexample(self) -> None:
-        session, champion = self.session, self.session.champion
+        champion = self.session.champion
         verdict = await self.judge(champion)
         if not verdict.counterexample:
             self.tell(f"No counterexample: the verdict is {verdict.status}.")
-        elif session.champion is champion and self.is_active:
-            session.go_to_sequence(verdict.counterexample.episode, "counterexample", verdict.counterexample.step)
-            await self.memgp.action_go("step")
-            self.redraw()
+        elif self._still_shows(champion):
+            self.session.go_to_sequence(verdict.counterexample.episode, "counterexample", verdict.counterexample.step)
+            await self._go_to_stepper()
+
+    @job
+    async def action_failing(self) -> None:
+        """To this episode's first mistake; from there, to the next failing episode, or else the counterexample."""
+        session, champion = self.session, self.session.champion
+        await self.memgp.executor()
+        mistakes = session.trace.mistakes
+        if mistakes and (session.step != mistakes[0] or self.PAGE != "step"):
+            session.go_to_step(mistakes[0])
+            await self._go_to_stepper()
+            return
+        index = await in_thread(session.next_failing)
+        if not self._still_shows(champion):
+            return
+        tested = plural(session.episode_count(), "test episode")
+        if mistakes and (index is None or (index == session.index and not session.label)):
+            self.tell(f"This is the first mistake here, and no other of the {tested} fails.")
+        elif index is not None:
+            session.go_to_episode(index, at_mistake=True)
+            await self._go_to_stepper()
+        elif (verdict := await self.judge(champion)).counterexample:
+            self.action_counterexample()
+        else:
+            self.tell(f"None of the {tested} fails, and the verdict is {verdict.status}.")
+
+    def _still_shows(self, champion: Champion) -> bool:
+        return self.is_active and self.session.champion is champion
+
+    async def _go_to_stepper(self) -> None:
+        await self.memgp.action_go("step")
+        self.redraw()
 
     @job
     async def action_options(self) -> None:
@@ -105,11 +137,12 @@ class ChampionPage(Page):
         def apply(**texts: str) -> None:
             session.edit(agent.edited(texts, task))
 
-        prose = (
-            f"Formulas of {', '.join(task.input_names)}, with + - * / and `a if x < y else b`. An empty role "
-            "never wins."
-        )
-        await self.app.push_screen_wait(Ask("Edit the trees", prose, fields, apply, focus=self.role_to_edit()))
+        layout = agent.compile(task).layout
+        look_ups = [f"{memory.name}.{memory.function}(x)" for memory in layout.memories if memory.function]
+        prose = f"Formulas of {', '.join([*layout.reads, *look_ups])}, with + - * / and `a if x < y else b`."
+        if layout.bid_list:
+            prose += " An empty role never wins."
+        await self.app.push_screen_wait(Ask("Edit the trees", prose, fields, apply, fields, self.role_to_edit()))
 
     def action_undo(self) -> None:
         self.session.undo()

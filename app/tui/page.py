@@ -7,15 +7,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
+from .widgets.footer import KeyBar
 from .workspace import Workspace
 
 PAGES = ("train", "champions", "inspect", "step", "studies")
 
 
 def key(keys: str, action: str, meaning: str, footer: str = "", display: str | None = None) -> Binding:
-    """`meaning` is for the help and the palette. Only a key with a `footer` label is shown there."""
+    """`meaning` is for the help and the palette. The footer shows keys with a `footer` label first."""
     return Binding(keys, action, footer or meaning, show=bool(footer), key_display=display, tooltip=meaning)
 
 
@@ -52,7 +53,7 @@ class Page(Screen[None]):
                 tab = _Tab(f"{number} {page.capitalize()}", name=page)
                 yield tab.set_class(page == self.PAGE, "current")
         yield from self.body()
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def body(self) -> ComposeResult:
         raise NotImplementedError

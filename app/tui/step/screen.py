@@ -241,19 +241,6 @@ class StepPage(ChampionPage):
         self.redraw()
 
     @job
-    async def action_failing(self) -> None:
-        session, champion = self.session, self.session.champion
-        index = await in_thread(session.next_failing)
-        if index is None:
-            self.tell(
-                f"None of {plural(session.episode_count(), 'episode')} fails. Press c for the verifier's "
-                "search, or o to go deeper."
-            )
-        elif session.champion is champion:
-            session.go_to_episode(index, at_mistake=True)
-            self.redraw()
-
-    @job
     async def action_go_to(self) -> None:
         await self.app.push_screen_wait(prompts.step_number(self.session))
 

@@ -21,6 +21,8 @@ from .breakpoints import Breakpoint, hits
 class Session:
     def __init__(self, champion: Champion, seed: int = 0, episode: Episode | None = None) -> None:
         self.champion, self.seed = champion, seed
+        # The task that is saved with the champion, whatever options it is viewed with.
+        self.own_task = champion.task
         self.rival: Champion | None = None
         self.breakpoints: list[Breakpoint] = []
         self.index, self.step = 0, 0
@@ -135,12 +137,28 @@ class Session:
             self._history.append(self.champion)
             self.champion, self.line, self._traces = edited, None, []
 
+    def show(self, champion: Champion) -> None:
+        """Step through another form of the champion, such as a simplified one. `undo` goes back.
+
+        It is not kept on quitting, unless it stands for edits that would be.
+        """
+        if champion.agent != self.champion.agent:
+            if not self.unsaved:
+                self._saved.append(champion.agent)
+            self._history.append(self.champion)
+            self.champion, self.line, self._traces = replace(champion, task=self.champion.task), None, []
+
+    def as_saved(self, champion: Champion) -> Champion:
+        """Without the options that were chosen for viewing."""
+        return replace(champion, task=self.own_task)
+
     def undo(self) -> None:
         if self._history:
             self.champion, self.line, self._traces = replace(self._history.pop(), task=self.champion.task), None, []
 
     def save(self, library: Library, name: str | None = None) -> Path:
-        path = library.add(with_verdict(self.champion, verify(self.champion).status), name)
+        champion = self.as_saved(self.champion)
+        path = library.add(with_verdict(champion, verify(champion).status), name)
         self._saved.append(self.champion.agent)
         self.champion = replace(self.champion, name=path.stem)
         return path

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
+from weakref import WeakKeyDictionary
 
-from textual import on
+from textual import events, on
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, ScrollableContainer, VerticalGroup, VerticalScroll
@@ -14,9 +15,11 @@ from textual.widgets import Button, Input, OptionList, Static
 from memgp.tasks.options import Option
 
 from ...errors import describe
-from .fields import Fields
+from .fields import Fields, LineInput
 
 T = TypeVar("T")
+# For each app, what was last entered, by a dialog's heading and a field's name.
+_LAST_INPUT: WeakKeyDictionary[App[Any], dict[tuple[str, str], Any]] = WeakKeyDictionary()
 
 
 class Dialog(ModalScreen[T | None]):
@@ -27,6 +30,7 @@ class Dialog(ModalScreen[T | None]):
         border: round $accent; border-title-style: bold; border-subtitle-color: $text-muted;
     }
     Dialog .prose { margin-bottom: 1; }
+    Dialog #whole { margin-top: 1; max-height: 30vh; color: $text-muted; display: none; }
     Dialog #problem { color: $text-error; }
     Dialog HorizontalGroup { align-horizontal: right; }
     Dialog Button { margin-left: 2; min-width: 10; }
@@ -66,7 +70,10 @@ class Dialog(ModalScreen[T | None]):
 
 
 class Ask(Dialog[T]):
-    """Some fields. `use` turns their values into the result; while it raises, the dialog stays and says why."""
+    """Some fields. `use` turns their values into the result; while it raises, the dialog stays and says why.
+
+    A choice or an empty field opens as it was last left, unless `values` has it.
+    """
 
     AUTO_FOCUS = "Input, Select, Checkbox"
 
@@ -81,16 +88,50 @@ class Ask(Dialog[T]):
     ) -> None:
         super().__init__(heading, prose)
         rules = {name: Option(rule) if isinstance(rule, str) else rule for name, rule in fields.items()}
-        self._fields, self._use, self._focus = Fields(rules, values), use, focus
+        self._rules, self._values, self._use, self._focus = rules, dict(values or {}), use, focus
 
     def body(self) -> ComposeResult:
+        self._last_input = _LAST_INPUT.setdefault(self.app, {})
+        self._fields = Fields(self._rules, self._remembered() | self._values)
         yield VerticalScroll(self._fields, can_focus=False)
+        yield Static(id="whole", markup=False)
         yield Static(id="problem", markup=False)
         yield self.buttons("OK")
 
+    def _remembered(self) -> dict[str, Any]:
+        remembered = {}
+        for name, rule in self._rules.items():
+            last = self._last_input.get((self._heading, name))
+            starts_empty = not rule.choices and rule.default in ("", None)
+            if last is not None and (starts_empty or last in rule.choices):
+                remembered[name] = last
+        return remembered
+
+    def close(self, result: T | None) -> None:
+        for name, field in self._fields.fields.items():
+            self._last_input[self._heading, name] = field.control.value
+        super().close(result)
+
     def on_mount(self) -> None:
+        widest = max(map(len, self._rules), default=0)
+        for label in self.query("Field > Label"):
+            label.styles.width = max(13, widest + 1)
         if self._focus in self._fields.fields:
             self._fields.fields[self._focus].control.focus()
+
+    @on(Input.Changed)
+    @on(events.DescendantFocus)
+    @on(events.Resize)
+    def _after_a_change(self) -> None:
+        self.call_after_refresh(self._show_whole_text)
+
+    def _show_whole_text(self) -> None:
+        """Below the fields, all of a text that is too long for its own."""
+        field = self.focused
+        text = field.value if isinstance(field, LineInput) and field.overflows else ""
+        for whole in self.query("#whole").results(Static):
+            whole.update(text)
+            whole.display = bool(text)
 
     @on(Input.Submitted)
     @on(Button.Pressed, "#yes")

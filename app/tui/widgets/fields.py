@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rich.segment import Segment
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalGroup
 from textual.content import Content
+from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Label, Select
 
@@ -23,6 +25,29 @@ class _Tick(Checkbox):
 
     def on_mount(self) -> None:
         self.watch_value()
+
+
+class LineInput(Input):
+    """Text that is longer than the field scrolls, and a `…` marks each end that is out of sight."""
+
+    def on_mount(self) -> None:
+        self.styles.scrollbar_size_horizontal = 0  # a scrollbar would cover the only line
+
+    @property
+    def overflows(self) -> bool:
+        return bool(self.value) and self.content_width > self.size.width > 0
+
+    def render_line(self, y: int) -> Strip:
+        line, width = super().render_line(y), self.size.width
+        if not self.overflows:
+            return line
+        dots, first = Strip([Segment("…", self.rich_style)]), self.scroll_offset.x
+        cursor = self.cursor_screen_offset.x - self.content_region.x if self.has_focus else None
+        if first and cursor != 0:
+            line = Strip.join([dots, line.crop(1, width)])
+        if first + width < self.content_width - 1 and cursor != width - 1:
+            line = Strip.join([line.crop(0, width - 1), dots])
+        return line
 
 
 class Field(Horizontal):
@@ -44,7 +69,7 @@ class Field(Horizontal):
         elif rule.choices:
             self.control = Select([(Text(c), c) for c in rule.choices], value=value, allow_blank=False, compact=True)
         else:
-            self.control = Input("" if value is None else str(value), placeholder, compact=True)
+            self.control = LineInput("" if value is None else str(value), placeholder, compact=True)
         self.control.tooltip = Content(rule.help) if rule.help else None
 
     def compose(self) -> ComposeResult:
@@ -70,7 +95,7 @@ class Fields(VerticalGroup):
     ) -> None:
         given = values or {}
         self.fields = {
-            name: Field(name, rule, given.get(name, rule.default), "default" * (rule.default is None))
+            name: Field(name, rule, given.get(name, rule.default), "default" if rule.default is None else "")
             for name, rule in rules.items()
         }
         super().__init__(*self.fields.values(), id=id)
