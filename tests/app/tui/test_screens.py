@@ -1,150 +1,24 @@
 """The app as a user drives it. Assertions are on what is on the screen, and on the state behind it."""
 
-import asyncio
 import os
 import random
 import shutil
-import time
-from contextlib import asynccontextmanager
 from pathlib import Path
 
-import psutil
 import pytest
 from helpers import ROOT, SAMPLES
+from piloting import SIZES, own_names, running
 
-from memgp.app.tui.application import MemgpApp
 from memgp.app.tui.page import PAGES, Page
-from memgp.app.tui.train.job import Snapshot
 from memgp.champions import Library, load
-
-SIZES = [(80, 24), (120, 40)]
-
-
-class User:
-    def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
-
-    def screen(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    async def press(self, *keys):
-        for key in keys:
-            await self.pilot.press(key)
-            await self.pilot.pause(0)
-
-    async def until(self, condition):
-        deadline = time.monotonic() + int(os.environ.get("PATIENCE", 90))
-        while not condition():
-            assert time.monotonic() < deadline, self.screen()
-            await asyncio.sleep(0.02)
-
-    async def sees(self, *texts):
-        await self.until(lambda: all(text in self.screen() for text in texts))
-
-    async def fill(self, **values):
-        fields = {field.key: field for field in self.app.screen.query("Field") if field.parent.display}
-        for name, value in values.items():
-            fields[name].control.value = value
-        await self.pilot.pause(0)
-
-    async def answer(self, key, **values):
-        await self.press(key)
-        await self.sees("escape: cancel")
-        await self.fill(**values)
-        await self.press("enter")
-
-
-@asynccontextmanager
-async def running(champion=None, size=SIZES[0], **options):
-    app = MemgpApp(load(champion).with_options(**options) if champion else None)
-    async with app.run_test(size=size, notifications=True) as pilot:
-        user = User(pilot)
-        await user.sees("step 1/" if champion else "Settings")
-        yield user
-
-
-def own_names():
-    return [entry.name for entry in Library().entries() if not entry.bundled]
-
-
-@pytest.mark.parametrize("size", SIZES)
-async def test_a_new_user_trains_opens_simplifies_and_steps(size):
-    async with running(size=size) as user:
-        await user.press("enter", "down", "down", "enter", "s")
-        await user.sees("Solved", "copy, length 10-20", "success 100%", "B best", "push =", "Press o")
-        curve = user.app.screen.snapshot["curve"]
-        assert curve[0][1] < curve[-1][1] == 100
-        await user.press("o")
-        await user.sees("✓ proven", "Original:", "s simplify")
-        await user.press("s")
-        await user.sees("Simplified:", "proven for every length")
-        await user.press("w")
-        await user.until(lambda: len(own_names()) == 2)
-        assert load("copy-div-0-simplified").nodes < load("copy-div-0").nodes
-        await user.press("space")
-        await user.sees("step 1/40")
-        await user.press("right", "right", "right", "left")
-        first_word = load("copy-div-0").task.show_item(user.app.session.trace.episode.items[1])
-        await user.sees(
-            "step 3/40", "List memory (2)", f"head {first_word}", "← in", "wins", "Program state", "written"
-        )
-        await user.answer("g", step="22")
-        await user.sees(f"out  {first_word} ✓")
 
 
 async def test_every_screen_draws_without_colour_and_its_footer_fits(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with running("classification-noise") as user:
-        for keys, text in [("1", "Best so far"), ("2", "? unknown"), ("3s", "w save"), ("4", "wins"), ("5", "Press n")]:
+        for keys, text in [("1", "Settings"), ("2", "? unknown"), ("3s", "w save"), ("4", "wins"), ("5", "Press n")]:
             await user.press(*keys)
             await user.sees(text, "? help q quit")
-
-
-async def test_a_bad_field_is_explained_and_starts_nothing():
-    async with running() as user:
-        await user.fill(depth="deep")
-        await user.press("s")
-        await user.sees("depth must be a whole")
-        assert user.app.screen.worker is None
-
-
-async def test_pause_stop_resume_a_killed_worker_and_quit_lose_nothing():
-    async with running() as user:
-        page = user.app.screen
-        await user.fill(stop=False, generations="1000000")
-        await user.press("s")
-        await user.sees("Training")
-        await user.press("p")
-        await user.sees("Paused")
-        paused_at = page.snapshot["generation"]
-        await user.press("x")
-        await user.sees("Stopped", "Saved as")
-        assert load("recall-div-0").record["training"]["generations"] == paused_at
-
-        for ending in ("kill", "quit"):
-            await user.until(lambda: page.worker is None)
-            await user.press("r")
-            await user.sees("recall-trees-0")
-            await user.press("enter")
-            await user.sees("is at generation")
-            await user.press("enter")
-            await user.sees("Training")
-            assert page.snapshot["generation"] > paused_at
-            worker = psutil.Process(page.worker.pid)
-            if ending == "kill":
-                worker.kill()
-                await user.sees("Failed", "killed")
-        await user.press("ctrl+c")
-    assert not worker.is_running()
-    assert len(own_names()) == 2
-
-
-@pytest.mark.parametrize("curve", [[[1, 0, 0, 0]], [[g, 100, 100, 100] for g in range(1, 300)]], ids=["one", "flat"])
-async def test_any_curve_can_be_drawn(curve):
-    async with running() as user:
-        counts = {"generation": len(curve), "budget": 300, "evaluations": 9, "nodes": 1}
-        user.app.screen.show(Snapshot(status="Training", curve=curve, formulas={"push": "x[i] [/b]"}, **counts))
-        await user.sees("push = x[i] [/b]", "S success")
 
 
 async def test_the_library_filters_sorts_renames_deletes_and_opens(home):

@@ -1,0 +1,58 @@
+"""Driving the app as a user does, and reading its screen."""
+
+import asyncio
+import os
+import time
+from contextlib import asynccontextmanager
+
+from memgp.app.tui.application import MemgpApp
+from memgp.champions import Library, load
+
+SIZES = [(80, 24), (120, 40)]
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.pilot.pause(0)
+
+    async def until(self, condition):
+        deadline = time.monotonic() + int(os.environ.get("PATIENCE", 90))
+        while not condition():
+            assert time.monotonic() < deadline, self.screen()
+            await asyncio.sleep(0.02)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen() for text in texts))
+
+    async def fill(self, **values):
+        fields = {field.key: field for field in self.app.screen.query("Field") if field.parent.display}
+        for name, value in values.items():
+            fields[name].control.value = value
+        await self.pilot.pause(0)
+
+    async def answer(self, key, **values):
+        await self.press(key)
+        await self.sees("escape: cancel")
+        await self.fill(**values)
+        await self.press("enter")
+
+
+@asynccontextmanager
+async def running(champion=None, size=SIZES[0], **options):
+    app = MemgpApp(load(champion).with_options(**options) if champion else None)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        user = User(pilot)
+        await user.sees("step 1/" if champion else "Settings")
+        yield user
+
+
+def own_names():
+    return [entry.name for entry in Library().entries() if not entry.bundled]
