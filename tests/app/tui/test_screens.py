@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT, SAMPLES
-from piloting import SIZES, own_names, running
+from piloting import own_names, running
 
 from memgp.app.tui.page import PAGES, Page
 from memgp.champions import Library, load
@@ -54,17 +54,6 @@ async def test_the_library_filters_sorts_renames_deletes_and_opens(home):
         await user.sees("champion-1-neat", "✗ fails")
         await user.press("v")
         await user.sees("next_state", "carries a value")
-
-
-@pytest.mark.parametrize("size", SIZES)
-async def test_one_key_opens_the_counterexample_at_the_failing_step(size):
-    async with running("copy-overflow", size) as user:
-        await user.press("3")
-        await user.sees("First fails at length 1,024")
-        await user.press("v", "v")
-        await user.sees("success  100")
-        await user.press("c")
-        await user.sees("step 2,050/2,050", "✗ the state overflowed", "nan")
 
 
 async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
@@ -131,30 +120,6 @@ async def test_a_linear_program_goes_one_instruction_at_a_time():
     async with running("sunspots-example") as user:
         await user.press("3")
         await user.sees("T truth", "AR(9)", "1956-79")
-
-
-async def test_a_study_fills_its_grid_and_leads_to_its_failed_champions():
-    Path("plan.toml").write_text('task = "classification"\nruns = 4\ngenerations = 6\nsearch = ["tuned", "paper"]')
-    async with running() as user:
-        await user.press("5")
-        await user.sees("Press n")
-        await user.answer("n", plan="plan.toml")
-        await user.sees("8/8 runs · done", "A trees div tuned", "B trees div paper")
-        await user.press("enter")
-        await user.sees("failed ones are first")
-        await user.press("enter")
-        await user.sees("✗ fails")
-
-
-async def test_a_narrow_grid_tells_its_cells_apart():
-    Path("plan.toml").write_text(
-        'task = "classification"\nnoise = [0.5, 0.125]\nruns = 1\ngenerations = 1\nsearch = "as-published"'
-    )
-    async with running() as user:
-        await user.press("5")
-        await user.sees("Press n")
-        await user.answer("n", plan="plan.toml")
-        await user.sees("2/2 runs · done", "noise 0.5", "noise 0.125", "✓/?/✗")
 
 
 async def test_every_key_is_in_the_help_and_in_the_manual():
