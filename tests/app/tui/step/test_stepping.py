@@ -1,0 +1,73 @@
+"""The Step screen as a user drives it."""
+
+from pathlib import Path
+
+from piloting import own_names, running
+
+from memgp.champions import load
+
+
+async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
+    async with running("classification-lost-tie") as user:
+        session = user.app.session
+        await user.press("f")
+        await user.sees("✗ 1 mistake", "outbid")
+        assert session.trace.wrong[session.step]
+        await user.press("c")
+        await user.sees("lost a tie")
+        await user.answer("e", pop_head="signal +")
+        await user.sees("pop_head: column")
+        await user.fill(push="signal * signal", pop_head="-2 * signal * head", no_op="0.5", pop_tail="")
+        await user.press("enter")
+        await user.sees("Success 100%, 35.2% before", "✓ so far")
+        mistake = session.step
+        await user.press("home")
+        await user.answer("v")
+        await user.sees("rival", "The two part")
+        await user.press("d")
+        assert session.step == mistake
+        await user.answer("w", name="mended")
+        await user.until(lambda: own_names() == ["mended"])
+        await user.answer("e", no_op="3")
+        await user.sees("mended-edited")
+        await user.press("u", "u")
+        await user.sees("Success 35.2%")
+        await user.answer("e", no_op="7")
+        await user.until(lambda: session.unsaved)
+        await user.press("q")
+    assert load("mended").test().success == 100
+    assert load("classification-lost-tie-edited").formulas()["no_op"] == "7"
+
+
+async def test_breakpoints_own_sequences_options_play_and_export():
+    async with running("thesis-4.1") as user:
+        session = user.app.session
+        await user.answer("t", sequence="R2 L4 L2 R4")
+        await user.sees("your sequence", "step 1/20", "Maze")
+        await user.answer("b", when="size > 3, pop_head")
+        visited = []
+        for key in "rrrR":
+            await user.press(key)
+            visited.append(session.step)
+        assert visited == [3, 4, 5, 4]
+        await user.answer("b", when="pop_head")
+        await user.press("plus", "plus", "space")
+        await user.until(lambda: not user.app.screen.playing)
+        assert session.step == 6
+        await user.answer("x", file="trace")
+        await user.until(Path("trace.csv").exists)
+        await user.answer("o", depth="600", seed="4")
+        await user.sees("depth 600")
+        await user.press("end")
+        await user.sees(f"step {len(session.trace):,}/", "goal", "✓ so far")
+        assert len(session.trace) > 10_000
+
+
+async def test_a_linear_program_goes_one_instruction_at_a_time():
+    async with running("parity-example") as user:
+        await user.sees("Instructions", "R3")
+        await user.press(*["down"] * (user.app.session.champion.nodes + 2))
+        assert (user.app.session.step, user.app.session.line) == (1, 1)
+    async with running("sunspots-example") as user:
+        await user.press("3")
+        await user.sees("T truth", "AR(9)", "1956-79")
