@@ -19,9 +19,27 @@ _MOST_NAMES = 3
 
 
 def size_of(champion: "Champion") -> str:
-    from memgp.engine.search.method import method_named
+    from memgp.engine.search.method import method_of
 
-    return f"{champion.nodes} {method_named(champion.method).size_unit}"
+    return f"{champion.nodes} {method_of(champion.agent).size_unit}"
+
+
+def program_rows(champion: "Champion") -> list[tuple[str, str]]:
+    """The program as a few lines: what each chosen memory is, unless its name says it all, and then each formula."""
+    notes = champion.agent.memory_notes(champion.task)
+    rows = [(name, f"is {with_article(note)}") for name, note in notes.items() if note != name]
+    return rows + [(part, f"= {formula}") for part, formula in champion.formulas().items()]
+
+
+def chosen_memories(champion: "Champion") -> str:
+    """Such as `a queue and a register modulo 2`, or `no memory`."""
+    notes = champion.agent.memory_notes(champion.task).values()
+    *others, last = [with_article(note) for note in notes] or ["no memory"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def with_article(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
 
 
 def a_few(names: Sequence[str]) -> str:

@@ -14,7 +14,7 @@ from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.data import parse_document, to_json, typed
 from memgp.engine.runtime.execution import TEST_EPISODES
 from memgp.engine.runtime.program import Program
-from memgp.engine.search.method import method_named
+from memgp.engine.search.method import Method, method_of, methods_called
 from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.answers_only import as_written
 from memgp.tasks.checking.checks import require_usable
@@ -23,7 +23,7 @@ from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
 from memgp.tasks.task import is_built_in
 
-FORMAT = 1
+FORMAT = 2
 A_CHAMPION = "a Champion, such as load('copy-example')"
 
 
@@ -47,6 +47,7 @@ class Champion:
 
     def __post_init__(self) -> None:
         require_usable(as_written(self.task))
+        object.__setattr__(self, "task", method_of(self.agent).posed(self.task))
 
     @property
     def method(self) -> str:
@@ -55,6 +56,11 @@ class Champion:
     @property
     def nodes(self) -> int:
         return self.agent.size
+
+    @property
+    def memories(self) -> list[str]:
+        """The kinds of its memories, such as `["queue", "register"]`. The thesis's agent has `["list"]`."""
+        return self.agent.memory_kinds(self.task)
 
     def formulas(self) -> dict[str, str]:
         return self.agent.formulas(self.task)
@@ -142,7 +148,7 @@ def derived(champion: Champion, agent: Agent, how: str) -> Champion:
 
 
 def champion_data(champion: Champion) -> dict[str, Any]:
-    return {"format": FORMAT, **_identity(champion), **champion.record}
+    return {"format": champion.agent.file_format, **_identity(champion), **champion.record}
 
 
 def champion_text(champion: Champion) -> str:
@@ -151,17 +157,31 @@ def champion_text(champion: Champion) -> str:
 
 def parse_champion(text: str, name: str) -> Champion:
     data = parse_document(text, "champion", FORMAT)
-    del data["format"]
-    kind = method_named(_take(data, "method", 'such as "trees"')).agent
+    method = _take_method(data)
+    kind = method.agent
     task_data = _take(data, "task", 'such as {"name": "recall"}')
     agent_data = _take(data, kind.file_key, f"which holds the agent of method {kind.method}")
     with about("task"):
         task = task_from_data(typed(task_data, dict[str, Any]))
-    method_named(kind.method).check_task(task)
+    method.check_task(task)
     with about(kind.file_key):
-        agent = kind.from_data(agent_data, task)
+        agent = kind.from_data(agent_data, method.posed(task))
     typed(data, _Record)
     return Champion(task, agent, name, data)
+
+
+def _take_method(data: dict[str, Any]) -> Method:
+    """Methods of one name are told apart by the key that holds the agent. In an older format, that key is a user's."""
+    version, namesakes = data.pop("format"), methods_called(_take(data, "method", 'such as "trees"'))
+    present = [method for method in namesakes if method.agent.file_key in data]
+    known = [method for method in present if method.agent.file_format <= version]
+    if len(known) > 1:
+        keys = " and ".join(f'"{method.agent.file_key}"' for method in known)
+        raise InputError(f"a champion has one agent, and this has {keys}. Remove one.")
+    if present and not known:
+        agent = present[0].agent
+        raise InputError(f'format {version} has no key "{agent.file_key}". Set "format" to {agent.file_format}.')
+    return known[0] if known else [method for method in namesakes if method.agent.file_format <= version][-1]
 
 
 def _take(data: dict[str, Any], key: str, advice: str) -> Any:

@@ -10,7 +10,6 @@ from typing import Any, Self
 
 from memgp.engine import Report, Settings
 from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
-from memgp.engine.search.method import method_named
 from memgp.engine.search.run import Run
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, expect
@@ -95,7 +94,7 @@ class Training:
         if run.report is None:
             raise InputError("there is no champion before the first generation. Iterate over the training first.")
         champion = Champion(self.task, run.report.champion)
-        method = method_named(champion.method)
+        method = settings.method_record
         score, verdict = champion.test(seed=settings.seed), verify(champion).status
         training = {
             "settings": settings.to_data(),
@@ -143,4 +142,4 @@ def train(task: Task, **settings: Any) -> Champion:
 def why_unsolvable(task: Task, settings: Settings) -> str | None:
     """The reason why no run with these settings can solve the task, if there is one that we know."""
     settings = settings.resolved(task)
-    return method_named(settings.method).why_unsolvable(task, settings)
+    return settings.method_record.why_unsolvable(task, settings)

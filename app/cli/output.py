@@ -4,10 +4,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..escapes import harmless, harmless_json
 from ..words import COMPILING, columns
+
+if TYPE_CHECKING:
+    from memgp.engine.search.method import Method
 
 
 def say(*lines: object) -> None:
@@ -40,11 +43,10 @@ def equations(formulas: Mapping[str, str]) -> list[str]:
     return columns([(part, f"= {formula}") for part, formula in formulas.items()], "  ")
 
 
-def warn_if_compiling(method: str | None = None) -> None:
+def warn_if_compiling(method: "Method | None" = None) -> None:
     from memgp.engine.runtime.execution import must_compile
-    from memgp.engine.search.method import method_named
 
-    check = method_named(method).must_compile if method else must_compile
+    check = method.must_compile if method else must_compile
     if check():
         notice(COMPILING)
 

@@ -43,7 +43,7 @@ def study(
     missing = opened.missing(runs, only)
     if missing and not scheduler:
         first_cell, _ = missing[0]
-        warn_if_compiling(first_cell.settings["method"])
+        warn_if_compiling(Settings.from_stored(first_cell.settings).method_record)
     how_to_go_on = f"Any finished runs are in {out}, and the same command does the rest."
     try:
         _do_runs(Runner(opened, missing, jobs, scheduler, notice), len(missing))

@@ -110,7 +110,7 @@ def run_training(
 
 def _train_until(interrupted: threading.Event, training: Training, out: str | None) -> None:
     """If the task goes wrong in mid-run, the best so far is saved."""
-    warn_if_compiling(training.settings.method)
+    warn_if_compiling(training.settings.method_record)
     try:
         with progress_bar("generation", training.budget) as show:
             for report in training:

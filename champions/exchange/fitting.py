@@ -6,7 +6,7 @@ from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
 from memgp.engine.runtime.layout import thesis_layout
-from memgp.engine.search.method import method_named
+from memgp.engine.search.method import method_of
 from memgp.tasks import InputError, Task, make_task
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_types
@@ -29,7 +29,7 @@ class Fit(NamedTuple):
 def fit(source: Source, task: Task) -> Fit:
     reading = source.read(task)
     for agent in reading.agents.values():
-        method_named(agent.method).check_task(task)
+        method_of(agent).check_task(task)
     return Fit(task, reading)
 
 

@@ -6,7 +6,7 @@ from memgp.engine import Trace
 from memgp.engine.objectives import objective_for
 from memgp.engine.objectives.objective import BlowUpCheck
 from memgp.engine.runtime.agent import Agent
-from memgp.engine.search.method import method_named
+from memgp.engine.search.method import method_of
 from memgp.engine.search.reviewer import Review
 from memgp.tasks import Episode, Task
 from memgp.tasks.errors import expect
@@ -66,7 +66,7 @@ def check_for_training(task: Task, agent: Agent) -> Review:
     verdict = examination.verdict()
     if verdict.counterexample:
         return Review(False, verdict.counterexample.episode)
-    noise_allows = not task.noise_bound or method_named(agent.method).provable_with_noise
+    noise_allows = not task.noise_bound or method_of(agent).provable_with_noise
     within_reach = examination.provable and noise_allows
     return Review(verdict.status == "proven" or not within_reach)
 

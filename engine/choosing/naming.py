@@ -21,6 +21,11 @@ def look_up_of(memory: Choosable) -> str:
     return f"{memory.name}.{memory.function}" if memory.function else ""
 
 
+def gene_name(memory: Choosable) -> str:
+    """Such as `queue.capacity`."""
+    return f"{memory.name}.{memory.gene_rule.name}"
+
+
 def words_of(memory: Choosable) -> list[str]:
     """The names by which trees read it."""
     return [deap_name(spelling) for spelling in (*memory.shows, look_up_of(memory)) if spelling]

@@ -1,7 +1,7 @@
 """A team that chose its memory: an output tree, and up to four memories with a tree for each of their roles."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -11,16 +11,20 @@ from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, quoted, unknown
 
 from ..formulas.expr import Expr
+from ..formulas.graph import graph_of_trees
+from ..formulas.latex import latex_of_tree
 from ..formulas.notation import drawing, formula
 from ..formulas.parse import parse_tree
 from ..formulas.vocabulary import Vocabulary
 from ..memories import CHOOSABLE_KINDS, Choosable
-from ..memories.choosable import MAX_MEMORIES
+from ..memories.choosable import MAX_MEMORIES, Gene
 from ..runtime.agent import Line
 from ..runtime.data import typed
+from ..runtime.graph import Graph
 from ..runtime.layout import OUTPUT, Layout
 from ..runtime.program import ABSENT, CLASS, COPY, Builder, Program
-from .naming import clashes, deap_name, new_memory, vocabulary, words_of
+from ..runtime.shrinker import Algebra, Shrinker
+from .naming import clashes, deap_name, gene_name, new_memory, vocabulary, words_of
 
 
 class _Stored(msgspec.Struct, forbid_unknown_fields=True):
@@ -34,6 +38,9 @@ class ChoosingTeam:
 
     method: ClassVar[str] = "trees"
     file_key: ClassVar[str] = "team"
+    file_format: ClassVar[int] = 2
+    lists_lines: ClassVar[bool] = False
+    tidies_by_algebra: ClassVar[bool] = True
 
     memories: tuple[Choosable, ...]
     trees: dict[str, Expr]
@@ -128,6 +135,63 @@ class ChoosingTeam:
         words = self.vocabulary(task)
         return {role: formula(tree, words, exact=True) for role, tree in self.trees.items()}
 
+    def memory_kinds(self, task: Task) -> list[str]:
+        return self.kinds
+
+    def memory_notes(self, task: Task) -> dict[str, str]:
+        return {memory.name: memory.summary for memory in self.memories}
+
+    def diagram(self, task: Task) -> str | None:
+        return None
+
+    def editable(self, task: Task) -> dict[str, str] | None:
+        """A memory's gene, such as `queue.capacity`, follows its roles. It is empty for the plain form."""
+        formulas = self.formulas(task)
+        texts = {OUTPUT: formulas[OUTPUT]}
+        for memory in self.memories:
+            texts |= {role: formulas[role] for role in memory.roles}
+            if memory.gene_rule.name:
+                texts[gene_name(memory)] = str(memory.gene or "")
+        return texts
+
+    def edited(self, texts: Mapping[str, str], task: Task) -> Self:
+        """An empty text is 0, and what has no text stays as it is."""
+        team, owners = self, {gene_name(memory): memory for memory in self.memories if memory.gene_rule.name}
+        for name, text in texts.items():
+            if name not in owners and name not in self.trees:
+                raise unknown("role", name, [*self.trees, *owners])
+            with about(name):
+                if name in owners:
+                    team = team.with_gene(owners[name].name, _gene_from_text(owners[name].gene_rule, text))
+                else:
+                    team = team.with_tree(name, self.parse(text.strip() or "0", task))
+        return team
+
+    def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
+        return None
+
+    def tidied(self, shrinker: Shrinker) -> "ChoosingTeam":
+        return self.without_unused_memories().renumbered(shrinker.task)
+
+    def pruned(self, shrinker: Shrinker) -> "ChoosingTeam":
+        return self.tidied(shrinker)
+
+    def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
+        return self.formulas(task)
+
+    def graph(self, task: Task) -> Graph:
+        with_genes = [memory for memory in self.memories if memory.gene]
+        headings = {role: f"{role} ({memory.summary})" for memory in with_genes for role in memory.roles}
+        return graph_of_trees(self.trees, self.vocabulary(task), headings)
+
+    def latex(self, task: Task) -> dict[str, str]:
+        words = self.vocabulary(task)
+        return {role: latex_of_tree(tree, words) for role, tree in self.trees.items()}
+
+    def deap_text(self) -> str | None:
+        notes = [f"# {memory.name}: {memory.summary}\n" for memory in self.memories]
+        return "".join(notes + [f"{role} = {tree}\n" for role, tree in self.trees.items()])
+
     def to_data(self) -> dict[str, Any]:
         trees = {role: str(tree) for role, tree in self.trees.items()}
         return {"memories": [_memory_data(memory) for memory in self.memories], "trees": trees}
@@ -183,7 +247,15 @@ def _read_memory(entry: dict[str, Any]) -> Choosable:
     for key in entry:
         if key not in keys:
             raise unknown(f"key for the kind {word}", key, keys)
-    gene = entry.get(rule.name, 0)
+    return kind(name, _checked_gene(rule, entry.get(rule.name, 0)))
+
+
+def _gene_from_text(rule: Gene, text: str) -> int:
+    digits = text.strip() or "0"
+    return _checked_gene(rule, int(digits) if re.fullmatch("[0-9]{1,18}", digits) else digits)
+
+
+def _checked_gene(rule: Gene, gene: object) -> int:
     if not isinstance(gene, int) or not 0 <= gene <= rule.most:
         raise InputError(f"{rule.name} must be a whole number from 0 to {rule.most:,}, not {quoted(gene)}.")
-    return kind(name, int(gene))
+    return int(gene)

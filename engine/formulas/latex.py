@@ -1,14 +1,14 @@
 """Formulas as LaTeX, for the amsmath package."""
 
 import re
-from collections.abc import Sequence
 
 from .expr import Expr
 from .notation import SIGNS, label
+from .vocabulary import Words, vocabulary_of
 
 _SPECIAL = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _SPECIAL |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
-_SIGNS = {"*": r"\cdot", "==": "=", "and": r"\land", "or": r"\lor"}
+_SIGNS = {"*": r"\cdot", "==": "=", "and": r"\land", "or": r"\lor", "%": r"\bmod"}
 _POWER_OR_WORD = re.compile(r"(?P<digits>[\d.]+)e(?P<power>[-+]\d+)|(?P<word>[^\W\d²][^\W²]*(?: [^\W\d²]+)*)")
 
 
@@ -30,8 +30,13 @@ def _power_or_word(match: re.Match[str]) -> str:
     return rf"\text{{{escape(match['word'])}}}"
 
 
-def latex_of_tree(tree: Expr, names: Sequence[str], within: int = 0) -> str:
+def latex_of_tree(tree: Expr, names: Words, within: int = 0) -> str:
     """`within` is how tightly the function around it binds."""
+    words = vocabulary_of(names)
+    if tree.name in words.leaves:
+        return rf"\text{{{escape(words.leaves[tree.name])}}}"
+    if tree.name in words.calls:
+        return rf"\text{{{escape(words.calls[tree.name])}}}" + _bracketed(latex_of_tree(tree.args[0], words))
     if not tree.args:
         text = latex_of_text(label(tree, names))
         is_compound = text[0] == "-" or "cdot" in text

@@ -55,6 +55,7 @@ class LinearProgram:
 
     method: ClassVar[str] = "linear"
     file_key: ClassVar[str] = "program"
+    file_format: ClassVar[int] = 1
     lists_lines: ClassVar[bool] = True
     tidies_by_algebra: ClassVar[bool] = False
 
@@ -160,6 +161,12 @@ class LinearProgram:
         terms = [f"{number(weight)} * R{register}'" for register, weight in enumerate(readout.weights) if weight]
         total = " + ".join([number(readout.bias), f"{number(readout.input_weight)} * u", *terms])
         return {"u": scaled_input, **formulas, "y": total.replace("+ -", "- "), "output": output}
+
+    def memory_kinds(self, task: Task) -> list[str]:
+        return self.compile(task).layout.given_kinds
+
+    def memory_notes(self, task: Task) -> dict[str, str]:
+        return {}
 
     def diagram(self, task: Task) -> str | None:
         return None

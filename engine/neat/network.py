@@ -47,6 +47,7 @@ class Network:
 
     method: ClassVar[str] = "neat"
     file_key: ClassVar[str] = "network"
+    file_format: ClassVar[int] = 1
     lists_lines: ClassVar[bool] = False
     tidies_by_algebra: ClassVar[bool] = False
 
@@ -169,6 +170,12 @@ class Network:
             reached |= new
         neurons = tuple(neuron for neuron in self.neurons if neuron.id in reached)
         return replace(self, neurons=neurons, links=tuple(link for link in links if link.target in reached))
+
+    def memory_kinds(self, task: Task) -> list[str]:
+        return self.compile(task).layout.given_kinds
+
+    def memory_notes(self, task: Task) -> dict[str, str]:
+        return {}
 
     def diagram(self, task: Task) -> str | None:
         return wiring(self, task)

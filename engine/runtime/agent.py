@@ -21,6 +21,8 @@ class Agent(Protocol):
     method: ClassVar[str]
     # The key of the champion file that holds the agent.
     file_key: ClassVar[str]
+    # The oldest format of the champion file that can hold it.
+    file_format: ClassVar[int]
     # Whether `show` prints the listing unasked.
     lists_lines: ClassVar[bool]
     # Whether `tidied` rewrites formulas, which may round differently, or only removes dead code.
@@ -38,11 +40,17 @@ class Agent(Protocol):
     def formulas(self, task: Task) -> dict[str, str]:
         """Each part in infix form, with the task's input names."""
 
+    def memory_kinds(self, task: Task) -> list[str]:
+        """The kind of each memory that it chose. If it chose none: the `list`, or else `state` if it keeps any."""
+
+    def memory_notes(self, task: Task) -> dict[str, str]:
+        """The name of each memory that it chose, with a summary such as `queue of capacity 3`."""
+
     def diagram(self, task: Task) -> str | None:
         """A drawing in text, if it has one besides its listing."""
 
     def editable(self, task: Task) -> dict[str, str] | None:
-        """Infix text for each role, empty where it has none; or None if it is not edited as text."""
+        """Infix text for each role, empty where it has none, and each memory's gene; or None if it has no text."""
 
     def edited(self, texts: Mapping[str, str], task: Task) -> Self:
         """The agent that such texts describe."""

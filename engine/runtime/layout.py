@@ -72,6 +72,11 @@ class Layout:
         """Whether it has no memory but the list."""
         return all(memory.acts for memory in self.memories)
 
+    @property
+    def given_kinds(self) -> list[str]:
+        """What an agent that did not choose remembers with: the list, or else its states, as one."""
+        return [memory.kind for memory in self.memories[:1]]
+
     @cached_property
     def wiring(self) -> Wiring:
         return self.bid_list.wiring if self.bid_list else Wiring(False, "head" in self.ends, "tail" in self.ends)

@@ -97,5 +97,11 @@ def methods() -> list[Method]:
     return [method_named(*key) for key in _MODULES]
 
 
+def methods_called(name: object) -> list[Method]:
+    """Those that share this name, the thesis's first."""
+    plain = method_named(name)
+    return [method_named(*key) for key in _MODULES if key[0] == plain.name]
+
+
 def method_of(agent: Agent) -> Method:
-    return next(method for method in methods() if method.agent is type(agent))
+    return next(method for method in methods_called(agent.method) if method.agent is type(agent))

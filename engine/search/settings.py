@@ -8,14 +8,14 @@ from memgp.tasks.errors import unknown
 from memgp.tasks.options import Option
 from memgp.tasks.task import SEED
 
-from ..memories import KINDS, BidList, State
+from ..memories import CHOOSABLE_KINDS, BidList
 from .method import METHOD_NAMES, Method, method_named, methods
 
 SEARCHES = ("tuned", "paper", "as-published")
 OPS = ("div", "mul", "full")
 MAX_POPULATION = 10_000
 LIST, AUTO = BidList.kind, "auto"
-CHOOSABLE = tuple(kind for kind in KINDS if kind not in (LIST, State.kind))
+CHOOSABLE = tuple(CHOOSABLE_KINDS)
 
 
 class ConfigError(InputError):

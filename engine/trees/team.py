@@ -8,6 +8,7 @@ from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, unknown
 
 from ..formulas.expr import FUNCTIONS, Expr
+from ..formulas.graph import graph_of_trees
 from ..formulas.latex import latex_of_tree
 from ..formulas.notation import drawing, formula
 from ..formulas.parse import parse_tree
@@ -17,7 +18,6 @@ from ..runtime.graph import Graph
 from ..runtime.layout import thesis_layout
 from ..runtime.program import ABSENT, COPY, Builder, Program
 from ..runtime.shrinker import Algebra, Shrinker
-from .graph import graph_of_trees
 from .shrinking import Trees, TreeShrinker
 
 
@@ -27,6 +27,7 @@ class Team:
 
     method: ClassVar[str] = "trees"
     file_key: ClassVar[str] = "trees"
+    file_format: ClassVar[int] = 1
     lists_lines: ClassVar[bool] = False
     tidies_by_algebra: ClassVar[bool] = True
 
@@ -59,6 +60,12 @@ class Team:
 
     def formulas(self, task: Task) -> dict[str, str]:
         return {role: formula(tree, task.input_names) for role, tree in self.trees.items()}
+
+    def memory_kinds(self, task: Task) -> list[str]:
+        return thesis_layout(task, None if "state" in self.trees else ()).given_kinds
+
+    def memory_notes(self, task: Task) -> dict[str, str]:
+        return {}
 
     def diagram(self, task: Task) -> str | None:
         return None

@@ -11,7 +11,7 @@ from textual.widgets import Static
 from memgp.champions import Champion
 from memgp.champions.verifier.cause import cause_at
 from memgp.engine.runtime.agent import number
-from memgp.engine.search.method import method_named
+from memgp.engine.search.method import method_of
 from memgp.tasks import InputError
 from memgp.tasks.teacher import ACTIONS
 
@@ -126,7 +126,7 @@ class StepPage(ChampionPage):
         if champion is not self._listed:
             self._listed, self._standing = champion, ""
             listing.show(champion)
-            listing.border_title = method_named(champion.method).listing_title
+            listing.border_title = method_of(champion.agent).listing_title
             self._score(champion)
         self.set_class(session.rival is not None, "comparing").set_class(not champion.task.uses_list, "no-list")
         for panel in self.query(Panel):

@@ -8,7 +8,6 @@ from typing import Any, TypedDict
 from memgp.champions import Library, Training
 from memgp.champions.training import why_unsolvable
 from memgp.engine import Settings
-from memgp.engine.search.method import method_named
 from memgp.tasks import InputError
 from memgp.tasks.registry import task_from_data
 
@@ -44,7 +43,7 @@ def train_for_app(request: Any, inbox: Inbox) -> Iterator[Snapshot]:
     else:
         training = Training.resume(checkpoint, generations=request["generations"], stop=request["stop"])
     yield Snapshot(task=str(training.task), warning=why_unsolvable(training.task, training.settings) or "")
-    if method_named(training.settings.method).must_compile():
+    if training.settings.method_record.must_compile():
         yield Snapshot(status=COMPILING)
     word, next_snapshot, trouble = "go", 0.0, None
     try:
