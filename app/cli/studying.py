@@ -30,6 +30,8 @@ def study(
     task_file: TaskFiles = None,
 ) -> int:
     from ..study.cluster import ClusterError
+    from memgp.engine import Settings
+
     from ..study.folder import Study
     from ..study.plan import RUNS, read_plan
     from ..study.runner import JOBS, Runner
