@@ -29,9 +29,9 @@ def study(
     json: Json = False,
     task_file: TaskFiles = None,
 ) -> int:
-    from ..study.cluster import ClusterError
     from memgp.engine import Settings
 
+    from ..study.cluster import ClusterError
     from ..study.folder import Study
     from ..study.plan import RUNS, read_plan
     from ..study.runner import JOBS, Runner
