@@ -73,7 +73,7 @@ class Breeder:
         self.ret = tags[float]
         self.primitives: dict[object, list[Any]] = {tag: [] for tag in tags.values()}
         for name in OPS[ops]:
-            op, takes, gives = FUNCTIONS[name]
+            op, takes, gives, _ = FUNCTIONS[name]
             self.primitives[tags[gives]].append(_node(_Function, op, name, [tags[t] for t in takes], tags[gives]))
         self.inputs = [_node(_Leaf, FIRST_INPUT + i, f"ARG{i}", True, self.ret) for i in range(self._width)]
         self.terminals = {self.ret: list(self.inputs)}
