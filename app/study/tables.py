@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from memgp.engine.objectives.forecast import nmse
+from memgp.engine.objectives import objective_for
 from memgp.tasks.episode import Floats
 from memgp.tasks.registry import task_from_data
-from memgp.tasks.series.forecast import Forecast
 
 from .folder import Result, Study
 from .plan import Cell
@@ -123,12 +122,11 @@ def _longer(cell: Cell, runs: list[Result]) -> list[str]:
 
 
 def _forecast(cell: Cell, runs: list[Result]) -> list[str]:
-    task = task_from_data(cell.task)
-    assert isinstance(task, Forecast)
+    objective = objective_for(task_from_data(cell.task))
     scores = np.array([[float(value) for value in run.nmse.values()] for run in runs])
     predicted = np.nan_to_num([[float(value) for value in run.predicted] for run in runs], nan=np.inf)
     columns: list[Any] = [
-        list(nmse(task, np.median(predicted, axis=0)).values()),
+        list(objective.errors(np.median(predicted, axis=0)).values()),
         np.median(scores, axis=0),
         scores[scores[:, 0].argmin()],
     ]

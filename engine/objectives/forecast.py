@@ -46,6 +46,9 @@ class Forecasting(Objective):
     def impact_score(self, scorer: EpisodeScorer, program: Program) -> float:
         return float(100 - 100 * scorer.wrong(program.packed).mean())
 
+    def errors(self, predicted: Floats) -> dict[str, float]:
+        return nmse(self.task, predicted)
+
     def check_blow_up(self, program: Program) -> BlowUpCheck:
         task = self.task
         trace = Trace(program, task, next(task.episodes(1)))

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from memgp.tasks import Episode, InputError, Task
+from memgp.tasks.episode import Floats
 
 from ..runtime.batch import Batch, batch_of
 from ..runtime.execution import MAX_TEST_STEPS, TEST_EPISODES, Score, affordable, chunks, passed, typical_steps
@@ -88,6 +89,10 @@ class Objective:
     def summary(self, program: Program, ahead: int | None = None) -> Summary | None:
         """What there is to report besides success. `ahead` is how many values to forecast past the end."""
         return None
+
+    def errors(self, predicted: Floats) -> dict[str, float]:
+        """The NMSE of these forecasts in each period. Only a series has periods."""
+        return {}
 
     def _test_count(self, count: int | None) -> int:
         if count is None:
