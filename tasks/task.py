@@ -238,8 +238,8 @@ def check_shapes(task: Task, episode: Episode) -> Episode:
     """The episode, if its arrays fit each other and the task. The compiled executor takes that on trust."""
     if not isinstance(episode, Episode):
         raise InputError(f"{task.name} gave {quoted(episode)} as an episode. Return self.teach(steps), or an Episode.")
-    arrays = {name: getattr(episode, name) for name in ("actions", "inputs", "items", "answers")}
-    for name, values in arrays.items():
+    for name in ("actions", "inputs", "items", "answers"):
+        values = getattr(episode, name)
         if not isinstance(values, np.ndarray) or values.dtype.kind not in "biuf":
             raise InputError(f"the {name} of an episode of {task.name} must be a numpy array of numbers.")
         steps = episode.actions.size

@@ -1,6 +1,7 @@
 """Real episodes, drawn by the task's own code, and the failures among them."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -76,6 +77,17 @@ def spot_checks(task: Task, count: int, most_steps: int) -> Iterator[Episode]:
     for purpose in ("validation", "test"):
         yield from _up_to(most_steps // 2, task.episodes(5 * count, 0, purpose))
     yield from _up_to(most_steps, sized_episodes(task, [(size, count) for size in (*range(1, 9), 30, 100)]))
+
+
+def kept_spot_checks(task: Task, count: int) -> list[Episode]:
+    """Every proof on a task meets the same ones. They are drawn once, unless a user's code may draw them otherwise."""
+    draw = _drawn_spot_checks if is_built_in(type(task)) else _drawn_spot_checks.__wrapped__
+    return draw(task, count)
+
+
+@lru_cache(maxsize=4)
+def _drawn_spot_checks(task: Task, count: int) -> list[Episode]:
+    return list(spot_checks(task, count, 1000 * count))
 
 
 def samples(task: Task, effort: Effort, covered: int, one_per_size: bool) -> list[Episode]:

@@ -17,7 +17,7 @@ from .cause import cause_at
 from .effort import QUICK, THOROUGH, Effort
 from .noise import Noise, NoiseInterval
 from .proof import Proof, prove
-from .sampling import first_failure, samples, shrink, sized_episodes, sizes_start_at_one, spot_checks
+from .sampling import first_failure, kept_spot_checks, samples, shrink, sized_episodes, sizes_start_at_one
 from .screening import screen
 from .search import Search, search_by_size
 from .state_space import state_space
@@ -105,7 +105,7 @@ class _Examination:
     def _contradiction(self) -> Episode | None:
         """A real episode that fails in spite of the proof. A user's automaton must stand all the sampling."""
         if self._trust.exact:
-            episodes = list(spot_checks(self._task, self._effort.samples, 1000 * self._effort.samples))
+            episodes = kept_spot_checks(self._task, self._effort.samples)
         else:
             episodes = samples(self._task, self._effort, 0, self._one_per_size)
         return first_failure(self._program, self._task, episodes)
