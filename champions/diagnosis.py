@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from memgp.engine import Trace
 from memgp.engine.objectives import objective_for
 from memgp.engine.objectives.scoring import EpisodeScorer
 from memgp.engine.runtime.batch import LOG_READ, batch_of
@@ -62,23 +63,33 @@ def impacts(champion: Champion) -> list[float]:
 
 
 def _line_medians(program: Program, task: Task, episodes: list[Episode]) -> list[float]:
-    """Of each line of the listing, over at most 1,000 steps."""
-    read = record(program, batch_of(task, episodes))[0][:, LOG_READ:]
-    stride = 1 + len(read) // 1000
-    values = evaluate(program, read[::stride], program.shown)[1]
+    """Of each line of the listing, over about 1,000 steps."""
+    stride = 1 + sum(map(len, episodes)) // 1000
+    if program.layout.chosen:  # its lines may look into a memory, which only a trace holds
+        traces = (Trace(program, task, episode) for episode in episodes)
+        values = np.array([trace.line_values(step) for trace in traces for step in range(0, len(trace), stride)])
+    else:
+        read = record(program, batch_of(task, episodes))[0][:, LOG_READ:]
+        values = evaluate(program, read[::stride], program.shown)[1]
     medians: list[float] = np.nan_to_num(np.sort(values, axis=0)[len(values) // 2]).tolist()
     return medians
 
 
 def success_by_size(champion: Champion) -> dict[int, float]:
-    """Success on up to 50 episodes at each of some depths or lengths."""
+    """Success on up to 50 episodes at each of some depths or lengths, the task's own among them."""
     if not champion.task.size_option:
         return {}
     program, results = champion.agent.compile(champion.task).pruned(), {}
-    for size in SIZES:
+    for size in sorted({*SIZES, *own_sizes(champion.task)}):
         try:
             task = champion.task.sized(size)
         except InputError:
             continue
         results[size] = objective_for(task).test(program, affordable(task, 50, 100_000)).success
     return results
+
+
+def own_sizes(task: Task) -> tuple[int, ...]:
+    """The task's depth or length, or the two ends of its range."""
+    size = getattr(task, task.size_option)
+    return (size,) if isinstance(size, int) else tuple(dict.fromkeys(size))

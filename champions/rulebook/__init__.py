@@ -1,0 +1,1 @@
+"""Reading rules off the steps that a champion takes."""
