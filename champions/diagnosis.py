@@ -11,9 +11,11 @@ from memgp.engine.runtime.batch import LOG_READ, batch_of
 from memgp.engine.runtime.execution import affordable, evaluate, failures, record
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, InputError, Task
+from memgp.tasks.options import Span
 from memgp.tasks.teacher import ACTIONS
 
 from .champion import Champion
+from .success import success_of
 from .verifier.cause import cause_at
 
 SIZES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
@@ -22,10 +24,11 @@ _MOST_IMPACT_WORK = 200_000_000
 
 @dataclass(frozen=True)
 class FailureGroup:
-    """Episodes whose first mistakes are alike, by their positions in the test. `example` is the first one's."""
+    """Episodes with alike first mistakes, by their positions in the test. `example` and `step` are the first's."""
 
     cause: str
     example: str
+    step: int
     episodes: list[int]
 
 
@@ -38,7 +41,7 @@ def failure_groups(champion: Champion, count: int, seed: int) -> list[FailureGro
         cause, example = cause_at(trace, step)
         if task.judges_actions:
             cause += f": {ACTIONS[trace.actions[step]]} for {ACTIONS[episode.actions[step]]}"
-        groups.setdefault(cause, FailureGroup(cause, example, [])).episodes.append(index)
+        groups.setdefault(cause, FailureGroup(cause, example, step, [])).episodes.append(index)
     return sorted(groups.values(), key=lambda group: -len(group.episodes))
 
 
@@ -76,7 +79,10 @@ def _line_medians(program: Program, task: Task, episodes: list[Episode]) -> list
 
 
 def success_by_size(champion: Champion) -> dict[int, float]:
-    """Success on up to 50 episodes at each of some depths or lengths, the task's own among them."""
+    """Success on up to 50 episodes at each of some depths or lengths, the task's own among them.
+
+    Where that is the very task of the champion, the figure is the champion's own.
+    """
     if not champion.task.size_option:
         return {}
     program, results = champion.agent.compile(champion.task).pruned(), {}
@@ -85,11 +91,16 @@ def success_by_size(champion: Champion) -> dict[int, float]:
             task = champion.task.sized(size)
         except InputError:
             continue
-        results[size] = objective_for(task).test(program, affordable(task, 50, 100_000)).success
+        if task == champion.task:
+            results[size] = success_of(champion).success
+        else:
+            results[size] = objective_for(task).test(program, affordable(task, 50, 100_000)).success
     return results
 
 
 def own_sizes(task: Task) -> tuple[int, ...]:
     """The task's depth or length, or the two ends of its range."""
     size = getattr(task, task.size_option)
-    return (size,) if isinstance(size, int) else tuple(dict.fromkeys(size))
+    if isinstance(size, Span):
+        return tuple(dict.fromkeys(size))
+    return (size,) if isinstance(size, int) else ()

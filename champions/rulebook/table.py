@@ -18,14 +18,14 @@ Conditions = tuple[tuple[int, str], ...]
 class Rule(NamedTuple):
     """`state` is the state in which it holds, or the memory that it is about, or empty.
 
-    `mistakes` counts the episodes that first go wrong under it. `place` is such a mistake, or else where it first fires.
+    `mistakes` counts the episodes that first go wrong under it. `place` is such a mistake, or else its first use.
     """
 
     state: str
     when: str
     then: str
     mistakes: int = 0
-    place: Place | None = None
+    place: Place = Place(0, 0)
 
     def __str__(self) -> str:
         rule = f"{self.when} → {self.then}" if self.then else self.when
