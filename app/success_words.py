@@ -11,5 +11,6 @@ if TYPE_CHECKING:
 
 def success_text(champion: "Champion", score: "Score") -> str:
     """Such as `39.4% of 1,000 episodes`."""
-    counted = "test value" if champion.task.wants == "forecast" else "episode"
-    return f"{percent(score.success)} of {plural(score.episodes, counted)}"
+    if champion.task.wants == "forecast":  # its one episode is scored value by value
+        return f"{percent(score.success)} of the test values"
+    return f"{percent(score.success)} of {plural(score.episodes, 'episode')}"

@@ -8,18 +8,23 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import OptionList, Static, TabbedContent
+from textual.widgets import Static, TabbedContent
 
-from memgp.champions import Champion, Simplification, export, simplify
+from memgp.champions import Champion, Simplification, export, load, simplify
+from memgp.champions.diagnosis import failure_groups
 from memgp.champions.exchange.formats import SUFFIXES
+from memgp.champions.rulebook.steps import Place
+from memgp.tasks import InputError
 from memgp.tasks.options import Option
 
-from ...words import VERDICT_SIGNS, percent, plural
+from ...success_words import success_text
+from ...words import VERDICT_SIGNS, percent
 from ..background import in_thread, job
 from ..champion_page import NOTHING_OPEN, ChampionPage, write_new
 from ..page import key
 from ..widgets.dialogs import Ask
-from .views import DepthView, FailuresView, ForecastView, NetworkView, PolicyView, ProgramView, View
+from .faults import FailuresView, PlaceChosen, PolicyView
+from .views import DepthView, ForecastView, NetworkView, ProgramView, View
 
 _VERDICT_STYLES = {"proven": "$text-success", "fails": "$text-error", "unknown": "$text-warning"}
 
@@ -28,10 +33,12 @@ class InspectPage(ChampionPage):
     PAGE = "inspect"
     HELP = (
         "Each part as a formula and as a tree. The number beside a node is its impact: the points of score lost "
-        "when a constant replaces it (· is none). In formulas, / is protected division: x / 0 = 1."
+        "when a constant replaces it (· is none). In formulas, / is protected division: x / 0 = 1. In Policy and "
+        "Failures, ✗ counts the episodes that first go wrong there, and enter opens the row in the stepper."
     )
     AUTO_FOCUS = ""  # focus in a tab would bring that tab to the front
     BINDINGS: ClassVar[list[BindingType]] = [
+        key("f", "first_mistake", "Go to its first mistake in the stepper", "mistake"),
         key("s", "simplify(False)", "Simplify, pruning what the task cannot tell apart", "simplify"),
         key("a", "simplify(True)", "Simplify by algebra alone"),
         key("w", "save_simplified", "Save the simplified champion", "save"),
@@ -42,7 +49,7 @@ class InspectPage(ChampionPage):
         key("v", "next_view(1)", "Show the next view", "view"),
         key("V", "next_view(-1)", "Show the previous view"),
         key("e", "edit", "Edit the trees", "edit"),
-        key("u", "undo", "Undo the last edit"),
+        key("u", "undo", "Undo the last edit or simplification"),
         key("x", "export", "Export as Python, LaTeX, DOT or DEAP text", "export"),
     ]
     DEFAULT_CSS = """
@@ -53,15 +60,18 @@ class InspectPage(ChampionPage):
     InspectPage Underline { display: none; }
     InspectPage Tab.-active { text-style: bold reverse; }
     InspectPage Listing, InspectPage #invitation { width: 1fr; height: 1fr; }
-    InspectPage View ScrollableContainer, InspectPage FailuresView { padding: 1 1 0 1; }
-    InspectPage FailuresView OptionList { height: 1fr; max-height: 100%; background: transparent; }
+    InspectPage View ScrollableContainer { padding: 1 1 0 1; }
+    InspectPage #in-short { height: auto; max-height: 50%; }
     InspectPage .unwrapped { width: auto; }
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.shown: Champion | None = None
+        # The champion that the Program view calls the original, and what it was simplified to.
+        self.original: Champion | None = None
         self.simplified: Simplification | None = None
+        self.saved_as = ""
 
     def body(self) -> ComposeResult:
         yield Static(NOTHING_OPEN, id="nothing", classes="empty")
@@ -73,20 +83,33 @@ class InspectPage(ChampionPage):
             yield Static(id="guarantee", markup=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("save_simplified", "open_simplified"):
-            return self.simplified is not None
-        return super().check_action(action, parameters)
+        """Every key answers, if only to say why it has nothing to do."""
+        return self.memgp.session is not None or super().check_action(action, parameters)
 
     def redraw(self) -> None:
         champion = self.session.champion
         if champion is self.shown:
             return
-        self.shown, self.simplified = champion, None
+        self.shown = champion
+        if not self._is_the_simplified(champion):
+            self._start_with(champion)
+        self._judge(champion)
+        self._fill_view()
+
+    def _is_the_simplified(self, champion: Champion) -> bool:
+        result = self.simplified
+        return result is not None and (result.champion.agent, result.champion.task) == (champion.agent, champion.task)
+
+    def _start_with(self, champion: Champion) -> None:
+        self.original, self.simplified = champion, None
         self.workers.cancel_group(self, "action_simplify")
         self.query_one("#guarantee").display = False
         tabs = self.query_one(TabbedContent)
         for view in self.query(View):
-            (tabs.show_tab if view.applies(champion) else tabs.hide_tab)(str(view.id))
+            if view.applies(champion):
+                tabs.show_tab(str(view.id))
+            else:
+                tabs.hide_tab(str(view.id))
         forecast, current = self.query_one(ForecastView), tabs.active_pane
         if forecast.applies(champion):
             self._show_view(forecast)
@@ -95,26 +118,24 @@ class InspectPage(ChampionPage):
         else:
             self._show_view(self.query_one(ProgramView))
         self.query_one(ProgramView).present(champion)
-        self._judge(champion)
-        self._fill_view()
 
     @job
     async def _judge(self, champion: Champion) -> None:
         headline, line = self.query_one("#headline", Static), self.query_one("#verdict", Static)
-        title = Content.assemble((champion.name, "bold"), f" · {champion.task}")
-        headline.update(title)
+        name, task = Content.styled(champion.name, "bold"), Content(str(champion.task))
+        headline.update(Content(" · ").join([name, task]))
         line.update("Verifying ...")
-        await self.memgp.executor()
-        success, count = await in_thread(champion.test, None, self.session.seed)
-        scope = plural(count, "episode") if champion.task.size_option or count > 1 else "test values"
-        headline.update(title + Content.assemble(" · ", (percent(success), "bold"), f" of {scope}"))
+        score = await self.memgp.success(champion)
+        facts = [name, Content.styled(success_text(champion, score), "bold"), task]
+        headline.update(Content(" · ").join(facts))
+        if seed := self.session.seed:
+            other = await in_thread(champion.test, None, seed)
+            facts.insert(2, Content(f"{percent(other.success)} with seed {seed}"))
+            headline.update(Content(" · ").join(facts))
         verdict = await self.judge(champion)
         status = (f"{VERDICT_SIGNS[verdict.status]} {verdict.status}", f"bold {_VERDICT_STYLES[verdict.status]}")
-        line.update(
-            Content.assemble(
-                status, (" (press c to see it)" * bool(verdict.counterexample), "bold"), f"  {verdict.message}"
-            )
-        )
+        hint = " (press f to see a mistake)" if verdict.counterexample else ""
+        line.update(Content.assemble(status, (hint, "bold"), f"  {verdict.message}"))
 
     @on(TabbedContent.TabActivated)
     def _on_view_change(self) -> None:
@@ -125,12 +146,15 @@ class InspectPage(ChampionPage):
         await self.memgp.executor()
         view, champion = self.query_one(TabbedContent).active_pane, self.shown
         if isinstance(view, View) and champion and view.shown is not champion and view.applies(champion):
-            await view.fill(champion)
+            view.shown = None
+            await view.fill(champion, await self.memgp.success(champion))
             view.shown = champion
 
     def action_next_view(self, way: int) -> None:
         tabs = self.query_one(TabbedContent)
         views = [view for view in self.query(View) if view.applies(self.session.champion)]
+        if len(views) == 1:
+            self.tell("This champion has no other view.")
         at = next((at for at, view in enumerate(views) if view.id == tabs.active), 0)
         self._show_view(views[(at + way) % len(views)])
 
@@ -138,31 +162,80 @@ class InspectPage(ChampionPage):
         tabs = self.query_one(TabbedContent)
         self.set_focus(None)  # or the tab that holds the focus would come back
         tabs.active = str(view.id)
-        self.call_after_refresh(
-            lambda: self.set_focus(next((w for w in view.query("*") if w.focusable and view.id == tabs.active), None))
-        )
+        self.call_after_refresh(self._focus_within, view)
+
+    def _focus_within(self, view: View) -> None:
+        if view.id == self.query_one(TabbedContent).active:
+            self.set_focus(next((widget for widget in view.query("*") if widget.focusable), None))
 
     @job
     async def action_simplify(self, exact: bool) -> None:
-        view = self.query_one(ProgramView)
+        view, session, before = self.query_one(ProgramView), self.session, self.session.champion
         self._show_view(view)
         view.invite("Simplifying ...")
-        self.simplified = result = await in_thread(partial(simplify, self.session.champion, exact=exact))
+        try:
+            result = await in_thread(partial(simplify, self.original or before, exact=exact))
+        except InputError as error:
+            view.invite(str(error))
+            return
+        if self.session is not session or session.champion is not before:
+            return  # it was edited or closed meanwhile, on another screen
+        if not self._is_the_simplified(result.champion):
+            self.saved_as = ""
+        self.simplified = result
+        session.show(result.champion)
         view.present_simplified(result)
-        guarantee = self.query_one("#guarantee", Static)
-        guarantee.update(f"{result.nodes_before} → {result.nodes_after}. {result.guarantee} Press w to save it.")
-        guarantee.display = True
-        self.refresh_bindings()
+        self._state_guarantee(result)
+        self.redraw()
 
-    @job
-    async def action_save_simplified(self) -> None:
-        if self.simplified:
-            self.tell(f"Saved as {self.memgp.library.add(self.simplified.champion).stem}.")
+    def _state_guarantee(self, result: Simplification) -> None:
+        if self.saved_as:
+            advice = f"Saved as {self.saved_as}."
+        elif self._is_unchanged(result):
+            advice = "It is as it was."
+        else:
+            advice = "Press w to save it, or u to go back."
+        guarantee = self.query_one("#guarantee", Static)
+        guarantee.update(f"{result.nodes_before} → {result.nodes_after}. {result.guarantee} {advice}")
+        guarantee.display = True
+
+    def _is_unchanged(self, result: Simplification) -> bool:
+        return self.original is not None and result.champion.agent == self.original.agent
+
+    def action_save_simplified(self) -> None:
+        if not self.simplified:
+            self.tell("Nothing is simplified yet. Press s first.")
+        elif self.saved_as:
+            self.tell(f"It is saved already, as {self.saved_as}.")
+        elif self._is_unchanged(self.simplified):
+            self.tell("Simplifying changed nothing, so there is nothing new to save.")
+        else:
+            self._save(self.simplified)
+
+    def _save(self, result: Simplification) -> None:
+        try:
+            self.saved_as = self.session.save(self.memgp.library).stem
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+            return
+        self._state_guarantee(result)
+        self.redraw()
 
     @job
     async def action_open_simplified(self) -> None:
-        if self.simplified:
-            await self.open_saved(self.simplified.champion)
+        if not (self.simplified and self.saved_as):
+            self.action_save_simplified()
+        if self.simplified and self.saved_as:
+            self.simplified = None
+            await self.memgp.open(load(self.memgp.library.path(self.saved_as)), self.PAGE)
+            self.on_screen_resume()
+            self.tell(f"Saved as {self.saved_as}.")
+
+    def action_undo(self) -> None:
+        if self.session.edited:
+            super().action_undo()
+        else:
+            self.tell("There is nothing to undo.")
 
     @job
     async def action_export(self) -> None:
@@ -177,8 +250,28 @@ class InspectPage(ChampionPage):
         ):
             self.tell(message)
 
-    @on(OptionList.OptionSelected)
-    async def _step_through_group(self, event: OptionList.OptionSelected) -> None:
+    @job
+    async def action_first_mistake(self) -> None:
+        """In the first episode with the commonest cause; if the test has none, in the verifier's counterexample."""
+        champion = self.session.champion
+        score, groups = await self.memgp.success(champion), []
+        if score.success < 100 and self.query_one(FailuresView).applies(champion):
+            await self.memgp.executor()
+            groups = await in_thread(failure_groups, champion, score.episodes, 0)
+        if groups:
+            if self.is_active and self.session.champion is champion:
+                await self._step_at(Place(groups[0].episodes[0], groups[0].step))
+        elif (verdict := await self.judge(champion)).counterexample:
+            self.action_counterexample()
+        else:
+            self.tell(f"No failure to show: success is {success_text(champion, score)}, and it is {verdict.status}.")
+
+    @on(PlaceChosen)
+    async def _on_place_chosen(self, event: PlaceChosen) -> None:
+        await self._step_at(event.place)
+
+    async def _step_at(self, place: Place) -> None:
         self.session.seed = 0
-        self.session.go_to_episode(self.query_one(FailuresView).groups[event.option_index].episodes[0], at_mistake=True)
+        self.session.go_to_episode(place.episode)
+        self.session.go_to_step(place.step)
         await self.memgp.action_go("step")

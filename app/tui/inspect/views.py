@@ -3,20 +3,20 @@
 import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal, ScrollableContainer
-from textual.content import Content
-from textual.widgets import OptionList, Static, TabPane
+from textual.widgets import Static, TabPane
 
 from memgp.champions import Champion, Simplification
-from memgp.champions.diagnosis import FailureGroup, failure_groups, impacts, success_by_size
-from memgp.champions.rules import rules as rules_of
+from memgp.champions.diagnosis import impacts, own_sizes, success_by_size
+from memgp.engine import Score
 from memgp.engine.objectives.forecast import assess
-from memgp.engine.runtime.execution import affordable
 from memgp.tasks.series.forecast import Forecast
 
-from ...words import columns, nmse_rows, plural, size_of
+from ...words import columns, nmse_rows, percent, size_of
 from ..background import in_thread
 from ..widgets.chart import Chart, Series
 from ..widgets.listing import Listing
+
+_SIZE_COLUMN = 6
 
 
 class View(TabPane):
@@ -27,9 +27,9 @@ class View(TabPane):
         self.shown: Champion | None = None
 
     def applies(self, champion: Champion) -> bool:
-        return champion.task.wants != "forecast"
+        return champion.task.wants in ("actions", "answers")
 
-    async def fill(self, champion: Champion) -> None:
+    async def fill(self, champion: Champion, score: Score) -> None:
         raise NotImplementedError
 
 
@@ -37,6 +37,7 @@ class ProgramView(View):
     TITLE = "Program"
 
     def compose(self) -> ComposeResult:
+        yield Static(id="in-short", classes="panel", markup=False)
         with Horizontal():
             yield Listing("original")
             yield Listing("simplified")
@@ -46,10 +47,17 @@ class ProgramView(View):
         return True
 
     def present(self, champion: Champion) -> None:
+        self._original, self.shown = champion, None
         listing = self.query_one("#original", Listing)
         listing.show(champion, champion.formulas())
         listing.border_title = f"Original: {size_of(champion)}"
+        self._present_in_short(champion)
         self.invite("Press s to simplify it,\nor a for algebra alone.")
+
+    def _present_in_short(self, champion: Champion) -> None:
+        panel, lines = self.query_one("#in-short", Static), _in_short(champion)
+        panel.display, panel.border_title = bool(lines), "In short"
+        panel.update("\n".join(lines))
 
     def invite(self, text: str) -> None:
         self.query_one("#invitation", Static).update(text)
@@ -60,77 +68,82 @@ class ProgramView(View):
         self.query_one("#invitation").display, listing.display = False, True
         listing.show(result.champion, result.formulas)
         listing.border_title = f"Simplified: {size_of(result.champion)}"
+        self._present_in_short(result.champion)
 
-    async def fill(self, champion: Champion) -> None:
-        lost = await in_thread(impacts, champion)
+    async def fill(self, champion: Champion, score: Score) -> None:
+        original = self._original
+        lost = await in_thread(impacts, original)
         listing = self.query_one("#original", Listing)
-        listing.annotate([f"{-points:+.0f}" if abs(points) >= 0.5 else "~0" if points else "·" for points in lost])
-        listing.border_title = f"Original: {size_of(champion)} · impact"
+        listing.annotate([_impact_text(points) for points in lost])
+        listing.border_title = f"Original: {size_of(original)} · impact"
 
 
-class _TextView(View):
+def _impact_text(points: float) -> str:
+    if abs(points) >= 0.5:
+        return f"{-points:+.0f}"
+    return "~0" if points else "·"
+
+
+def _in_short(champion: Champion) -> list[str]:
+    """A line for each memory that was chosen, with its formulas, and one for the output."""
+    layout, formulas = champion.agent.compile(champion.task).layout, champion.formulas()
+    if not layout.chosen:
+        return []
+    rows = []
+    for memory in layout.memories:
+        roles = [f"{role.removeprefix(f'{memory.name}.')} = {formulas[role]}" for role in memory.roles]
+        rows.append([f"{memory.name} = {memory.constructor}", ";  ".join(roles)])
+    return columns([*rows, *([role, formulas[role]] for role in layout.outputs)])
+
+
+class NetworkView(View):
+    TITLE = "Network"
+
     def compose(self) -> ComposeResult:
         yield ScrollableContainer(Static("Working ...", markup=False, classes="unwrapped"))
-
-
-class NetworkView(_TextView):
-    TITLE = "Network"
 
     def applies(self, champion: Champion) -> bool:
         return champion.agent.diagram(champion.task) is not None
 
-    async def fill(self, champion: Champion) -> None:
+    async def fill(self, champion: Champion, score: Score) -> None:
         self.query_one(Static).update(champion.agent.diagram(champion.task) or "")
-
-
-class PolicyView(_TextView):
-    TITLE = "Policy"
-
-    async def fill(self, champion: Champion) -> None:
-        rules = await in_thread(rules_of, champion)
-        first = [at == 0 or rule.state != rules[at - 1].state for at, rule in enumerate(rules)]
-        rows = [(rule.state * new, rule.when, f"→ {rule.then}") for rule, new in zip(rules, first, strict=True)]
-        self.query_one(Static).update("\n".join(["What it does, read off 100 episodes:", "", *columns(rows)]))
 
 
 class DepthView(View):
     TITLE = "Depth"
+    _columns: tuple[tuple[str, str], ...] = ()
+    _unit = ""
 
     def compose(self) -> ComposeResult:
         yield Chart()
         yield Static(id="sizes", markup=False)
 
     def applies(self, champion: Champion) -> bool:
-        return bool(champion.task.size_option)
+        return super().applies(champion) and bool(champion.task.size_option)
 
-    async def fill(self, champion: Champion) -> None:
-        unit, results = champion.task.size_option, await in_thread(success_by_size, champion)
+    async def fill(self, champion: Champion, score: Score) -> None:
+        results, own = await in_thread(success_by_size, champion), own_sizes(champion.task)
+        self._unit = unit = champion.task.size_option
+        caption = f"% by {unit}, on up to 50 episodes each · * the task's {unit}"
+        if len(own) == 1:
+            caption += f", on {score.episodes:,}"
         if results:
             series = Series("S", "success", np.log10(list(results)), list(results.values()))
-            self.query_one(Chart).draw([series], f"% by {unit}", powers_of_ten=True)
-        rows = [(unit, *results), ("success", *(f"{value:.0f}" for value in results.values()))]
-        self.query_one("#sizes", Static).update("\n".join(columns(rows, " ")))
+            self.query_one(Chart).draw([series], caption, powers_of_ten=True)
+        self._columns = tuple((f"{size}*" if size in own else str(size), percent(results[size])) for size in results)
+        self.on_resize()
 
-
-class FailuresView(View):
-    TITLE = "Failures"
-    groups: list[FailureGroup]
-
-    def compose(self) -> ComposeResult:
-        yield Static("Working ...", markup=False)
-        yield OptionList(compact=True)
-
-    async def fill(self, champion: Champion) -> None:
-        count, options = affordable(champion.task, 200, 500_000), self.query_one(OptionList)
-        options.clear_options()
-        self.groups = groups = await in_thread(failure_groups, champion, count, 0)
-        failed = sum(len(group.episodes) for group in groups)
-        advice = "Choose a group to step through its first episode." if failed else "Press t to try a greater depth."
-        self.query_one(Static).update(f"{failed} of {plural(count, 'fresh episode')} fail. {advice}\n")
-        options.add_options(
-            Content.assemble((f"{len(g.episodes):>4} × {g.cause}", "bold"), f"\n       {g.example}") for g in groups
-        )
-        options.highlighted = 0 if groups else None
+    def on_resize(self) -> None:
+        """The table fills the width, and folds where that is too little."""
+        label = 2 + max(len(self._unit), len("success"))
+        room = max(_SIZE_COLUMN, self.size.width - label)
+        width = max(_SIZE_COLUMN, room // max(1, len(self._columns)))
+        lines = []
+        for first in range(0, len(self._columns), room // width):
+            rows = zip(*self._columns[first : first + room // width], strict=True)
+            for name, cells in zip((self._unit, "success"), rows, strict=True):
+                lines.append(f" {name}".ljust(label) + "".join(cell.rjust(width) for cell in cells))
+        self.query_one("#sizes", Static).update("\n".join(lines))
 
 
 class ForecastView(View):
@@ -143,7 +156,7 @@ class ForecastView(View):
     def applies(self, champion: Champion) -> bool:
         return isinstance(champion.task, Forecast)
 
-    async def fill(self, champion: Champion) -> None:
+    async def fill(self, champion: Champion, score: Score) -> None:
         if not isinstance(task := champion.task, Forecast):
             return
         assessment = await in_thread(assess, champion.agent.compile(task), task)
