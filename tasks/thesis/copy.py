@@ -109,4 +109,6 @@ class Copy(ListTask):
             yield Move(Step(recall + blank), (True, owed), 0.0)
 
     def show_item(self, item: float) -> str:
+        if not (0 <= item < 2**self.bits and item == int(item)):  # an agent's own output need not be a word
+            return super().show_item(item)
         return f"{int(item):0{self.bits}b}".replace("1", "■").replace("0", "□")
