@@ -1,11 +1,17 @@
 """Why a step went wrong, in words."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from memgp.engine import Trace
+from memgp.engine.memories.choosable import MAX_ITEMS
+from memgp.engine.memories.pile import Pile
+from memgp.engine.memories.whole import LARGEST
 from memgp.engine.runtime.agent import number
+from memgp.engine.runtime.program import CLASS, LOOK_UP
 from memgp.tasks.episode import Floats
 from memgp.tasks.teacher import ACTIONS
 
@@ -14,13 +20,15 @@ _MANY_VALUES = 8
 
 
 class Cause(NamedTuple):
-    """`kind` is overflow, decay, drift, NaN bid, lost tie, wrong bid or wrong answer."""
+    """`kind` is overflow, decay, drift, NaN bid, lost tie, wrong bid, full memory, empty memory or wrong answer."""
 
     kind: str
     text: str
 
 
 def cause_at(trace: Trace, step: int) -> Cause:
+    if trace.layout.chosen:
+        return _with_chosen_memories(trace, step)
     direct = _wrong_action(trace, step) if trace.task.judges_actions else _wrong_answer(trace, step)
     program = trace.program
     live = program.live_registers()
@@ -29,6 +37,52 @@ def cause_at(trace: Trace, step: int) -> Cause:
         if register in live and (runaway := _runaway(trace.read[: step + 1, register], label)):
             return Cause(runaway.kind, f"{runaway.text}, and {direct.text}")
     return direct
+
+
+def _with_chosen_memories(trace: Trace, step: int) -> Cause:
+    """The wrong answer, after the first thing amiss in the memories that the answer can depend on."""
+    task, answer, wanted = trace.task, float(trace.answers[step]), float(trace.episode.answers[step])
+    if np.isfinite(answer) and task.show_item(answer) != task.show_item(wanted):
+        direct = f"the answer was {task.show_item(answer)}, not {task.show_item(wanted)}"
+    else:
+        direct = _wrong_answer(trace, step).text
+    for kind, text in chain(_overflows(trace, step), _lost_items(trace, step), _nothing_found(trace, step)):
+        return Cause(kind, f"{text}, and {direct}")
+    return Cause("wrong answer", direct)
+
+
+def _overflows(trace: Trace, step: int) -> Iterator[Cause]:
+    program, registers = trace.program, trace.registers(step)
+    live = program.live_registers()
+    names = {register: name for register, name in enumerate(program.states, len(program.inputs)) if register in live}
+    names |= {operands[0]: "the output" for op, operands, _ in program.instructions if op == CLASS}
+    for register, name in names.items():
+        if not abs(value := registers[register]) <= LARGEST:
+            yield Cause("overflow", f"{name} reached {number(value)}, past the 1e15 up to which numbers count as whole")
+
+
+def _lost_items(trace: Trace, step: int) -> Iterator[Cause]:
+    layout, live = trace.layout, trace.program.live_registers()
+    for history, reads, places in zip(trace.histories, layout.read_ranges, layout.tap_ranges, strict=True):
+        memory = history.memory
+        if isinstance(memory, Pile) and not live.isdisjoint(reads):
+            _, pushes, pops = trace.role_values[:step, places.start : places.stop].T
+            is_full = trace.read[:step, reads[1]] == (memory.gene or MAX_ITEMS)
+            for first in np.flatnonzero(is_full & (pushes != 0) & (pops == 0))[:1].tolist():
+                yield Cause("full memory", f"{memory.name} was full and lost an item at step {first + 1:,}")
+
+
+def _nothing_found(trace: Trace, step: int) -> Iterator[Cause]:
+    program, live = trace.program, trace.program.live_registers()
+    for history, reads in zip(trace.histories, trace.layout.read_ranges, strict=True):
+        if reads and reads[0] in live and history.after(step - 1).item_shown() is None:
+            yield Cause("empty memory", f"{history.memory.name} was empty")
+    registers = trace.registers(step)
+    for register, (op, operands, memory) in enumerate(program.instructions, program.width):
+        if op == LOOK_UP and register in live:
+            history, cue = trace.histories[int(memory)], registers[operands[0]]
+            if history.after(step - 1).item_found(cue) is None:
+                yield Cause("empty memory", f"{history.memory.name} had nothing for {number(cue, 10)}")
 
 
 def _wrong_action(trace: Trace, step: int) -> Cause:

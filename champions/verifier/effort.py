@@ -15,10 +15,13 @@ class Effort(NamedTuple):
     every_length: int
     samples: int
     long_sizes: tuple[int, ...]
+    # Steps for trying every string of a task that lists them.
+    listed_steps: int
 
 
-THOROUGH = Effort(6000, 300_000, 60_000, 8_000_000, EVERY_LENGTH, 20, (50, 100, 300, EVERY_LENGTH, 10_000, 100_000))
-QUICK = Effort(300, 60_000, 3000, 2_000_000, 30, 2, (100, EVERY_LENGTH))
+_LONG_SIZES = (50, 100, 300, EVERY_LENGTH, 10_000, 100_000)
+THOROUGH = Effort(6000, 300_000, 60_000, 8_000_000, EVERY_LENGTH, 20, _LONG_SIZES, 200_000)
+QUICK = Effort(300, 60_000, 3000, 2_000_000, 30, 2, (100, EVERY_LENGTH), 10_000)
 
 
 class OverBudget(Exception):

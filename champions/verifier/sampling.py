@@ -14,6 +14,7 @@ from memgp.tasks.task import check_shapes, is_built_in
 from .effort import EVERY_LENGTH, Effort
 
 _SMALL_SIZES = range(1, 31)
+_FAR_PAST_TRAINING = 10_000
 
 
 def sized_episodes(task: Task, counts: Iterable[tuple[int, int]], most_steps: int = 300_000) -> Iterator[Episode]:
@@ -34,6 +35,10 @@ def listed_sizes(task: Task, largest: int, most_steps: int) -> Iterator[list[Epi
     if not isinstance(task, StringTask) or not _lists_what_it_draws(task):
         return
     for size in range(1, largest + 1):
+        try:
+            task.sized(size)
+        except InputError:
+            return
         episodes = []
         for episode in task.every_episode(size, most_steps) or ():
             episodes.append(check_shapes(task, episode))
@@ -93,8 +98,14 @@ def _drawn_spot_checks(task: Task, count: int) -> list[Episode]:
 def samples(task: Task, effort: Effort, covered: int, one_per_size: bool) -> list[Episode]:
     """Small episodes beyond the sizes that are `covered`, then the task's own, then long ones."""
     small = [(size, effort.samples) for size in _SMALL_SIZES if size > covered]
-    long = [(size, 2) for size in effort.long_sizes if size > covered and (one_per_size or size <= EVERY_LENGTH)]
-    return [*sized_episodes(task, small), *own_episodes(task, 10 * effort.samples), *sized_episodes(task, long, 10_000)]
+    own = list(own_episodes(task, 10 * effort.samples))
+    largest, long_steps = EVERY_LENGTH, 10_000
+    if task.training_limit is not None:
+        # Validation keeps to the training sizes there, and the sizes beyond them are what the task is about.
+        own += _up_to(3000 * effort.samples, task.episodes(10 * effort.samples, 0, "test"))
+        largest, long_steps = _FAR_PAST_TRAINING, 50_000
+    long = [(size, 2) for size in effort.long_sizes if size > covered and (one_per_size or size <= largest)]
+    return [*sized_episodes(task, small), *own, *sized_episodes(task, long, long_steps)]
 
 
 def first_failure(program: Program, task: Task, episodes: Iterable[Episode]) -> Episode | None:

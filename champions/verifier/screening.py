@@ -12,7 +12,6 @@ from memgp.tasks import Episode, Task
 from .effort import QUICK
 from .sampling import listed_sizes, samples, sized_episodes
 
-_LISTED_STEPS = 10_000
 _OF_EACH_SIZE = 8
 
 
@@ -33,6 +32,6 @@ def _episodes(task: Task) -> list[Episode]:
     limit = task.training_limit
     if limit is None:
         return samples(task, QUICK, 0, one_per_size=False)
-    listed = list(listed_sizes(task, limit, _LISTED_STEPS))
+    listed = list(listed_sizes(task, limit, QUICK.listed_steps))
     drawn = sized_episodes(task, [(size, _OF_EACH_SIZE) for size in range(len(listed) + 1, limit + 1)])
     return [*(episode for episodes in listed for episode in episodes), *drawn]

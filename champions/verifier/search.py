@@ -7,13 +7,15 @@ from typing import NamedTuple
 from memgp.engine.memories import BidList
 from memgp.engine.memories.bid_list_proofs import Contents, after_action, ends_shown
 from memgp.engine.runtime.layout import Layout
+from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, Step, Task
 from memgp.tasks.episode import Move
 from memgp.tasks.teacher import ListMemory
 
 from .automaton import Automaton
-from .effort import OverBudget
+from .effort import Effort, OverBudget
 from .noise import Noise
+from .sampling import first_failure, listed_sizes
 from .state_space import START, Response, StateSpace
 
 _MOST_SIZES = 200
@@ -31,6 +33,16 @@ class Search(NamedTuple):
 
     covered: int
     failing: Episode | None
+
+
+def search_listed(program: Program, task: Task, effort: Effort) -> Search:
+    """Run every string that the task lists, size by size, while the steps last."""
+    covered = 0
+    for episodes in listed_sizes(task, _MOST_SIZES, effort.listed_steps):
+        if failing := first_failure(program, task, episodes):
+            return Search(covered, failing)
+        covered += 1
+    return Search(covered, None)
 
 
 def search_by_size(task: Task, space: StateSpace, automaton: Automaton, noise: Noise) -> Search:

@@ -1,19 +1,24 @@
 """The agent's side of an exploration: its states, and its response in each."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from memgp.engine.memories.memory import Store
 from memgp.engine.runtime.execution import evaluate
 from memgp.engine.runtime.layout import Layout
+from memgp.engine.runtime.plain import PlainRun
 from memgp.engine.runtime.program import Program
+from memgp.tasks import Action
 from memgp.tasks.episode import Floats
 
 from .effort import OverBudget
 
 Inputs = tuple[float, ...]
 START = 0
+# A memory that only grows makes each state dearer than the last, so items have a budget too.
+_ITEMS_FOR_EACH_STATE = 30
 
 
 class Response(NamedTuple):
@@ -70,6 +75,41 @@ class RegisterStates:
         return number
 
 
+class StoreStates:
+    """For an agent that chose its memories. A state is all that they hold."""
+
+    def __init__(self, program: Program, most_states: int) -> None:
+        self._run, self.most_states = PlainRun(program), most_states
+        self.layout = program.layout
+        self._states: list[list[Store]] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._known: dict[tuple[int, Inputs], Response] = {}
+        self._items = 0
+        self._number_of(self._run.stores)
+
+    @property
+    def states(self) -> int:
+        return len(self._states)
+
+    def respond(self, state: int, rows: Sequence[Inputs]) -> list[Response]:
+        run, known = self._run, self._known
+        for row in rows:
+            if (state, row) not in known:
+                run.stores = [store.copy() for store in self._states[state]]
+                output = run.step(row)[0] or 0.0
+                known[state, row] = Response(Action.NO_OP, output, self._number_of(run.stores))
+                if self.states > self.most_states or self._items > _ITEMS_FOR_EACH_STATE * self.most_states:
+                    raise OverBudget
+        return [known[state, row] for row in rows]
+
+    def _number_of(self, stores: list[Store]) -> int:
+        number = self._numbers.setdefault(tuple([store.frozen() for store in stores]), len(self._states))
+        if number == len(self._states):
+            self._states.append(stores)
+            self._items += sum(map(len, stores))
+        return number
+
+
 def state_space(program: Program, most_states: int) -> StateSpace:
     """The state space that suits the program's memories."""
-    return RegisterStates(program, most_states)
+    return StoreStates(program, most_states) if program.layout.chosen else RegisterStates(program, most_states)

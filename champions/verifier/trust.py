@@ -11,12 +11,16 @@ import numpy as np
 
 from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.episode import Move
+from memgp.tasks.strings import MachineTask, StringTask
+from memgp.tasks.strings.machine import MACHINE_PARTS
+from memgp.tasks.strings.piles import PileMachine
 from memgp.tasks.task import is_built_in
 from memgp.tasks.teacher import ListMemory
 
 from .sampling import sized_episodes, spot_checks
 
 _ONLY_FOR_DISPLAY = {"name", "sequence_hint", "show_item", "from_words", "from_rows"}
+_ONLY_FOR_DISPLAY |= {"level", "signs", "separators", "show_symbol"}
 # Every task class gets many special methods as a dataclass. Only these can change its episodes.
 _SPECIAL_METHODS_THAT_MATTER = {"__post_init__", "__getattribute__"}
 
@@ -48,6 +52,19 @@ def trust_in(task: Task) -> Trust:
     return Trust()
 
 
+def trusted_machine(task: Task) -> MachineTask | None:
+    """The task, if its episodes are drawn from the very state machine that its moves describe."""
+    return task if isinstance(task, MachineTask) and trust_in(task).exact else None
+
+
+def trusted_pile_machine(task: Task) -> PileMachine | None:
+    """The task's machine with a stack or a queue, if memgp wrote both it and the episodes."""
+    if not isinstance(task, StringTask):
+        return None
+    author = _author(task, "pile_machine")
+    return task.pile_machine if is_built_in(author) and not _changes(task, author) else None
+
+
 def one_episode_per_size(task: Task) -> bool:
     """Whether one run settles a size."""
     author = _author(task, "one_episode_per_size")
@@ -77,7 +94,7 @@ def _harmless(task: Task, author: type, name: str) -> bool:
             return bool(rule.read(name, value) == value)
         except InputError:
             return False
-    return name in _ONLY_FOR_DISPLAY
+    return name in _ONLY_FOR_DISPLAY or (author is MachineTask and name in MACHINE_PARTS)
 
 
 def _unmodelled(task: Task) -> str:

@@ -1,28 +1,35 @@
 """`verify`: first try for a proof, then for the shortest failure, then sample."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from memgp.engine import Trace
 from memgp.engine.objectives import objective_for
 from memgp.engine.objectives.objective import BlowUpCheck
 from memgp.engine.runtime.agent import Agent
+from memgp.engine.runtime.program import Program
 from memgp.engine.search.method import method_of
 from memgp.engine.search.reviewer import Review
 from memgp.tasks import Episode, Task
 from memgp.tasks.errors import expect
+from memgp.tasks.task import is_built_in
 
 from ..champion import A_CHAMPION, Champion
 from .automaton import Automaton
 from .cause import cause_at
 from .effort import QUICK, THOROUGH, Effort
+from .lock_step import prove_in_lock_step
 from .noise import Noise, NoiseInterval
+from .product import Product, explore
 from .proof import Proof, prove
 from .sampling import first_failure, kept_spot_checks, samples, shrink, sized_episodes, sizes_start_at_one
 from .screening import screen
-from .search import Search, search_by_size
+from .search import Search, search_by_size, search_listed
 from .state_space import state_space
-from .trust import one_episode_per_size, trust_in
-from .wording import failure_message, proven_message, unknown_message
+from .trust import one_episode_per_size, trust_in, trusted_machine, trusted_pile_machine
+from .wording import failure_message, lock_step_message, proven_message, unknown_message
+
+_TRAINING_STATES = 500
 
 
 @dataclass(frozen=True)
@@ -54,14 +61,10 @@ def verify(champion: Champion) -> Verdict:
 
 
 def check_for_training(task: Task, agent: Agent) -> Review:
-    """A quick `verify`. Where no proof is possible, an agent that cannot be faulted is accepted.
-
-    A proof speaks of every size, so none is tried where the task keeps large sizes from the search.
-    """
+    """A quick `verify`. Where no proof is possible, an agent that cannot be faulted is accepted."""
     program = agent.compile(task).pruned()
     if program.layout.chosen or task.training_limit is not None:
-        failing = screen(program, task)
-        return Review(failing is None, failing)
+        return _check_within_limit(program, task)
     examination = _Examination(agent, task, QUICK)
     verdict = examination.verdict()
     if verdict.counterexample:
@@ -71,12 +74,24 @@ def check_for_training(task: Task, agent: Agent) -> Review:
     return Review(verdict.status == "proven" or not within_reach)
 
 
+def _check_within_limit(program: Program, task: Task) -> Review:
+    """Nothing past the task's training limit is looked at, so a proof counts only if it closes within that limit."""
+    if failing := screen(program, task):
+        return Review(False, failing)
+    machine = trusted_machine(task) if program.layout.chosen else None
+    if machine is None:
+        return Review(True)
+    product = explore(machine, state_space(program, _TRAINING_STATES), QUICK.proof_steps, machine.training_limit)
+    return Review(product.closed, product.failing)
+
+
 class _Examination:
     def __init__(self, agent: Agent, task: Task, effort: Effort) -> None:
         self._program, self._task, self._effort = agent.compile(task).pruned(), task, effort
         self._trust, self._one_per_size = trust_in(task), one_episode_per_size(task)
         self._space = state_space(self._program, effort.states)
         self._noise = Noise(self._program, task, effort.noise_work)
+        self._pile_machine = trusted_pile_machine(task) if self._program.layout.chosen else None
         self.provable = not self._trust.doubt
 
     def verdict(self) -> Verdict:
@@ -87,24 +102,43 @@ class _Examination:
         if not proof.obstacle:
             if failing := self._contradiction():
                 return self._fails(shrink(program, task, failing, 0, self._one_per_size), 0)
-            return Verdict("proven", proven_message(task, self._space.states, not self._trust.exact))
+            return Verdict("proven", self._proven_message())
         covered, failing = self._search(proof)
         if failing:
             return self._fails(failing, covered)
-        sampled = samples(task, self._effort, covered, self._one_per_size)
+        # A user's list of strings may leave some out, so its sizes are sampled too.
+        settled = covered if self._trust.exact or self._one_per_size or is_built_in(type(task)) else 0
+        sampled = samples(task, self._effort, settled, self._one_per_size)
         if failing := first_failure(program, task, sampled):
+            covered = covered if failing.size > covered else 0
             return self._fails(shrink(program, task, failing, covered, self._one_per_size), covered)
         longest = max(episode.size for episode in sampled)
         return Verdict("unknown", unknown_message(task, proof.obstacle, covered, longest))
 
     def _prove(self) -> Proof:
+        if self._pile_machine:
+            return prove_in_lock_step(self._program, self._pile_machine, self._effort)
         if self._trust.doubt:
             return Proof(self._trust.doubt)
+        if self._product:
+            return Proof(
+                "" if self._product.closed else f"The agent met {self._space.states:,} states, and they did not close"
+            )
         return prove(self._task, self._space, self._noise, self._effort)
+
+    @cached_property
+    def _product(self) -> Product | None:
+        machine = trusted_machine(self._task)
+        return explore(machine, self._space, self._effort.proof_steps) if machine else None
+
+    def _proven_message(self) -> str:
+        if self._pile_machine:
+            return lock_step_message(self._task, self._pile_machine.kind)
+        return proven_message(self._task, self._space.states, not self._trust.exact)
 
     def _contradiction(self) -> Episode | None:
         """A real episode that fails in spite of the proof. A user's automaton must stand all the sampling."""
-        if self._trust.exact:
+        if self._trust.exact or self._pile_machine:
             episodes = kept_spot_checks(self._task, self._effort.samples)
         else:
             episodes = samples(self._task, self._effort, 0, self._one_per_size)
@@ -116,7 +150,11 @@ class _Examination:
             every = sized_episodes(task, ((size, 1) for size in range(1, effort.every_length + 1)))
             failing = first_failure(self._program, task, every)
             return Search(failing.size - 1 if failing else effort.every_length, failing)
-        if proof.closed or not self._trust.exact:
+        if self._product:
+            return Search(self._product.covered, self._product.failing)
+        if not self._trust.exact:
+            return search_listed(self._program, task, effort)
+        if proof.closed:
             return Search(0, None)
         self._space.most_states += effort.states
         return search_by_size(task, self._space, Automaton(task, effort.search_steps), self._noise)

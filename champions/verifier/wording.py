@@ -1,5 +1,6 @@
 """A verdict's message."""
 
+from memgp.engine.memories.choosable import MAX_ITEMS
 from memgp.tasks import Task
 
 from .noise import NoiseInterval
@@ -25,11 +26,19 @@ def proven_message(task: Task, states: int, own_automaton: bool) -> str:
     return message
 
 
+def lock_step_message(task: Task, kind: str) -> str:
+    return (
+        f"Right at every {task.size_option} up to {MAX_ITEMS:,}, the most that a {kind} holds{other_options(task)}: "
+        f"it pushes and pops in step with the task's own {kind}, and no item on top gives a wrong answer."
+    )
+
+
 def unknown_message(task: Task, obstacle: str, covered: int, longest: int) -> str:
     unit = task.size_option or "size"
     checked = f"random episodes up to {unit} {longest:,}"
     if covered:
-        checked = f"every episode up to {unit} {covered:,}; {checked}"
+        every = f"every episode up to {unit} {covered:,}"
+        checked = f"{every}; {checked}" if longest > covered else every
     return f"{obstacle}. No mistake in: {checked}{other_options(task)}."
 
 

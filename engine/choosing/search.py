@@ -14,6 +14,7 @@ from ..memories import CHOOSABLE_KINDS
 from ..runtime.data import typed
 from ..search.learner import Assignment, Progress
 from ..search.reviewer import Grade
+from .bounding import bounded
 from .course import AnswerCourse, Course
 from .drawing import bags_for
 from .genome import END, Genome
@@ -111,8 +112,10 @@ class ChoosingSearch:
         if self._course.finds_fault(genome):
             return
         tidy = Tidier(self._alphabet, self._course.checks(), self._bags, genome).tidied()
+        review = self._reviewer.review(self._alphabet.team(tidy))
+        if review.grade is Grade.UNFAULTED:
+            tidy, review = bounded(tidy, self._course, self._reviewer) or (tidy, review)
         team = self._alphabet.team(tidy)
-        review = self._reviewer.review(team)
         if review.counterexample:
             self._course.learn(review.counterexample)
             return

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..options import Span, option
 from ..task import Purpose, Task
 from ..teacher import Action
+from .piles import PileMachine
 from .typed import read_symbols
 
 String = Sequence[int]
@@ -72,6 +73,11 @@ class StringTask(Task):
     @property
     def alphabet(self) -> Sequence[int]:
         return range(self.symbols) if isinstance(self.symbols, int) else self.symbols
+
+    @property
+    def pile_machine(self) -> PileMachine | None:
+        """A machine with one stack or queue whose paths include every episode, for `verify`."""
+        return None
 
     @property
     def usual_memory(self) -> str:

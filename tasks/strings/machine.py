@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..episode import Move, Step
+from ..episode import Episode, Move, Step
 from ..errors import InputError
 from .automaton import START, Automaton, Edge
 from .base import REGULAR, String, StringTask
@@ -16,6 +16,8 @@ from .typed import cut_short, misplaced
 
 MAX_STATES = 10_000
 MAX_SYMBOLS = 256
+# What a subclass writes. The episodes and the moves know these only through one table, so they cannot disagree.
+MACHINE_PARTS = frozenset({"symbols", "classes", "start", "after", "answer_in", "allowed"})
 _ANSWERED = "answered"
 
 
@@ -63,6 +65,10 @@ class MachineTask(StringTask):
                 yield [symbol], (target, left - 1) if left > 1 else None
 
         return spell_out((START, self._automaton.fitted(length)), choices)
+
+    def episode_with(self, string: String) -> Episode:
+        """The episode of a valid string, at the least size that draws it."""
+        return self.episode_of(string, 1 if len(string) == self._automaton.fitted(1) else len(string))
 
     def moves(self, place: Any, size: int | None) -> Iterator[Move]:
         """A place is a state and the number of symbols still to come, which is None without a size."""

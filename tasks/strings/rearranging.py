@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from .base import CONTEXT_FREE, CONTEXT_SENSITIVE, String, StringTask
+from .piles import PileMachine, repeating, reversing
 
 
 class ReverseString(StringTask):
@@ -19,6 +20,10 @@ class ReverseString(StringTask):
     def answers_to(self, string: String) -> Sequence[int]:
         return string[::-1]
 
+    @property
+    def pile_machine(self) -> PileMachine:
+        return reversing(self.alphabet)
+
 
 class DuplicateString(StringTask):
     """Read random bits. Answer them twice.
@@ -33,6 +38,10 @@ class DuplicateString(StringTask):
 
     def answers_to(self, string: String) -> Sequence[int]:
         return [*string, *string]
+
+    @property
+    def pile_machine(self) -> PileMachine:
+        return repeating(self.alphabet, 2)
 
 
 class OddsFirst(StringTask):

@@ -1,9 +1,10 @@
-"""The check within a search lets nothing past the task's training limit through, and waits for no proof."""
+"""The check within a search lets nothing past the task's training limit through."""
 
 import pytest
 
 from memgp.champions.verifier.verdict import check_for_training
 from memgp.engine.choosing.team import ChoosingTeam
+from memgp.engine.search.reviewer import Grade
 from memgp.tasks.strings import STRING_TASKS, DuplicateString, ParityCheck
 
 
@@ -20,10 +21,15 @@ def test_only_a_failure_within_the_limit_counts(limit):
     assert not review.accepted and review.counterexample.size == limit
 
 
-def test_a_counter_is_accepted_without_a_proof():
+@pytest.mark.parametrize(
+    ("modulus", "grade"),
+    [(2, Grade.ACCEPTED), (39, Grade.FAULTY), (41, Grade.UNFAULTED), (42, Grade.UNFAULTED), (0, Grade.UNFAULTED)],
+)
+def test_a_proof_counts_only_if_it_closes_within_the_limit(modulus, grade):
+    """Modulo 41 fails at length 41, and modulo 42 never does. The search must not be able to tell them apart."""
     trees = {"output": "register", "register": "register + symbol"}
-    team = ChoosingTeam.from_data({"memories": [{"kind": "register"}], "trees": trees}, ParityCheck())
-    assert check_for_training(ParityCheck(), team).accepted
+    data = {"memories": [{"kind": "register", "modulus": modulus}], "trees": trees}
+    assert check_for_training(ParityCheck(), ChoosingTeam.from_data(data, ParityCheck())).grade is grade
 
 
 @pytest.mark.parametrize("kind", STRING_TASKS)
