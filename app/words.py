@@ -1,6 +1,6 @@
 """Wording that the command line and the app share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from memgp.champions import Champion
     from memgp.engine.objectives.forecast import Assessment
 
-COMPILING = "Compiling the executor. This happens once, and takes about 15 seconds ..."
+COMPILING = "Compiling the executor. This happens once, and takes up to a minute ..."
 OVERTURNED = (
     "Not solved: the search accepted this champion, but the final checks found a mistake. "
     "Try more training episodes, or another seed."
@@ -24,11 +24,15 @@ def size_of(champion: "Champion") -> str:
     return f"{champion.nodes} {method_of(champion.agent).size_unit}"
 
 
-def program_rows(champion: "Champion") -> list[tuple[str, str]]:
+def program_rows(champion: "Champion", formulas: Mapping[str, str] | None = None) -> list[tuple[str, str]]:
     """The program as a few lines: what each chosen memory is, unless its name says it all, and then each formula."""
     notes = champion.agent.memory_notes(champion.task)
-    rows = [(name, f"is {with_article(note)}") for name, note in notes.items() if note != name]
-    return rows + [(part, f"= {formula}") for part, formula in champion.formulas().items()]
+    rows = [(name, f"is {with_article(note)}") for name, note in notes.items() if not _says_only_the_kind(name, note)]
+    return rows + [(part, f"= {formula}") for part, formula in (formulas or champion.formulas()).items()]
+
+
+def _says_only_the_kind(name: str, note: str) -> bool:
+    return note.removesuffix(" memory") == name.rstrip("0123456789")
 
 
 def chosen_memories(champion: "Champion") -> str:

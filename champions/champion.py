@@ -23,6 +23,8 @@ from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
 from memgp.tasks.task import is_built_in
 
+from .policy import Policy
+
 FORMAT = 2
 A_CHAMPION = "a Champion, such as load('copy-example')"
 
@@ -86,6 +88,10 @@ class Champion:
         if episode.inputs.shape[1] != len(self.task.inputs):
             raise InputError(f"this episode is of another task than {self.task}. Take one from champion.task.")
         return Trace(self._program, self.task, episode)
+
+    def policy(self) -> Policy:
+        """A fresh agent with `reset()` and `act(inputs)`, for a loop of your own."""
+        return Policy(self._pruned, self.task)
 
     def save(self, path: str | Path) -> None:
         write_text(path, champion_text(self))

@@ -70,7 +70,8 @@ def _posed_type(kind: Any) -> type[Task]:
 
 def answers_only(task: Task) -> Task:
     """The task for an agent that chooses its memory. A task with no list is that already."""
-    return _posed_type(type(task))(**task.options) if task.uses_list else task
+    kind: type = type(task)
+    return _posed_type(kind)(**task.options) if task.uses_list else task
 
 
 def as_written(task: Task) -> Task:

@@ -54,6 +54,8 @@ class Task(_Options):
     sequence_hint: ClassVar[str] = ""
     # How many answers are possible, counting from 0. An agent's output is then rounded, modulo this number.
     classes: ClassVar[int | None] = None
+    # How many of the list's items a line of text has room for, as `show_item` writes them.
+    items_in_a_line: ClassVar[int] = 8
     # The method that learns it unless another is asked for.
     usual_method: ClassVar[str] = "trees"
 

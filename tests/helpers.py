@@ -111,9 +111,10 @@ def start(*arguments, **options):
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options)
 
 
-def assert_the_export_acts_alike(champion):
+def assert_the_export_acts_alike(champion, episode=None):
+    """And so does the policy."""
     Path("exported.py").write_text(export(champion, "python"))
-    agent, trace = runpy.run_path("exported.py")["Agent"](), champion.trace()
+    agent, trace = runpy.run_path("exported.py")["Agent"](), champion.trace(episode)
     for moment, inputs, item in zip(trace, trace.episode.inputs.tolist(), trace.episode.items.tolist(), strict=True):
         if trace.layout.bid_list:
             assert (agent.step(inputs, item), agent.memory) == (moment.action, moment.memory)
@@ -121,3 +122,16 @@ def assert_the_export_acts_alike(champion):
             np.testing.assert_array_equal(list(agent.bids.values()), [b for b in moment.bids if b is not None])
         else:
             assert agent.step(inputs) == moment.answer
+    policy = champion.policy()
+    for player in (agent, policy, policy):
+        player.reset()
+        assert_it_acts_as_in(trace, player)
+
+
+def assert_it_acts_as_in(trace, player):
+    for moment, inputs, item in zip(trace, trace.episode.inputs.tolist(), trace.episode.items.tolist(), strict=True):
+        if trace.layout.bid_list:
+            assert (player.act(inputs, item), player.popped) == (moment.action, trace.popped(moment.step))
+        else:
+            answer = player.act(inputs)
+            assert (answer, type(answer)) == (moment.answer, int if trace.task.class_count else float)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from ..words import columns, percent, plural, size_of, trained_success
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
-from .output import answer, equations, warn_if_compiling
+from .output import answer, program, warn_if_compiling
 from .summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
@@ -29,7 +29,7 @@ def list_champions(*, json: Json = False, task_file: TaskFiles = None) -> None:
     answer(
         json,
         {"champions": rows, "problems": problems, "folder": str(library.folder)},
-        *columns([("name", "task", "method", "size", "success", "verdict"), *map(_cells, rows)]),
+        *columns([("name", "task", "method", "memory", "size", "success", "verdict"), *map(_cells, rows)]),
         *(f"Does not open: {problem}" for problem in problems),
         f"Yours are in {library.folder}.",
     )
@@ -52,7 +52,8 @@ def _listed(entries: "list[Entry]") -> list[dict[str, Any]]:
                 "task": str(champion.task),
                 "method": champion.method,
                 "nodes": champion.nodes,
-                "success": trained_success(champion),
+                "memories": champion.memories,
+                "success": _known_success(champion),
                 "verdict": verdict,
                 "bundled": entry.bundled,
                 "path": str(entry.path),
@@ -61,9 +62,24 @@ def _listed(entries: "list[Entry]") -> list[dict[str, Any]]:
     return rows
 
 
+def _known_success(champion: "Champion") -> float | None:
+    from memgp.champions.success import stored_success
+
+    tested = stored_success(champion)
+    return tested.success if tested else trained_success(champion)
+
+
 def _cells(row: dict[str, Any]) -> list[object]:
     success = "" if row["success"] is None else percent(row["success"])
-    return [row["name"], row["task"], row["method"], row["nodes"], success, row["verdict"] or ""]
+    return [
+        row["name"],
+        row["task"],
+        row["method"],
+        ",".join(row["memories"]),
+        row["nodes"],
+        success,
+        row["verdict"] or "",
+    ]
 
 
 def show(
@@ -81,14 +97,15 @@ def show(
     shown = TaskFlags(task_file=task_file).champion(champion)
     verdict = stored_verdict(shown)
     if not is_built_in(type(shown.task)):
-        warn_if_compiling()
+        warn_if_compiling(champion=shown)
         verdict = champions.verify(shown).status
-    lines = [*_heading(shown, verdict), *equations(shown.formulas())]
+    lines = [*_heading(shown, verdict), *program(shown)]
     if tree or shown.agent.lists_lines:
         lines += _listing(shown)
     data = champion_data(shown) | {
         "name": shown.name,
         "nodes": shown.nodes,
+        "memories": shown.memories,
         "formulas": shown.formulas(),
         "verdict": verdict,
     }
@@ -97,7 +114,7 @@ def show(
 
 def _heading(champion: "Champion", verdict: str | None) -> list[str]:
     facts = [f"{champion.name}: {champion.task}", size_of(champion)]
-    if (success := trained_success(champion)) is not None:
+    if (success := _known_success(champion)) is not None:
         facts.append(f"success {percent(success)}")
     if verdict:
         facts.append(verdict)
@@ -108,9 +125,9 @@ def _heading(champion: "Champion", verdict: str | None) -> list[str]:
 
 
 def _listing(champion: "Champion") -> list[str]:
-    program = champion.agent.compile(champion.task)
-    live = program.live_registers()
-    with_registers = zip(champion.agent.lines(champion.task), program.shown, strict=True)
+    compiled = champion.agent.compile(champion.task)
+    live = compiled.live_registers()
+    with_registers = zip(champion.agent.lines(champion.task), compiled.shown, strict=True)
     lines = []
     for part, group in groupby(with_registers, lambda pair: pair[0].part):
         lines.append(f"{part}:")
@@ -129,7 +146,7 @@ def test(
     task: TaskFlags = NO_TASK_FLAGS,
 ) -> None:
     tested = task.champion(champion)
-    warn_if_compiling()
+    warn_if_compiling(champion=tested)
     success, count = tested.test(episodes, seed)
     scores, lines = summary_of(tested)
     if not lines:
@@ -166,7 +183,7 @@ def simplify(
 
     original = TaskFlags(task_file=task_file).champion(champion)
     check_destination(out, locate(champion))
-    warn_if_compiling()
+    warn_if_compiling(champion=original)
     result = champions.simplify(original, exact=exact, seconds=seconds)
     path = save(result.champion, out)
     rules = [str(rule) for rule in rules_of(result.champion)]
@@ -174,9 +191,10 @@ def simplify(
     data = {key: getattr(result, key) for key in ("nodes_before", "nodes_after", "proven", "guarantee", "formulas")}
     answer(
         json,
-        data | {"verdict": result.verdict.status, "policy": rules, "path": str(path)},
+        data
+        | {"verdict": result.verdict.status, "memories": result.champion.memories, "policy": rules, "path": str(path)},
         f"{original.name}: {result.nodes_before} → {size_of(result.champion)}.",
-        *equations(result.formulas),
+        *program(result.champion, result.formulas),
         *policy_lines,
         f"{result.guarantee} Verdict: {result.verdict.status}.",
         f"Saved {path}.",
@@ -187,7 +205,7 @@ def verify(champion: ChampionName, /, *, json: Json = False, task: TaskFlags = N
     from memgp import champions
 
     verified = task.champion(champion)
-    warn_if_compiling()
+    warn_if_compiling(champion=verified)
     verdict = champions.verify(verified)
     data: dict[str, Any] = {"verdict": verdict.status, "message": verdict.message}
     lines = [f"{verified.name}: {verdict.status}. {verdict.message}"]

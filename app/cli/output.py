@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ..escapes import harmless, harmless_json
-from ..words import COMPILING, columns
+from ..words import COMPILING, columns, program_rows
 
 if TYPE_CHECKING:
+    from memgp.champions import Champion
     from memgp.engine.search.method import Method
 
 
@@ -39,15 +40,17 @@ def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
         say(*lines)
 
 
-def equations(formulas: Mapping[str, str]) -> list[str]:
-    return columns([(part, f"= {formula}") for part, formula in formulas.items()], "  ")
+def program(champion: "Champion", formulas: Mapping[str, str] | None = None) -> list[str]:
+    return columns(program_rows(champion, formulas), "  ")
 
 
-def warn_if_compiling(method: "Method | None" = None) -> None:
+def warn_if_compiling(method: "Method | None" = None, champion: "Champion | None" = None) -> None:
+    """For training by that method, or for running that champion."""
     from memgp.engine.runtime.execution import must_compile
+    from memgp.engine.search.method import method_of
 
-    check = method.must_compile if method else must_compile
-    if check():
+    chosen = champion is not None and method_of(champion.agent).chooses_memory
+    if method.must_compile() if method else must_compile(chosen):
         notice(COMPILING)
 
 

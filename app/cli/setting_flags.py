@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from memgp.engine import Settings
 from memgp.engine.search.method import METHOD_NAMES, methods
-from memgp.engine.search.settings import is_read_by
+from memgp.engine.search.settings import AUTO, CHOOSABLE, LIST, is_read_by
 from memgp.tasks.options import Option
 
 from ..options import named_tasks, with_files_read
@@ -39,6 +39,8 @@ def _readers(name: str) -> str:
 def _default(name: str, rule: Option) -> str:
     if name == "method":
         return _usual_methods()
+    if name == "memory":
+        return f"The kinds: {', '.join(CHOOSABLE)}. Default: auto for string tasks and tasks with classes, else list."
     if rule.default is None:
         return _defaults_by_method(name)
     if rule.default is False or rule.default == "":
@@ -60,7 +62,8 @@ def _defaults_by_method(name: str) -> str:
         tasks = (kind() for kind in named_tasks())
         task = next((task for task in tasks if not method.refusal(task)), None)
         if task is not None and is_read_by(method, name):
-            users[getattr(Settings(method=method.name).resolved(task), name)].append(method.name)
+            settings = Settings(method=method.name, memory=AUTO if method.chooses_memory else LIST)
+            users[getattr(settings.resolved(task), name)].append(method.title)
     parts = [f"{value:,} for {a_few(names)}" for value, names in users.items() if isinstance(value, int)]
     parts += [f"{value} for {a_few(names)}" for value, names in users.items() if isinstance(value, str)]
     return f"Usually {'; '.join(parts)}." if parts else ""

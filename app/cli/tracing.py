@@ -13,8 +13,8 @@ from .task_flags import NO_TASK_FLAGS, TaskFlags
 if TYPE_CHECKING:
     from memgp.engine import Trace
 
-# How many of the list's items a row pictures: fewer for a task that draws them wide.
-_USUAL_ITEMS, _ITEMS_BY_TASK = 8, {"copy": 3}
+# How many items a row shows at each end of a long chosen memory.
+_ITEMS_AT_AN_END = 4
 
 
 def trace(
@@ -33,12 +33,14 @@ def trace(
         raise InputError("give --csv or --json, not both.")
     traced = task.champion(champion)
     episode = read_sequence(traced.task, sequence) if sequence else None
-    warn_if_compiling()
+    warn_if_compiling(champion=traced)
     steps = traced.trace(episode, seed)
     if json:
         answer(json, trace_data(steps))
     elif csv:
         say(trace_csv(steps).removesuffix("\n"))
+    elif steps.layout.chosen:
+        say(*_table_of_memories(trace_data(steps), steps.task), _mistakes(steps))
     else:
         say(*_table(trace_data(steps), steps.task), _mistakes(steps))
 
@@ -73,9 +75,32 @@ def _answers(step: dict[str, Any], task: Task) -> tuple[str, str]:
 
 
 def _items(items: list[float], task: Task) -> str:
-    room = _ITEMS_BY_TASK.get(task.name, _USUAL_ITEMS)
+    room = task.items_in_a_line
     text = " ".join(map(task.show_item, items[:room]))
     return f"{text} (+{len(items) - room})" if len(items) > room else text
+
+
+def _table_of_memories(data: dict[str, Any], task: Task) -> list[str]:
+    """For an agent that chose its memories: what it read, its answer where one is asked, and what each then holds."""
+    rows: list[list[object]] = [["step", *data["input_names"], "answer", "wanted", "", *data["steps"][0]["memories"]]]
+    for step in data["steps"]:
+        answers = ("", "") if step["expected_answer"] is None else _answers(step, task)
+        held = map(_contents, step["memories"].values())
+        rows.append([step["step"] + 1, *map(_value, step["inputs"]), *answers, "✗" if step["mistake"] else "", *held])
+    return columns(rows)
+
+
+def _contents(items: list[Any]) -> str:
+    """Either end may be the one that matters."""
+    if len(items) > 2 * _ITEMS_AT_AN_END:
+        return f"{_contents(items[:_ITEMS_AT_AN_END])} … {_contents(items[-_ITEMS_AT_AN_END:])} ({len(items):,})"
+    return " ".join(":".join(map(_value, item)) if isinstance(item, list) else _value(item) for item in items)
+
+
+def _value(value: float) -> str:
+    from memgp.engine.runtime.agent import number
+
+    return number(value, 15 if float(value).is_integer() else 4)
 
 
 def _mistakes(trace: "Trace") -> str:

@@ -14,9 +14,10 @@ from memgp.engine.search.settings import ConfigError
 from memgp.tasks import InputError
 
 from ..options import named_tasks
-from ..words import OVERTURNED, ending, percent, plural, size_of
+from ..words import OVERTURNED, chosen_memories, ending, percent, plural, size_of
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
-from .output import answer, equations, notice, progress_bar, warn_if_compiling
+from .lengths import length_lines, success_by_length
+from .output import answer, notice, program, progress_bar, warn_if_compiling
 from .saving import check_destination, save
 from .setting_flags import NO_SETTING_FLAGS, SettingFlags
 from .summary import summary_of
@@ -54,6 +55,7 @@ def resume(
     /,
     *,
     generations: Annotated[int | None, flag("The new total of generations.")] = None,
+    evaluations: Annotated[int | None, flag("The new total of evaluations.")] = None,
     no_stop: NoStop = False,
     out: Out = None,
     json: Json = False,
@@ -61,7 +63,9 @@ def resume(
 ) -> int:
     load_task_files(task_file)
     check_destination(out, checkpoint)
-    training = Training.resume(checkpoint, generations=generations, stop=False if no_stop else None)
+    training = Training.resume(
+        checkpoint, generations=generations, evaluations=evaluations, stop=False if no_stop else None
+    )
     return run_training(training, out, json)
 
 
@@ -99,7 +103,13 @@ def run_training(
 
     data = {**_outcome(champion, path), "interrupted": interrupted.is_set(), "unsolvable": reason}
     scores, score_lines = summary_of(champion, ahead)
-    lines = [_headline(champion, interrupted.is_set()), *equations(champion.formulas())]
+    lines = [_headline(champion, interrupted.is_set())]
+    if training.settings.chooses_memory:
+        lines.append(f"It chose {chosen_memories(champion)}.")
+    lines += program(champion)
+    if by_length := success_by_length(champion, training.settings.seed):
+        data["success_by_length"] = {length: score.success for length, score in by_length.items()}
+        score_lines = [*length_lines(champion, by_length), f"Verdict: {data['verdict']}."]
     lines += score_lines or [_success_line(champion)]
     if training.report and training.report.solved and not data["solved"]:
         lines.append(OVERTURNED)
@@ -111,10 +121,12 @@ def run_training(
 def _train_until(interrupted: threading.Event, training: Training, out: str | None) -> None:
     """If the task goes wrong in mid-run, the best so far is saved."""
     warn_if_compiling(training.settings.method_record)
+    evaluations = None if training.settings.generations else training.settings.evaluations
     try:
-        with progress_bar("generation", training.budget) as show:
+        with progress_bar("evaluations" if evaluations else "generation", evaluations or training.budget) as show:
             for report in training:
-                show(report.generation, f"fitness {report.best:.1f}  success {percent(report.success)}")
+                done = report.evaluations if evaluations else report.generation
+                show(done, f"fitness {report.best:.1f}  success {percent(report.success)}")
                 if interrupted.is_set():
                     training.save_checkpoint()
                     break
@@ -132,6 +144,7 @@ def _outcome(champion: Champion, path: Path) -> dict[str, Any]:
         "evaluations": record["evaluations"],
         "path": str(path),
         "nodes": champion.nodes,
+        "memories": champion.memories,
         "verdict": champion.record["verdict"]["status"],
         "solved": record["solved_after"] is not None,
     }

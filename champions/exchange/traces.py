@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from memgp.engine import Trace
+from memgp.engine import Moment, Trace
+from memgp.engine.memories.memory import Item
 from memgp.tasks import InputError
 from memgp.tasks.teacher import ACTIONS
 
@@ -13,7 +14,8 @@ MAX_LISTED_ITEMS = 20_000_000
 
 
 def trace_data(trace: Trace) -> dict[str, Any]:
-    if sum(trace.sizes) + len(trace) * trace.program.width > MAX_LISTED_ITEMS:
+    listed = sum(sum(history.sizes) for history in trace.histories) if trace.layout.chosen else sum(trace.sizes)
+    if listed + len(trace) * trace.program.width > MAX_LISTED_ITEMS:
         raise InputError(
             f"this trace would list more than the limit of {MAX_LISTED_ITEMS:,} values. "
             "Use a shorter episode, or look at it with `memgp step`."
@@ -21,20 +23,35 @@ def trace_data(trace: Trace) -> dict[str, Any]:
     return {
         "input_names": list(trace.input_names),
         "bid_names": list(ACTIONS) if trace.layout.bid_list else [],
+        "role_names": list(trace.layout.roles) if trace.layout.chosen else [],
         "mistakes": trace.mistakes,
-        "steps": [vars(moment) for moment in trace],
+        "steps": [_step_data(trace, moment) for moment in trace],
     }
+
+
+def _step_data(trace: Trace, moment: Moment) -> dict[str, Any]:
+    """`memory` and `state` say all about an agent that did not choose its memories."""
+    if not trace.layout.chosen:
+        return vars(moment) | {"memories": {}, "roles": []}
+    memories = {name: [_item_data(item) for item in items] for name, items in moment.memories.items()}
+    return vars(moment) | {"memories": memories, "roles": trace.role_values[moment.step].tolist()}
+
+
+def _item_data(item: Item) -> float | list[float]:
+    return item.value if item.key is None else [item.key, item.value]
 
 
 def trace_csv(trace: Trace) -> str:
     data = trace_data(trace)
     plain = ("action", "expected", "answer", "expected_answer", "mistake")
-    header = ["step", *data["input_names"], *(f"bid_{name}" for name in data["bid_names"]), *plain, "memory"]
-    rows = [
-        [step["step"], *step["inputs"], *step["bids"], *(step[key] for key in plain), str(step["memory"])]
-        for step in data["steps"]
-    ]
-    return to_csv([header, *rows])
+    bids, roles = [f"bid_{name}" for name in data["bid_names"]], [f"role_{name}" for name in data["role_names"]]
+    held = [f"memory_{memory.name}" for memory in trace.layout.memories] if trace.layout.chosen else ["memory"]
+    rows: list[list[object]] = [["step", *data["input_names"], *bids, *roles, *plain, *held]]
+    for step in data["steps"]:
+        contents = step["memories"].values() if trace.layout.chosen else [step["memory"]]
+        values = [*step["inputs"], *step["bids"], *step["roles"]]
+        rows.append([step["step"], *values, *(step[key] for key in plain), *map(str, contents)])
+    return to_csv(rows)
 
 
 def to_csv(rows: Iterable[Sequence[object]]) -> str:

@@ -32,9 +32,9 @@ def words_of(memory: Choosable) -> list[str]:
 
 
 def vocabulary(inputs: Sequence[str], memories: Sequence[Choosable]) -> Vocabulary:
-    functions, leaves, calls = dict(TEAM_FUNCTIONS), {}, {}
+    functions, calls = dict(TEAM_FUNCTIONS), {}
+    leaves = {deap_name(spelling): spelling for memory in memories for spelling in memory.shows}
     for number, memory in enumerate(memories):
-        leaves |= {deap_name(spelling): spelling for spelling in memory.shows}
         if spelling := look_up_of(memory):
             calls[deap_name(spelling)] = spelling
             functions[deap_name(spelling)] = Function(ops.LOOK_UP, (float,), float, float(number))

@@ -71,6 +71,10 @@ class Associative(Choosable):
         if write and len(self.items) < self.limit:
             self.items.append(self.whole(item))"""
 
+    @property
+    def summary(self) -> str:
+        return "associative memory"
+
     def new_store(self) -> Store:
         return AssociativeStore(self.limit)
 

@@ -29,23 +29,14 @@ class BidList(Memory):
 
     kind: ClassVar[str] = "list"
     acts: ClassVar[bool] = True
-    source: ClassVar[str] = '''class List:
-    """The highest bid acts, a tie goes to the earliest, and a NaN beats every number."""
-
-    def __init__(self, ends):
-        self.ends, self.items = ends, []
-        self.action = self.popped = None
-
-    def shown(self):
-        return [self.items[end] if self.items else 0.0 for end in self.ends]
-
-    def update(self, bids, item):
-        self.action = max(bids, key=lambda name: (math.isnan(bids[name]), bids[name]))
-        self.popped = None
-        if self.action == "push":
-            self.items.append(item)
-        elif self.action != "no_op" and self.items:
-            self.popped = self.items.pop(0 if self.action == "pop_head" else -1)'''
+    source: ClassVar[str] = '''def apply_bids(memory, bids, item):
+    """The action and the item popped. The highest bid wins, a tie goes to the earliest, and NaN beats any number."""
+    action = max(bids, key=lambda name: (math.isnan(bids[name]), bids[name]))
+    if action == "push":
+        memory.append(item)
+    elif action != "no_op" and memory:
+        return action, memory.pop(0 if action == "pop_head" else -1)
+    return action, None'''
 
     name: str = "list"
     ends: tuple[str, ...] = ()
@@ -58,10 +49,6 @@ class BidList(Memory):
     @property
     def shows(self) -> tuple[str, ...]:
         return self.ends
-
-    @property
-    def constructor(self) -> str:
-        return f"List(ends={[0 if end == 'head' else -1 for end in self.ends]})"
 
     @property
     def wiring(self) -> Wiring:

@@ -91,6 +91,7 @@ class Choosable(Memory):
 
     @property
     def constructor(self) -> str:
+        """The Python expression that makes one from `source`, a class with `shown()` and `update(...)`."""
         gene = f"{self.gene_rule.name}={self.gene}" if self.gene else ""
         return f"{self.kind.capitalize()}({gene})"
 

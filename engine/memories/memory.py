@@ -69,8 +69,8 @@ class Memory:
     acts: ClassVar[bool] = False
     # The name of the function by which trees look into it, if it has one.
     function: ClassVar[str] = ""
-    # A Python class that needs only `math` imported, with `shown()` and `update(...)`, for an exported champion.
-    source: ClassVar[str]
+    # What an exported champion defines for it, in Python that needs only `math` imported. A state needs nothing.
+    source: ClassVar[str] = ""
 
     name: str
 
@@ -82,11 +82,6 @@ class Memory:
     @property
     def shows(self) -> tuple[str, ...]:
         """The names of the values that the agent reads from it."""
-        raise NotImplementedError
-
-    @property
-    def constructor(self) -> str:
-        """The Python expression that makes one from `source`."""
         raise NotImplementedError
 
     def new_store(self) -> Store:

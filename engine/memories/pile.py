@@ -1,6 +1,7 @@
 """What a stack, a queue and a heap share: items go in, and one of them is the next to leave."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from .choosable import Choosable, Start, numbers
 from .memory import Item, RoleValues, Store
@@ -17,7 +18,7 @@ class Pile(Choosable):
         (Start.ALWAYS, Start.UNLESS_NEXT, Start.CONDITION, Start.ANY),
         (Start.CONDITION, Start.CONDITION, Start.ANY),
     )
-    simpler = ("register",)
+    simpler: ClassVar[tuple[str, ...]] = ("register",)
 
 
 class PileStore(Store):

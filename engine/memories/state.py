@@ -11,15 +11,6 @@ class State(Memory):
     """It starts at 0, and takes the value of its one role. So its compiled step is a copy, within the kernel."""
 
     kind: ClassVar[str] = "state"
-    source: ClassVar[str] = """class State:
-    def __init__(self):
-        self.value = 0.0
-
-    def shown(self):
-        return [self.value]
-
-    def update(self, value):
-        self.value = value"""
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -28,10 +19,6 @@ class State(Memory):
     @property
     def shows(self) -> tuple[str, ...]:
         return (self.name,)
-
-    @property
-    def constructor(self) -> str:
-        return "State()"
 
     def new_store(self) -> Store:
         return StateStore()

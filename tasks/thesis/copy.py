@@ -16,6 +16,7 @@ class Copy(ListTask):
     """Push the words after `start` and pop them after `recall`. Only the state tells the phases apart."""
 
     name = "copy"
+    items_in_a_line = 3
     feedback = ("state",)
     size_option = "length"
     sequence_hint = "words in binary: 10110010 00001111"

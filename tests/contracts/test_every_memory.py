@@ -6,10 +6,10 @@ import pytest
 
 from memgp.champions.exchange.python import python_module
 from memgp.engine import Trace
-from memgp.engine.memories import KINDS
+from memgp.engine.memories import KINDS, Choosable
 from memgp.engine.runtime.layout import Layout
 from memgp.engine.runtime.plain import PlainRun
-from memgp.engine.runtime.program import ADD, MUL, SUB, Builder
+from memgp.engine.runtime.program import ADD, LOOK_UP, MUL, SUB, Builder
 from memgp.tasks import Copy, Parity
 
 # Only for kinds that show the agent nothing by default.
@@ -22,6 +22,8 @@ def random_program(layout, rng):
     total = builder.constant(0)
     for read in range(builder.width):
         total = builder.emit(ADD, total, read)
+    if layout.memories[0].function:
+        total = builder.emit(ADD, total, builder.emit(LOOK_UP, 0, value=0.0))
 
     def value():
         scaled = builder.emit(MUL, rng.randrange(builder.width), builder.constant(rng.choice([-1, 0.5, 1])))
@@ -34,18 +36,19 @@ def random_program(layout, rng):
 def test_plain_compiled_and_exported_agree(kind):
     memory = KINDS[kind](name="it", **SHOWING.get(kind, {}))
     task = Copy() if memory.acts else Parity()
-    layout, shown = Layout(tuple(task.inputs), (memory,)), set()
+    layout, held = Layout(tuple(task.inputs), (memory,), chosen=isinstance(memory, Choosable)), set()
     for seed, episode in enumerate(task.episodes(30)):
         program, module = random_program(layout, random.Random(seed)), {}
         exec(python_module(program, "it", task), module)
         plain, trace, exported = PlainRun(program), Trace(program, task, episode), module["Agent"]()
         for step, (inputs, item) in enumerate(zip(episode.inputs.tolist(), episode.items.tolist(), strict=True)):
             before = list(plain.stores[0].shown())
-            assert before == trace.read[step, len(inputs) :].tolist() == exported.memories[0].shown()
+            assert before == trace.read[step, len(inputs) :].tolist()
             assert plain.step(inputs, item) == trace.role_values[step].tolist()
             if memory.acts:
                 assert exported.step(inputs, item) == trace[step].action
+                assert exported.memory == trace[step].memory
             else:
                 assert exported.step(inputs) == trace[step].answer
-            shown.add(tuple(before))
-    assert len(shown) > 2, "the programs never used the memory"
+            held.add(plain.stores[0].frozen())
+    assert len(held) > 2, "the programs never used the memory"

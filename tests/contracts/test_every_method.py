@@ -10,7 +10,7 @@ from memgp.champions.champion import champion_text
 from memgp.champions.exchange.formats import WRITERS
 from memgp.engine import Settings
 from memgp.engine.search.method import methods
-from memgp.tasks import Classification, Copy, InputError, Parity, Sunspots
+from memgp.tasks import Classification, Copy, InputError, Parity, Sunspots, make_task
 from memgp.tasks.registry import task_types
 
 
@@ -21,8 +21,13 @@ def task_for(method):
     return next(task for kind in task_types().values() if not method.refusal(task := kind()))
 
 
+def naming(method):
+    """The settings that ask for this method."""
+    return {"method": method.name, "memory": "auto" if method.chooses_memory else "list"}
+
+
 SEARCHES = {
-    f"{method.name}-{search}": (task_for(method), {"method": method.name, "search": search})
+    f"{method.title}-{search}": (task_for(method), naming(method) | {"search": search})
     for method in methods()
     for search in method.searches
 }
@@ -31,6 +36,7 @@ OTHER_RUNS = {
     "typed-trees": (Copy(), {"ops": "full", "seed": 3}),
     "cases": (Classification(noise=0.5), {}),
     "answers": (Parity(), {}),
+    "strings": (make_task("reverse-string", length=50), {}),
     "forecast": (Sunspots(), {}),
 }
 RUNS = SEARCHES | OTHER_RUNS
@@ -72,15 +78,21 @@ def assert_each_export_is_written_or_refused(champion):
         assert text.strip()
 
 
-@pytest.mark.parametrize("method", methods(), ids=lambda method: method.name)
+@pytest.mark.parametrize("method", methods(), ids=lambda method: method.title)
 def test_an_agent_lists_draws_edits_and_tidies_itself(method):
-    champion = train(task_for(method), method=method.name, generations=1, population=10)
+    champion = train(task_for(method), **naming(method), generations=1, population=10)
     agent, task = champion.agent, champion.task
     assert len(agent.lines(task)) == len(agent.compile(task).shown)
     assert agent.latex(task).keys() == agent.formulas(task).keys()
+    assert agent.memory_notes(task).keys() <= {memory.name for memory in agent.compile(task).layout.memories}
+    assert champion.memories == ["list"] or method.chooses_memory or not task.uses_list
     assert agent.graph(task).parts
     if texts := agent.editable(task):
         assert agent.edited(texts, task) == agent
     tidied = simplify(champion, exact=True).champion
     assert tidied.nodes <= champion.nodes
-    assert [moment.action for moment in tidied.trace()] == [moment.action for moment in champion.trace()]
+    assert decisions(tidied) == decisions(champion)
+
+
+def decisions(champion):
+    return [moment.action or moment.answer for moment in champion.trace()]

@@ -6,7 +6,9 @@ import random
 import numpy as np
 import pytest
 from deap import gp
+from helpers import assert_the_export_acts_alike
 
+from memgp.champions import Champion, export
 from memgp.engine.choosing.naming import deap_name, look_up_of, new_memory, vocabulary
 from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.formulas.expr import Expr, argument, constant
@@ -100,6 +102,25 @@ def test_both_kinds_of_text_parse_back(seed):
     team = random_team(seed)
     assert ChoosingTeam.from_data(team.to_data(), TASK) == team
     assert {role: team.parse(text, TASK) for role, text in team.formulas(TASK).items()} == team.trees
+    assert team.edited(team.editable(TASK), TASK) == team
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_teams_act_alike_when_exported(seed):
+    champion = Champion(TASK, random_team(seed))
+    assert_the_export_acts_alike(champion, TASK.from_words(["304122410"]))
+    assert (
+        export(champion, "latex").count("&=") == export(champion, "dot").count("shape=box") == len(champion.agent.roles)
+    )
+
+
+def test_a_gene_is_edited_as_text():
+    team = ChoosingTeam.from_data(DUPLICATE, TASK)
+    assert team.editable(TASK)["queue.capacity"] == ""
+    assert team.edited({"queue.capacity": " 3"}, TASK).memory_notes(TASK) == {"queue": "queue of capacity 3"}
+    for text in ("-1", "2.5", "many", "9" * 5000):
+        with pytest.raises(InputError, match=r"queue\.capacity: capacity must be a whole number"):
+            team.edited({"queue.capacity": text}, TASK)
 
 
 def test_a_queue_duplicates_long_strings():
