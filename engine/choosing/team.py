@@ -171,10 +171,14 @@ class ChoosingTeam:
         return None
 
     def tidied(self, shrinker: Shrinker) -> "ChoosingTeam":
-        return self.without_unused_memories().renumbered(shrinker.task)
+        from .shrinking import TeamShrinker  # which builds teams
+
+        return TeamShrinker(self, shrinker).tidied()
 
     def pruned(self, shrinker: Shrinker) -> "ChoosingTeam":
-        return self.tidied(shrinker)
+        from .shrinking import TeamShrinker
+
+        return TeamShrinker(self, shrinker).pruned()
 
     def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
         return self.formulas(task)

@@ -47,6 +47,11 @@ class Expr(NamedTuple):
         return 1 + sum([arg.size for arg in self.args])
 
     @property
+    def depth(self) -> int:
+        """0 for a leaf."""
+        return 1 + max([arg.depth for arg in self.args], default=-1)
+
+    @property
     def gives(self) -> type:
         if self.args and self.name in FUNCTIONS:
             return FUNCTIONS[self.name].gives

@@ -67,7 +67,7 @@ class TreeShrinker:
         for new in replacements(node):
             if self.shrinker.late:
                 return
-            if new.size < size and len(path) + _depth(new) <= MAX_DEPTH:
+            if new.size < size and len(path) + new.depth <= MAX_DEPTH:
                 yield new
 
     def _leaves_and_parts(self, node: Expr) -> Iterator[Expr]:
@@ -86,7 +86,3 @@ class TreeShrinker:
         leaves = [*inputs[:_MOST_PAIRED_INPUTS], constant(1), constant(0)]
         names = ("add", "sub", "mul", "protected_div") if node.gives is float else ("lt", "eq")
         return [call(name, *pair) for name in names for pair in product(leaves, repeat=2)]
-
-
-def _depth(tree: Expr) -> int:
-    return max(len(path) for path, _ in tree.walk())
