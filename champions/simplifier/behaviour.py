@@ -1,24 +1,26 @@
 """Whether a changed agent still does what the original did, mistakes included."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
 
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.batch import LOG_ACTION, LOG_ANSWER, Batch, batch_of
-from memgp.engine.runtime.execution import chunks, record
+from memgp.engine.runtime.execution import TEST_EPISODES, affordable, chunks, record
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, Task
 from memgp.tasks.episode import Floats
 
 from ..verifier.automaton import Automaton
 from ..verifier.effort import EVERY_LENGTH, THOROUGH, OverBudget
-from ..verifier.sampling import own_episodes, sized_episodes
+from ..verifier.sampling import listed_sizes, own_episodes, sized_episodes
 from ..verifier.state_space import START, Response, StateSpace, state_space
 from ..verifier.trust import one_episode_per_size, trust_in
 
 # All that the head of the list can be, in a built-in task that reads it and has no noise.
 _HEADS = (-1.0, 0.0, 1.0)
+# Where a task lists its strings, all the shortest are tried: so many steps for each change, and for the result.
+_LISTED_FOR_A_CHANGE, _LISTED_FOR_THE_RESULT = 3000, 60_000
 
 
 def _conduct(program: Program, batch: Batch) -> Floats:
@@ -27,6 +29,10 @@ def _conduct(program: Program, batch: Batch) -> Floats:
     if program.layout.bid_list:
         return log[:, LOG_ACTION]
     return np.where(np.isnan(batch.answers), 0, log[:, LOG_ANSWER])
+
+
+def _listed(task: Task, most_steps: int) -> list[Episode]:
+    return [episode for episodes in listed_sizes(task, EVERY_LENGTH, most_steps) for episode in episodes]
 
 
 def _alike(ours: Response, theirs: Response) -> bool:
@@ -64,7 +70,7 @@ class Behaviour:
         self._remember_first_samples()
         self._one_per_size, trust = one_episode_per_size(task), trust_in(task)
         inputs_known = not task.noise_bound and (trust.exact or not self._program.layout.ends)
-        self.closes = not trust.doubt and inputs_known and self.provably_kept(agent)
+        self.closes = not self._program.layout.chosen and not trust.doubt and inputs_known and self.provably_kept(agent)
         # A proof that rests on a user's automaton is held against real episodes too.
         self.needs_sampling = not (self.closes and trust.exact)
 
@@ -72,6 +78,7 @@ class Behaviour:
         """Short episodes come first, since most changes fail on them at once."""
         task = self._task
         self.remember([*sized_episodes(task, [(size, 2) for size in (1, 2, 3, 5)]), *own_episodes(task, 2)])
+        self.remember(_listed(task, _LISTED_FOR_A_CHANGE))
         count = 300 if task.noise_bound else 30
         self.remember([*own_episodes(task, count), *sized_episodes(task, [(size, 1) for size in range(1, 41)], 2000)])
         if not self._program.stateless:
@@ -107,17 +114,23 @@ class Behaviour:
 
     def difference(self, agent: Agent) -> Episode | None:
         """An episode on which the agent acts otherwise, from many more than the samples."""
-        task, program = self._task, agent.compile(self._task).pruned()
-        if self._one_per_size:
-            episodes = sized_episodes(task, ((size, 1) for size in range(1, EVERY_LENGTH + 1)))
-        else:
-            sizes = [*((size, 30) for size in range(1, 31)), (100, 30), (EVERY_LENGTH, 5)]
-            episodes = iter([*own_episodes(task, 2000), *sized_episodes(task, sizes)])
-        for chunk in chunks(episodes):
-            batch = batch_of(task, chunk)
+        program = agent.compile(self._task).pruned()
+        for chunk in chunks(self._many_episodes()):
+            batch = batch_of(self._task, chunk)
             ours, theirs = _conduct(self._program, batch), _conduct(program, batch)
             both_nan = np.isnan(ours) & np.isnan(theirs)
             differing = np.flatnonzero((ours != theirs) & ~both_nan)
             if len(differing):
                 return chunk[int(np.searchsorted(batch.starts, differing[0], side="right")) - 1]
         return None
+
+    def _many_episodes(self) -> Iterator[Episode]:
+        task = self._task
+        if self._one_per_size:
+            yield from sized_episodes(task, ((size, 1) for size in range(1, EVERY_LENGTH + 1)))
+            return
+        yield from _listed(task, _LISTED_FOR_THE_RESULT)
+        yield from own_episodes(task, 2000)
+        yield from sized_episodes(task, [*((size, 30) for size in range(1, 31)), (100, 30), (EVERY_LENGTH, 5)])
+        if task.training_limit is not None:  # only its tests are as long as the task says
+            yield from task.episodes(affordable(task, TEST_EPISODES.default, 600_000))

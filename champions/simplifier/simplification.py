@@ -60,8 +60,10 @@ class _Search:
         self.verdict = verify(champion)
         if self.verdict.counterexample:
             self._behaviour.remember([self.verdict.counterexample.episode])
-        # Two agents that are both proven to do as the teacher does, do the same. That is the proof with noise.
-        self._follows_teacher = self.verdict.status == "proven" and self._task.judges_actions
+        self._chose_memory = self._original.compile(self._task).layout.chosen
+        # Where only one thing is right, two agents that are both proven right do the same.
+        one_is_right = self._task.judges_actions or (self._chose_memory and not self._task.tolerance)
+        self._always_right = self.verdict.status == "proven" and one_is_right
         # Once the samples have let a wrong cut through, each cut must be proven too.
         self._strict = False
         self._cut_short = False
@@ -84,7 +86,8 @@ class _Search:
         while not self.shrinker.late:
             smaller = agent.pruned(self.shrinker)
             if smaller.size >= agent.size:
-                break
+                # It may have a plainer memory for all that.
+                return smaller if smaller.size == agent.size else agent
             agent = smaller.tidied(self.shrinker)
         return agent
 
@@ -95,6 +98,8 @@ class _Search:
             return True
         if self._behaviour.closes:
             return self._behaviour.provably_kept(agent)
+        if self._chose_memory:  # training accepts such an agent without a proof
+            return verify(Champion(self._task, agent)).status == "proven"
         return check_for_training(self._task, agent).accepted
 
     def _acts_alike(self, smaller: Agent) -> bool:
@@ -126,7 +131,7 @@ class _Search:
         return result == self._original or (self._exact and not result.tidies_by_algebra)
 
     def is_proven(self, result: Agent) -> bool:
-        return self._lost_only_dead_code(result) or self._behaviour.closes or self._follows_teacher
+        return self._lost_only_dead_code(result) or self._behaviour.closes or self._always_right
 
     def guarantee(self, result: Agent) -> str:
         sentences = [self._sameness(result)]
@@ -139,6 +144,8 @@ class _Search:
     def _sameness(self, result: Agent) -> str:
         task = self._task
         same = "The same actions" if result.compile(task).layout.bid_list else "The same outputs"
+        if self._chose_memory:  # what it outputs where no answer is asked may change
+            same = "The same answers"
         if result == self._original:
             return f"{same} on any input: nothing was removed."
         if self._lost_only_dead_code(result):
