@@ -82,7 +82,9 @@ class TeamShrinker:
             for leaf in self._leaves(others):
                 yield _reading(team, dict.fromkeys(words_of(memory), leaf))
             for kind in memory.simpler:
-                yield from _swapped(team, memory, new_memory(CHOOSABLE_KINDS[kind], 0, self._task.inputs, team.memories))
+                yield from _swapped(
+                    team, memory, new_memory(CHOOSABLE_KINDS[kind], 0, self._task.inputs, team.memories)
+                )
             classes = min(self._task.class_count or 0, memory.gene_rule.most)
             for gene in sorted({*memory.gene_rule.tried, classes}):
                 # Any other gene may be a limit that no episode tried has reached.
