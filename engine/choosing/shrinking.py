@@ -26,11 +26,14 @@ _SEEN_SIZES, _SEEN_EPISODES, _SEEN_STEPS = range(1, 9), 8, 2000
 _MOST_NODES_SEEN = 300
 
 
-def cost(team: ChoosingTeam) -> tuple[int, int, int, int]:
+def cost(team: ChoosingTeam) -> tuple[int, ...]:
     """Every change lowers it. A memory with finitely many states allows a proof, which is worth a node."""
     unbounded = [memory for memory in team.memories if not memory.bounded]
     oddities = sum(len(memory.simpler) + bool(memory.gene) for memory in unbounded)
-    return team.size + len(team.memories) + len(unbounded), team.size, oddities, sum(m.gene for m in team.memories)
+    genes = sum(memory.gene for memory in team.memories)
+    odd_constants = sum(node.value not in (None, 0, 1) for tree in team.trees.values() for _, node in tree.walk())
+    size = team.size
+    return size + len(team.memories) + len(unbounded), size, oddities, genes, odd_constants
 
 
 class TeamShrinker:
