@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -18,7 +18,7 @@ from memgp.tasks.files import move_to_new, write_text
 from .champion import A_CHAMPION, Champion, champion_text, read_champion
 
 BUNDLED = Path(__file__).parent / "bundled"
-_MAX_NAME_BYTES = 200
+_MAX_NAME_BYTES, _LONGEST_DEFAULT_NAME = 200, 150
 _NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f]|^\.")
 
 
@@ -38,13 +38,30 @@ class Library:
 
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = Path(folder or os.environ.get("MEMGP_HOME") or user_data_path("memgp")).expanduser()
+        self._read: dict[Path, tuple[tuple[int, ...], Entry]] = {}
 
     def _paths(self) -> list[Path]:
         return [path for folder in (self.folder, BUNDLED) for path in sorted(folder.glob("[!.]*.json"))]
 
     def entries(self) -> list[Entry]:
         """The user's champions, then the bundled ones."""
-        return [_entry(path) for path in self._paths()]
+        return list(self._each_entry())
+
+    def _each_entry(self) -> Iterator[Entry]:
+        """A file is read again only if it has changed, or did not open."""
+        for path in self._paths():
+            stamp = _stamp(path)
+            known_stamp, entry = self._read.get(path, ((), None))
+            if entry is None or entry.champion is None or stamp != known_stamp:
+                entry = _entry(path)
+                self._read[path] = stamp, entry
+            yield entry
+
+    def _holding(self, champions: Sequence[Champion]) -> list[Path | None]:
+        """For each, a file of the user's with the same agent on the same task, if there is one."""
+        own = [entry for entry in self.entries() if not entry.bundled]
+        paths = {entry.champion._digest: entry.path for entry in reversed(own) if entry.champion}
+        return [paths.get(champion._digest) for champion in champions]
 
     def path(self, name: str) -> Path:
         for folder in (self.folder, BUNDLED):
@@ -65,7 +82,7 @@ class Library:
                 return self._write_new(name, text)
             except FileExistsError:
                 raise _taken(name) from None
-        names = _names_like(champion.name)
+        names = names_like(champion.name)
         while True:
             with suppress(FileExistsError):
                 return self._write_new(next(names), text)
@@ -108,9 +125,13 @@ class Library:
         return self.folder / f"{name}.json"
 
 
-def _names_like(name: str) -> Iterator[str]:
+def names_like(name: str) -> Iterator[str]:
     """The name made fit for a file, and then the same with (2), (3) and so on."""
-    base = _NOT_IN_NAMES.sub("_", name).encode(errors="replace")[:150].decode(errors="ignore")
+    encoded = _NOT_IN_NAMES.sub("_", name).encode(errors="replace")
+    if len(encoded) > _LONGEST_DEFAULT_NAME:  # the middle goes, as the end often holds a number
+        half = _LONGEST_DEFAULT_NAME // 2
+        encoded = encoded[: half - 1] + b"~" + encoded[-half:]
+    base = encoded.decode(errors="ignore")
     yield base
     for number in count(2):
         yield f"{base} ({number})"
@@ -118,6 +139,14 @@ def _names_like(name: str) -> Iterator[str]:
 
 def _taken(name: str) -> InputError:
     return InputError(f"there is a champion named {name} already. Choose another name.")
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _entry(path: Path) -> Entry:

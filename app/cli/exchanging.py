@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from ..words import plural
+from ..words import a_few, plural
 from .flags import ChampionName, Json, TaskFiles, flag, load_task_files
 from .output import answer, progress_bar, warn_if_compiling
 from .task_flags import NO_TASK_FLAGS, TaskFlags
@@ -40,25 +40,44 @@ def import_champions(
     warn_if_compiling()
     choice = choose(fits)
     imported = champions_of(choice.best.fit, file, choice.ties)
-    paths = save_in_folder(imported, out) if out else _save_in_library(imported, file)
-    names = paths[0].name if len(paths) == 1 else f"{paths[0].name} to {paths[-1].name}"
+    paths, skipped = (save_in_folder(imported, out), []) if out else _save_in_library(imported, file)
     answer(
         json,
-        {"count": len(paths), "paths": [str(path) for path in paths], **_choice_data(choice, chosen=not task)},
-        f"Imported {plural(len(paths), 'champion')} into {paths[0].parent}: {names}.",
+        {
+            "count": len(paths),
+            "paths": [str(path) for path in paths],
+            "skipped": [str(path) for path in skipped],
+            **_choice_data(choice, chosen=not task),
+        },
+        *_describe_saving([path for path in paths if path not in skipped], skipped),
         *describe_choice(choice, chosen=not task),
     )
 
 
-def _save_in_library(imported: "list[Champion]", file: str) -> list[Path]:
-    from memgp.champions.exchange.importing import add_to_library
+def _describe_saving(added: list[Path], skipped: list[Path]) -> list[str]:
+    lines = []
+    if added:
+        names = added[0].name if len(added) == 1 else f"{added[0].name} to {added[-1].name}"
+        lines.append(f"Imported {plural(len(added), 'champion')} into {added[0].parent}: {names}.")
+    if skipped:
+        names = a_few([path.stem for path in skipped])
+        lines.append(f"Skipped {plural(len(skipped), 'champion')} that the library has already: {names}.")
+    return lines
 
+
+def _save_in_library(imported: "list[Champion]", file: str) -> tuple[list[Path], list[Path]]:
+    """The file of each champion, and those of them that were there already."""
+    from memgp.champions import Library
+    from memgp.champions.exchange.importing import add_to_library, arrivals
+
+    library = Library()
+    arrived = arrivals(imported, file, library)
     paths: list[Path] = []
     with progress_bar("verifying", len(imported)) as show:
-        for champion in imported:
-            show(len(paths), champion.name)
-            paths.append(add_to_library(champion, file))
-    return paths
+        for arrival in arrived:
+            show(len(paths), arrival.champion.name)
+            paths.append(add_to_library(arrival, library))
+    return paths, [arrival.twin for arrival in arrived if arrival.twin]
 
 
 def _choice_data(choice: "Choice", chosen: bool) -> dict[str, Any]:

@@ -4,9 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from textual import events
+
 from memgp.champions import Champion, Verdict
+from memgp.engine.choosing.naming import gene_name
 from memgp.tasks import InputError
 from memgp.tasks.files import write_text
+from memgp.tasks.options import Option
 from memgp.tasks.task import SEED
 
 from ..options import comes_from_file
@@ -15,6 +19,7 @@ from .background import in_thread, job
 from .page import Page
 from .step.session import Session
 from .widgets.dialogs import Ask
+from .widgets.program import chosen_memories
 
 NOTHING_OPEN = "No champion is open.\n\nPress 2 to choose one, or 1 to train one."
 
@@ -31,6 +36,14 @@ def write_new(file: str, suffix: str, text: str) -> str:
     return f"Saved {path}."
 
 
+def _gene_help(champion: Champion) -> dict[str, str]:
+    return {
+        gene_name(memory): f"Not a formula: a whole number up to {memory.gene_rule.most:,}, or empty for none."
+        for memory in chosen_memories(champion) or ()
+        if memory.gene_rule.name
+    }
+
+
 class ChampionPage(Page):
     """A subclass has a `#nothing` to show until a champion is open, and a `#something` for then."""
 
@@ -44,6 +57,14 @@ class ChampionPage(Page):
             return True
         session = self.memgp.session
         return session is not None and (action != "undo" or session.edited)
+
+    def on_key(self, event: events.Key) -> None:
+        """A key that `check_action` holds back says why."""
+        actions = [binding.action for binding in self.key_bindings() if event.key in binding.key.split(",")]
+        if actions and not self.memgp.session:
+            self.tell("Open a champion first: press 2 to choose one.")
+        elif "undo" in actions and not self.session.edited:
+            self.tell("There is no edit to undo.")
 
     def on_screen_resume(self) -> None:
         is_open = self.memgp.session is not None
@@ -60,11 +81,12 @@ class ChampionPage(Page):
         return await self.memgp.verdict(champion)
 
     async def open_saved(self, champion: Champion) -> None:
-        champion = self.session.as_saved(champion)
-        path = self.memgp.library.add(champion)
+        champion, library = self.session.as_saved(champion), self.memgp.library
+        [twin] = await in_thread(library._holding, [champion])
+        path = twin or library.add(champion)
         await self.memgp.open(replace(champion, name=path.stem), self.PAGE)
         self.on_screen_resume()
-        self.tell(f"Saved as {path.stem}.")
+        self.tell(f"It was saved already, as {path.stem}." if twin else f"Saved as {path.stem}.")
 
     @job
     async def action_counterexample(self) -> None:
@@ -90,7 +112,9 @@ class ChampionPage(Page):
         if not self._still_shows(champion):
             return
         tested = plural(session.episode_count(), "test episode")
-        if mistakes and (index is None or (index == session.index and not session.label)):
+        if mistakes and index is None and session.label:
+            self.tell(f"This is the first mistake of this sequence. The {tested} have none.")
+        elif mistakes and (index is None or (index == session.index and not session.label)):
             self.tell(f"This is the first mistake here, and no other of the {tested} fails.")
         elif index is not None:
             session.go_to_episode(index, at_mistake=True)
@@ -130,19 +154,26 @@ class ChampionPage(Page):
     @job
     async def action_edit(self) -> None:
         session, task, agent = self.session, self.session.champion.task, self.session.champion.agent
-        fields = agent.editable(task)
-        if fields is None:
+        texts = agent.editable(task)
+        if texts is None:
             raise InputError("only trees are edited here. A network or a linear program is plain JSON in its file.")
 
-        def apply(**texts: str) -> None:
-            session.edit(agent.edited(texts, task))
+        def apply(**typed: str) -> bool:
+            edited = agent.edited(typed, task)
+            session.edit(edited)
+            return edited != agent
 
         layout = agent.compile(task).layout
         look_ups = [f"{memory.name}.{memory.function}(x)" for memory in layout.memories if memory.function]
-        prose = f"Formulas of {', '.join([*layout.reads, *look_ups])}, with + - * / and `a if x < y else b`."
+        signs = "+ - * / %" if layout.chosen else "+ - * /"
+        prose = f"Formulas of {', '.join([*layout.reads, *look_ups])}, with {signs} and `a if x < y else b`."
         if layout.bid_list:
             prose += " An empty role never wins."
-        await self.app.push_screen_wait(Ask("Edit the trees", prose, fields, apply, fields, self.role_to_edit()))
+        genes = _gene_help(session.champion)
+        fields = {name: Option(text, genes.get(name, "")) for name, text in texts.items()}
+        ask = Ask("Edit the trees", prose, fields, apply, texts, self.role_to_edit())
+        if await self.app.push_screen_wait(ask) is False:
+            self.tell("Nothing was changed.")
 
     def action_undo(self) -> None:
         self.session.undo()

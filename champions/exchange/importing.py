@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, expect
@@ -12,6 +12,7 @@ from memgp.tasks.task import A_TASK
 
 from ..champion import Champion, read_champion, with_verdict
 from ..library import Library
+from ..success import with_success
 from ..verifier.verdict import verify
 from .choosing import choose
 from .deap_text import DeapText
@@ -81,10 +82,25 @@ def champions_of(fit: Fit, path: str | Path, ties: Sequence[Task] = ()) -> list[
     return [Champion(fit.task, agent, name, {"note": note}) for name, agent in fit.reading.agents.items()]
 
 
-def add_to_library(champion: Champion, source: str | Path) -> Path:
-    """Save an imported champion under its file's name and its number, with its verdict."""
-    named = replace(champion, name=f"{Path(source).stem}-{champion.name.removeprefix('champion_')}")
-    return Library().add(with_verdict(named, verify(named).status))
+class Arrival(NamedTuple):
+    """An imported champion, named after its file and its number. `twin` is a file of the library that holds it."""
+
+    champion: Champion
+    twin: Path | None
+
+
+def arrivals(champions: Sequence[Champion], source: str | Path, library: Library) -> list[Arrival]:
+    """What an import would add to the library, and what is there already. Nothing is written."""
+    return [
+        Arrival(replace(champion, name=f"{Path(source).stem}-{champion.name.removeprefix('champion_')}"), twin)
+        for champion, twin in zip(champions, library._holding(champions), strict=True)
+    ]
+
+
+def add_to_library(arrival: Arrival, library: Library) -> Path:
+    """Save it with its verdict and its success, unless it is there already."""
+    champion = arrival.champion
+    return arrival.twin or library.add(with_success(with_verdict(champion, verify(champion).status)))
 
 
 def save_in_folder(champions: Sequence[Champion], folder: str | Path) -> list[Path]:

@@ -1,15 +1,16 @@
 """The two dialogs of an import: what to read, and whether to add what was found."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memgp.champions.exchange.choosing import Choice
 from memgp.champions.exchange.fitting import Fit, task_names
-from memgp.champions.exchange.importing import read_file
+from memgp.champions.exchange.importing import Arrival, read_file
 from memgp.tasks import make_task
 from memgp.tasks.options import Option, parse_assignments
 
 from ...import_words import describe_choice
-from ...words import plural
+from ...words import plural, size_of
 from ..widgets.dialogs import Ask, Confirm
 
 _BEST_FIT = "best fit"
@@ -42,6 +43,9 @@ def _request(file: str, task: str, options: str, neat_config: str) -> Request:
 class Proposal(Confirm):
     AUTO_FOCUS = "#yes"
 
-    def __init__(self, request: Request, choice: Choice) -> None:
-        champions = plural(len(choice.best.fit.reading.agents), "champion")
-        super().__init__(f"Import {champions}", "\n".join(describe_choice(choice, request.task_is_open)))
+    def __init__(self, request: Request, choice: Choice, arrived: Sequence[Arrival]) -> None:
+        new = [f"+ {champion.name}, {size_of(champion)}" for champion, twin in arrived if not twin]
+        skipped = [f"= {champion.name} is there already, as {twin.stem}" for champion, twin in arrived if twin]
+        summary = f"This adds {len(new):,}" + (f", and skips {len(skipped):,}." if skipped else ".")
+        about = describe_choice(choice, request.task_is_open)
+        super().__init__(f"Import {plural(len(new), 'champion')}", "\n".join([*about, summary]), [*new, *skipped])

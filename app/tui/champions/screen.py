@@ -1,30 +1,37 @@
 """The Champions screen."""
 
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from rich.cells import cell_len
-from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.widgets import DataTable, Input, Static
+from textual.widgets import DataTable, Input
 
 from memgp.champions import verify
-from memgp.champions.champion import read_champion, stored_verdict
+from memgp.champions.champion import read_champion
 from memgp.champions.exchange.choosing import choose
-from memgp.champions.exchange.importing import add_to_library, champions_of
+from memgp.champions.exchange.importing import add_to_library, arrivals, champions_of
 from memgp.champions.library import Entry
+from memgp.champions.trash import DAYS_KEPT, Trash
 from memgp.tasks import InputError
 
-from ...words import VERDICT_SIGNS, percent, plural, trained_success
+from ...errors import describe
+from ...words import a_few, plural
 from ..background import in_thread, job
 from ..page import Page, key
 from ..widgets.dialogs import Ask, Confirm
+from ..widgets.fields import LineInput
 from .importing import Proposal, ask_what_to_import
+from .names import in_natural_order
+from .preview import Preview
+from .rows import Row
+from .table import LibraryTable
 
-_COLUMNS = ("name", "task", "method", "size", "success", "verdict")
-_FIXED_WIDTHS = (7, 5, 8, 9)
+_FIRST_SCREENFUL = 60
+_NO_MATCH = "Nothing matches. Press escape to clear the filter."
 
 
 class ChampionsPage(Page):
@@ -38,161 +45,142 @@ class ChampionsPage(Page):
         key("enter", "open('inspect')", "Inspect the champion"),
         key("s", "open('step')", "Step through it", "step"),
         key("slash", "focus_filter", "Filter by words", "filter"),
-        key("escape", "clear_filter", "Clear the filter"),
-        key("t", "sort_next", "Sort by the next column", "sort"),
-        key("T", "sort_reverse", "Reverse the order"),
-        key("o", "open_path", "Open a champion file by its path", "open file"),
+        key("escape", "clear", "Clear the filter, or else the marks"),
         key("i", "import", "Import from DEAP or neat-python", "import"),
+        key("space", "mark", "Mark it for deleting, or unmark it", "mark"),
+        key("d,delete", "delete", "Delete the marked champions, or else this one", "delete"),
+        key("u", "undo", "Put back what was last deleted", "undo"),
+        key("t", "sort_next", "Sort by the next column", "sort"),
         key("r", "rename", "Rename it", "rename"),
-        key("d,delete", "delete", "Delete it, after asking", "delete"),
+        key("o", "open_path", "Open a champion file by its path", "open file"),
+        key("a", "mark_all", "Mark all of yours that the filter shows, or unmark them", "mark all"),
+        key("T", "sort_reverse", "Reverse the order"),
     ]
-    DEFAULT_CSS = """
-    ChampionsPage Input { padding: 0 1; }
-    ChampionsPage DataTable { height: 1fr; overflow-x: hidden; }
-    ChampionsPage #about { height: 4; }
-    ChampionsPage.-tall #about { height: 6; }
-    """
+    DEFAULT_CSS = "ChampionsPage Input { padding: 0 1; }"
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
-        self.shown: list[Entry] = []
-        self._verdicts: dict[Path, str | None] = {}
-        self._sort: tuple[int, bool] | None = None
-        self._table: DataTable[Text] = DataTable(cursor_type="row", zebra_stripes=True)
+        self._filter = LineInput(placeholder="Press / to filter by name, task, method, memory or verdict", compact=True)
+        self.table, self._preview = LibraryTable(), Preview()
+        self._reading = True
+        # Where the cursor goes after the next reading.
+        self._destination: Path | None = None
 
     def body(self) -> ComposeResult:
-        yield Input(placeholder="Press / to filter by name, task, method or verdict", compact=True)
-        yield self._table
-        yield Static("Reading the library ...", id="about", classes="panel", markup=False)
+        yield self._filter
+        yield self.table
+        yield self._preview
 
     def on_screen_resume(self) -> None:
         self.reload()
 
     def on_resize(self) -> None:
-        if self.entries:
-            self._fill()
+        self.call_after_refresh(self._describe)
+
+    def _go_to(self, path: Path) -> None:
+        self._destination = path
+        self.reload()
 
     @job
     async def reload(self) -> None:
-        entries = await in_thread(self.memgp.library.entries)
-        if entries != self.entries:
-            self.entries = entries
-            self._verdicts = {entry.path: stored_verdict(entry.champion) for entry in entries if entry.champion}
-            self._fill()
-        self.call_after_refresh(self._verify_the_rest)
+        unread = self.memgp.library._each_entry()
+        rows = await in_thread(self._rows_of, islice(unread, _FIRST_SCREENFUL))
+        if self._reading and len(rows) == _FIRST_SCREENFUL:  # a large library shows before all of it is read
+            self._show(rows, None)
+        rows += await in_thread(self._rows_of, unread)
+        select, self._destination = self._destination, None
+        if self._reading and self.table.cursor_row == 0 and rows:
+            select = min(rows, key=_place).entry.path
+        self._reading = False
+        self._show(rows, select)
+        self.call_after_refresh(self._complete_rows)
 
-    @job
-    async def _verify_the_rest(self) -> None:
-        await self.memgp.executor()
-        for entry in self.entries:
-            if entry.champion and self.is_current and not self._verdicts.get(entry.path):
-                self._verdicts[entry.path] = (await in_thread(verify, entry.champion)).status
-                if str(entry.path) in self._table.rows:
-                    self._table.update_cell(str(entry.path), "verdict", self._cells(entry)[-1])
+    def _rows_of(self, entries: Iterator[Entry]) -> list[Row]:
+        """What has been worked out for an entry is kept."""
+        known = {row.entry.path: row for row in self.table.every}
+        return [row if (row := known.get(entry.path)) and row.entry == entry else Row(entry) for entry in entries]
 
-    def _values(self, entry: Entry) -> tuple[Any, ...]:
-        if not (champion := entry.champion):
-            return entry.name, "does not open", "", -1, -1.0, "damaged"
-        success = trained_success(champion)
-        verdict = self._verdicts.get(entry.path) or "…"
-        return (
-            entry.name,
-            str(champion.task),
-            champion.method,
-            champion.nodes,
-            -1.0 if success is None else success,
-            verdict,
-        )
-
-    def _cells(self, entry: Entry) -> list[Text]:
-        name, task, method, nodes, success, verdict = self._values(entry)
-        texts = (
-            name,
-            task,
-            method,
-            str(nodes) if nodes >= 0 else "",
-            percent(success) if success >= 0 else "",
-            f"{VERDICT_SIGNS.get(verdict, ' ')} {verdict}",
-        )
-        return [Text(text, no_wrap=True, overflow="ellipsis", end="") for text in texts]
-
-    @on(Input.Changed)
-    def _fill(self) -> None:
-        table, selected = self._table, self.selected
-        words = self.query_one(Input).value.casefold().split()
-        rows = [(entry, self._values(entry)) for entry in self.entries]
-        rows = [row for row in rows if all(word in " ".join(map(str, row[1])).casefold() for word in words)]
-        if self._sort:
-            column, backward = self._sort
-            rows.sort(key=lambda row: row[1][column], reverse=backward)
-        self.shown = [entry for entry, _ in rows]
-        free = max(16, self.size.width - sum(_FIXED_WIDTHS) - 2 * len(_COLUMNS) - 1)
-        names = min(max((cell_len(entry.name) for entry in self.entries), default=0), free * 3 // 5)
-        table.clear(columns=True)
-        for index, (label, width) in enumerate(zip(_COLUMNS, (names, free - names, *_FIXED_WIDTHS), strict=True)):
-            table.add_column(label + self._sort_arrow(index), width=width, key=label)
-        for entry in self.shown:
-            table.add_row(*self._cells(entry), key=str(entry.path))
-        table.move_cursor(
-            row=next((at for at, entry in enumerate(self.shown) if selected and entry.path == selected.path), 0)
-        )
+    def _show(self, rows: list[Row], select: Path | None) -> None:
+        rows = sorted(rows, key=_place)
+        if rows != self.table.every or select:
+            self.table.every = rows
+            self.table.marked &= {row.entry.path for row in rows}
+            self.table.fill(select)
         self._describe()
 
-    def _sort_arrow(self, column: int) -> str:
-        if self._sort == (column, False):
-            return "▲"
-        if self._sort == (column, True):
-            return "▼"
-        return ""
-
-    @property
-    def selected(self) -> Entry | None:
-        return self.shown[self._table.cursor_row] if 0 <= self._table.cursor_row < len(self.shown) else None
+    @job
+    async def _complete_rows(self) -> None:
+        await self.memgp.executor()
+        while self.is_current and (row := self.table.next_incomplete()) and (champion := row.entry.champion):
+            try:
+                if row.score is None:
+                    row.score = await self.memgp.success(champion)
+                else:
+                    row.verdict = (await in_thread(verify, champion)).status
+            except Exception as error:  # one champion must not hold up the others
+                row.problem = describe(error)
+            self.table.redraw([row])
+            if row is self.table.selected:
+                self._describe()
 
     @on(DataTable.RowHighlighted)
     def _describe(self) -> None:
-        about, entry = self.query_one("#about", Static), self.selected
-        about.border_title = f"{len(self.shown):,} of {plural(len(self.entries), 'champion')} · enter to inspect"
-        if not entry:
-            about.update("Nothing matches. Press escape to clear the filter.")
-        elif entry.champion:
-            about.update(f"{entry.name}: {entry.champion.task}. {entry.champion.record.get('note') or entry.path}")
-        else:
-            about.update(f"✗ {entry.problem}")
+        table = self.table
+        count = f"{len(table.shown):,} of {plural(len(table.every), 'champion')}"
+        advice = f"{len(table.marked):,} marked · d to delete" if table.marked else "enter to inspect"
+        self._preview.border_title = "Reading the library ..." if self._reading else f"{count} · {advice}"
+        if table.selected:
+            self._preview.show(table.selected)
+        elif table.every:
+            self._preview.say(_NO_MATCH)
+
+    @on(Input.Changed)
+    def _apply_filter(self) -> None:
+        if (words := self._filter.value.casefold().split()) != self.table.words:
+            self.table.words = words
+            self.table.fill()
+            self._describe()
 
     def action_focus_filter(self) -> None:
-        self.query_one(Input).focus()
+        self._filter.focus()
 
     @on(Input.Submitted)
     def _focus_table(self) -> None:
-        self._table.focus()
+        self.table.focus()
 
-    def action_clear_filter(self) -> None:
-        self.query_one(Input).value = ""
-        self._focus_table()
-
-    def on_data_table_header_selected(self, event: DataTable.HeaderSelected) -> None:
-        self._sort_by(event.column_index, self._sort == (event.column_index, False))
+    def action_clear(self) -> None:
+        if self._filter.value or self._filter.has_focus:
+            self._filter.value = ""
+            self._focus_table()
+        elif self.table.marked:
+            self._toggle(self._marked())
+        else:
+            self.tell("There is no filter and no mark to clear.")
 
     def action_sort_next(self) -> None:
-        self._sort_by((self._sort[0] + 1) % len(_COLUMNS) if self._sort else 0, False)
+        self.table.sort_by_next()
 
     def action_sort_reverse(self) -> None:
-        column, backward = self._sort or (0, False)
-        self._sort_by(column, not backward)
-
-    def _sort_by(self, column: int, backward: bool) -> None:
-        self._sort = column, backward
-        self._fill()
+        column, backward = self.table.order or ("name", False)
+        self.table.sort_by(column, not backward)
 
     def on_data_table_row_selected(self) -> None:
         self.action_open("inspect")
 
+    def _chosen(self) -> Row:
+        if not self.table.selected:
+            raise InputError(_NO_MATCH if self.table.every else "the library is still being read.")
+        return self.table.selected
+
+    def _own(self, verb: str) -> Row:
+        row = self._chosen()
+        if row.entry.bundled:
+            raise InputError(f"{row.entry.name} comes with memgp, so it cannot be {verb}.")
+        return row
+
     @job
     async def action_open(self, page: str) -> None:
-        if entry := self.selected:
-            await self.memgp.open(read_champion(entry.path), page)
+        await self.memgp.open(read_champion(self._chosen().entry.path), page)
 
     @job
     async def action_open_path(self) -> None:
@@ -200,40 +188,82 @@ class ChampionsPage(Page):
         if champion := await self.app.push_screen_wait(ask):
             await self.memgp.open(champion)
 
-    def _own(self, verb: str) -> Entry | None:
-        if self.selected and self.selected.bundled:
-            raise InputError(f"{self.selected.name} comes with memgp, so it cannot be {verb}.")
-        return self.selected
-
     @job
     async def action_rename(self) -> None:
-        if entry := self._own("renamed"):
-            rename = self.memgp.library.rename
-            await self.app.push_screen_wait(
-                Ask("Rename", "", {"name": entry.name}, lambda name: rename(entry.name, name.strip()))
-            )
+        entry, library = self._own("renamed").entry, self.memgp.library
+
+        def rename(name: str) -> Path:
+            return entry.path if name.strip() == entry.name else library.rename(entry.name, name.strip())
+
+        if path := await self.app.push_screen_wait(Ask("Rename", "", {"name": entry.name}, rename)):
+            self._go_to(path)
+
+    def _marked(self) -> list[Row]:
+        return [row for row in self.table.every if row.entry.path in self.table.marked]
+
+    def _toggle(self, rows: list[Row]) -> None:
+        self.table.toggle(rows)
+        self._describe()
+
+    def action_mark(self) -> None:
+        """Not a job, as a second press would replace the first."""
+        try:
+            self._toggle([self._own("deleted")])
+        except InputError as error:
+            self.tell(describe(error))
+        else:
+            self.table.move_cursor(row=self.table.cursor_row + 1)
+
+    def action_mark_all(self) -> None:
+        if own := [row for row in self.table.shown if not row.entry.bundled]:
+            self._toggle(own)
+        else:
+            self.tell("None of these is yours, and bundled champions cannot be deleted.")
 
     @job
     async def action_delete(self) -> None:
-        if not (entry := self._own("deleted")):
-            return
-        if await self.app.push_screen_wait(Confirm("Delete", f"Delete {entry.name} for good?")):
-            self.memgp.library.delete(entry.name)
-            self.reload()
+        entries = [row.entry for row in self._marked() or [self._own("deleted")]]
+        champions, names = plural(len(entries), "champion"), [entry.name for entry in entries]
+        prose = f"For {DAYS_KEPT} days, u on this screen undoes it."
+        if await self.app.push_screen_wait(Confirm(f"Delete {champions}", prose, names)):
+            try:
+                Trash(self.memgp.library).delete([entry.path for entry in entries])
+            finally:
+                self.reload()
+            self.tell(f"Deleted {a_few(names)}. Press u to undo.")
+
+    @job
+    async def action_undo(self) -> None:
+        if paths := Trash(self.memgp.library).undo():
+            self.tell(f"Put back {a_few([path.stem for path in paths])}.")
+            self._go_to(paths[0])
+        else:
+            self.tell("There is no deletion to undo.")
 
     @job
     async def action_import(self) -> None:
-        request = await self.app.push_screen_wait(ask_what_to_import())
+        request, library = await self.app.push_screen_wait(ask_what_to_import()), self.memgp.library
         if not request:
             return
         self.tell("Trying the champions ...")
         await self.memgp.executor()
         choice = await in_thread(choose, request.fits)
-        self.app.clear_notifications()
-        if not await self.app.push_screen_wait(Proposal(request, choice)):
-            return
         champions = champions_of(choice.best.fit, request.file, choice.ties)
-        self.tell(f"Verifying {plural(len(champions), 'champion')} ...")
-        await in_thread(lambda: [add_to_library(champion, request.file) for champion in champions])
-        self.tell(f"Imported {plural(len(champions), 'champion')}.")
-        self.reload()
+        arrived = await in_thread(arrivals, champions, request.file, library)
+        new, twins = [one for one in arrived if not one.twin], [one.twin for one in arrived if one.twin]
+        if not new:
+            self.tell(f"Nothing to import: the library has it all, as {a_few([twin.stem for twin in twins])}.")
+            self._go_to(twins[0])
+            return
+        self.app.clear_notifications()
+        if not await self.app.push_screen_wait(Proposal(request, choice, arrived)):
+            return
+        self.tell(f"Verifying {plural(len(new), 'champion')} ...")
+        paths = await in_thread(lambda: [add_to_library(arrival, library) for arrival in new])
+        skipped = f", and skipped {len(twins):,}" if twins else ""
+        self.tell(f"Imported {plural(len(new), 'champion')}{skipped}.")
+        self._go_to(paths[0])
+
+
+def _place(row: Row) -> tuple[bool, list[tuple[int, str]]]:
+    return row.entry.bundled, in_natural_order(row.entry.name)

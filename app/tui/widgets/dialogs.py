@@ -15,7 +15,7 @@ from textual.widgets import Button, Input, OptionList, Static
 from memgp.tasks.options import Option
 
 from ...errors import describe
-from .fields import Fields, LineInput
+from .fields import Fields, LineInput, help_for
 
 T = TypeVar("T")
 # For each app, what was last entered, by a dialog's heading and a field's name.
@@ -26,15 +26,17 @@ class Dialog(ModalScreen[T | None]):
     DEFAULT_CSS = """
     Dialog { align: center middle; }
     Dialog > VerticalGroup {
-        width: 90%; max-width: 100; max-height: 95%; padding: 0 1; background: $surface;
+        width: 90%; max-width: 110; max-height: 95%; padding: 0 1; background: $surface;
         border: round $accent; border-title-style: bold; border-subtitle-color: $text-muted;
     }
     Dialog .prose { margin-bottom: 1; }
     Dialog #whole { margin-top: 1; max-height: 30vh; color: $text-muted; display: none; }
+    Dialog #help { margin-top: 1; color: $text-muted; display: none; }
     Dialog #problem { color: $text-error; }
     Dialog HorizontalGroup { align-horizontal: right; }
     Dialog Button { margin-left: 2; min-width: 10; }
     Dialog VerticalScroll, Dialog OptionList { height: auto; max-height: 60vh; }
+    Dialog VerticalScroll#details { max-height: 35vh; margin-bottom: 1; }
     Dialog ScrollableContainer#text { height: auto; max-height: 85vh; }
     Dialog Input, Dialog SelectCurrent { background: $foreground 10%; }
     """
@@ -76,6 +78,11 @@ class Ask(Dialog[T]):
     """
 
     AUTO_FOCUS = "Input, Select, Checkbox"
+    # With priority, so that what is typed straight after a tab goes into the next field.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "app.focus_next", show=False, priority=True),
+        Binding("shift+tab", "app.focus_previous", show=False, priority=True),
+    ]
 
     def __init__(
         self,
@@ -94,6 +101,7 @@ class Ask(Dialog[T]):
         self._last_input = _LAST_INPUT.setdefault(self.app, {})
         self._fields = Fields(self._rules, self._remembered() | self._values)
         yield VerticalScroll(self._fields, can_focus=False)
+        yield Static(id="help", markup=False)
         yield Static(id="whole", markup=False)
         yield Static(id="problem", markup=False)
         yield self.buttons("OK")
@@ -123,15 +131,18 @@ class Ask(Dialog[T]):
     @on(events.DescendantFocus)
     @on(events.Resize)
     def _after_a_change(self) -> None:
-        self.call_after_refresh(self._show_whole_text)
+        self.call_after_refresh(self._explain_field)
 
-    def _show_whole_text(self) -> None:
-        """Below the fields, all of a text that is too long for its own."""
+    def _explain_field(self) -> None:
+        """Below the fields, the help of the one in focus, and all of a text that is too long for it."""
         field = self.focused
         text = field.value if isinstance(field, LineInput) and field.overflows else ""
         for whole in self.query("#whole").results(Static):
             whole.update(text)
             whole.display = bool(text)
+        for line in self.query("#help").results(Static):
+            line.update(help_for(field))
+            line.display = any(rule.help for rule in self._rules.values())
 
     @on(Input.Submitted)
     @on(Button.Pressed, "#yes")
@@ -160,8 +171,20 @@ class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [("y", "yes", "Yes"), ("n", "cancel", "No")]
     HINT = "y: yes · n: no"
 
+    def __init__(self, heading: str, prose: str = "", details: Sequence[str] = ()) -> None:
+        """`details` are lines that scroll, however many they are."""
+        super().__init__(heading, prose)
+        self._details = details
+
     def body(self) -> ComposeResult:
+        if self._details:
+            yield VerticalScroll(Static("\n".join(self._details), markup=False), id="details", can_focus=False)
         yield self.buttons(self._heading)
+
+    def on_key(self, event: events.Key) -> None:
+        lines = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10}.get(event.key, 0)
+        for details in self.query("#details"):
+            details.scroll_relative(y=lines, animate=False)
 
     @on(Button.Pressed, "#yes")
     def action_yes(self) -> None:

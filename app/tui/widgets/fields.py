@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.segment import Segment
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalGroup
 from textual.content import Content
@@ -32,6 +33,13 @@ class LineInput(Input):
 
     def on_mount(self) -> None:
         self.styles.scrollbar_size_horizontal = 0  # a scrollbar would cover the only line
+
+    async def on_key(self, event: events.Key) -> None:
+        """Textual types a character at once but queues an editing key, so keys in a burst would change places."""
+        for binding in self._bindings.key_to_bindings.get(event.key, ()):
+            if await self.app.run_action(binding.action, self):
+                event.stop().prevent_default()
+                return
 
     @property
     def overflows(self) -> bool:

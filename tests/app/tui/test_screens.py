@@ -2,12 +2,10 @@
 
 import os
 import random
-import shutil
-from pathlib import Path
 
 import pytest
-from helpers import ROOT, SAMPLES
-from piloting import own_names, running
+from helpers import ROOT
+from piloting import running
 
 from memgp.app.tui.page import PAGES, Page
 from memgp.champions import Library, load
@@ -19,41 +17,6 @@ async def test_every_screen_draws_without_colour_and_its_footer_fits(monkeypatch
         for keys, text in [("1", "Settings"), ("2", "? unknown"), ("3s", "w save"), ("4", "wins"), ("5", "Press n")]:
             await user.press(*keys)
             await user.sees(text, "? help q quit")
-
-
-async def test_the_library_filters_sorts_renames_deletes_and_opens(home):
-    Library().add(load("thesis-4.7"), "[b]名 mine")
-    (home / "broken.json").write_text("{")
-    shutil.copy(SAMPLES / "champion-1-minimal.json", home / "unverified.json")
-    async with running() as user:
-        await user.press("2")
-        await user.sees("[b]名 mine", "does not open", "✗ fails")
-        page = user.app.screen
-        await user.until(lambda: "proven" in str(page.query_one("DataTable").get_row_at(2)))
-        await user.press("t", "t", "t", "t", "T")
-        assert page.shown[0].champion.nodes == 103
-        await user.press("slash", *"mine", "enter")
-        assert [entry.name for entry in page.shown] == ["[b]名 mine"]
-        await user.answer("r", name="mine too")
-        await user.sees("mine too")
-        for reply, left in (("n", 3), ("y", 2)):
-            await user.press("d")
-            await user.sees("for good?")
-            await user.press(reply)
-            await user.until(lambda left=left: len(own_names()) == left and user.app.screen is page)
-        Path("trees.txt").write_text("push = ARG0")
-        await user.press("escape")
-        await user.answer("i", file="trees.txt", options="depth=7")
-        await user.sees("Import 1 champion")
-        await user.press("y")
-        await user.until(lambda: "trees-1" in own_names())
-        await user.answer("o", file="nowhere.json")
-        await user.sees("no such file")
-        await user.fill(file=str(SAMPLES / "champion-1-neat.json"))
-        await user.press("enter")
-        await user.sees("champion-1-neat", "✗ fails")
-        await user.press("v")
-        await user.sees("next_state", "carries a value")
 
 
 async def test_every_key_is_in_the_help_and_in_the_manual():

@@ -1,0 +1,89 @@
+"""A champion as a row of the library, and the columns that a width has room for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from rich.cells import cell_len
+
+from memgp.champions.champion import stored_verdict
+from memgp.champions.library import Entry
+from memgp.champions.success import stored_success
+from memgp.engine import Score
+
+from ...words import VERDICT_SIGNS, percent
+from ..widgets.program import chosen_memories
+from .names import in_natural_order
+
+MARK_WIDTH = 2
+_PADDING, _LEAST_NOTE, _WIDTH_FOR_MEMORY, _WIDEST_MEMORY = 2, 16, 110, 24
+
+
+@dataclass(eq=False)
+class Row:
+    """`verdict` and `score` are None until they are worked out. `problem` says why that cannot be done."""
+
+    entry: Entry
+    verdict: str | None = None
+    score: Score | None = None
+    problem: str = ""
+
+    def __post_init__(self) -> None:
+        self.problem = self.entry.problem
+        if champion := self.entry.champion:
+            self.verdict, self.score = stored_verdict(champion), stored_success(champion)
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.problem) or (self.verdict is not None and self.score is not None)
+
+    @cached_property
+    def _fixed_texts(self) -> dict[str, str]:
+        if not (champion := self.entry.champion):
+            return {"task": "does not open", "method": "", "memory": "", "size": "", "note": self.problem}
+        chosen = chosen_memories(champion)
+        given = ["list"] if champion.task.uses_list else ["state"] * ("state" in champion.task.feedback)
+        return {
+            "task": str(champion.task),
+            "method": champion.method,
+            "memory": ", ".join(given if chosen is None else [memory.kind for memory in chosen]),
+            "size": str(champion.nodes),
+            "note": " ".join(champion.record.get("note", "").split()),
+        }
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """By column."""
+        success = percent(self.score.success) if self.score else "" if self.problem else "…"
+        verdict = self.verdict or ("damaged" if self.entry.problem else "error" if self.problem else "…")
+        signed = f"{VERDICT_SIGNS.get(verdict, ' ')} {verdict}"
+        return {"name": self.entry.name, **self._fixed_texts, "success": success, "verdict": signed}
+
+    def matches(self, words: Sequence[str]) -> bool:
+        text = " ".join(text for column, text in self.texts.items() if column != "note").casefold()
+        return all(word in text for word in words)
+
+    def sort_key(self, column: str) -> Any:
+        if column == "success":
+            return self.score.success if self.score else -1.0
+        return in_natural_order(self.texts[column].lstrip("✓✗? "))
+
+
+def column_widths(rows: Sequence[Row], width: int) -> dict[str, int]:
+    """Names and tasks share what the short columns leave, and the note takes what they do not need."""
+    texts = [row.texts for row in rows]
+
+    def widest(column: str) -> int:
+        return max(map(cell_len, {column + "▲", *(text[column] for text in texts)}))
+
+    short = {"method": 7, "memory": min(widest("memory"), _WIDEST_MEMORY), "size": 5, "success": 8, "verdict": 9}
+    if width < _WIDTH_FOR_MEMORY:
+        del short["memory"]
+    free = max(24, width - 1 - sum(short.values()) - _PADDING * (len(short) + 2))
+    name = min(widest("name") + MARK_WIDTH, max(free * 3 // 5, free - widest("task")))
+    task = min(widest("task"), free - name)
+    note = free - name - task - _PADDING
+    if note < _LEAST_NOTE:
+        return {"name": name, "task": free - name, **short}
+    return {"name": name, "task": task, **short, "note": note}
