@@ -28,14 +28,18 @@ class WorkerDied(InputError):
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, all_cores: bool = False) -> None:
+        """A worker keeps to one core, as a study runs many. With `all_cores`, only the user's own limit holds."""
+        limits = {"OPENBLAS_NUM_THREADS": "1"}
+        if not all_cores:
+            limits["OMP_NUM_THREADS"] = "1"
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             text=True,
-            env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | limits,
             start_new_session=True,  # Ctrl-C is for the parent to handle
         )
 

@@ -213,6 +213,10 @@ class Task(_Options):
     def show_item(self, item: float) -> str:
         return f"{item:.3g}"
 
+    def meaning_of(self, inputs: Sequence[float]) -> str:
+        """What a step's inputs stand for, if their numbers do not say it."""
+        return ""
+
     def _limit_steps(self, most: int) -> None:
         if most > MAX_STEPS:
             raise InputError(f"an episode of {self.name} would have up to {most:,} steps; the limit is {MAX_STEPS:,}.")

@@ -2,20 +2,27 @@
 
 import asyncio
 import gc
+import os
 import signal
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
 
+from memgp.champions.champion import read_champion
+
 from ..escapes import harmless
+from .background import job
 from .hangup import on_hangup
 from .page import PAGES, Page, key
+from .palette import ByName
+from .preferences import read_preferences, remember
 from .segments import SAFE_SEGMENTS
 from .widgets.dialogs import Reader, key_table
 from .workspace import Workspace
@@ -61,6 +68,7 @@ class MemgpApp(Workspace):
         "step": _step,
         "studies": _studies,
     }
+    COMMANDS = Workspace.COMMANDS | {ByName}
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     CSS = "* { scrollbar-size: 1 1; } Footer { scrollbar-size: 0 0; }"
@@ -89,7 +97,27 @@ class MemgpApp(Workspace):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, self.call_later, self.action_quit)
             on_hangup(partial(self._quit_unseen, asyncio.get_running_loop()))
+        self._keep_theme()
         await self.switch_mode("step" if self.session else "train")
+
+    def _keep_theme(self) -> None:
+        remembered = read_preferences(self.library.folder).theme
+        if remembered in self.available_themes and not os.environ.get("TEXTUAL_THEME"):
+            self.theme = remembered
+        self.watch(self, "theme", lambda theme: remember(self.library.folder, theme=theme), init=False)
+
+    @job
+    async def open_named(self, name: str) -> None:
+        page = "step" if self.current_mode == "step" else "inspect"
+        await self.open(read_champion(self.library.path(name)), page)
+        self.screen.post_message(events.ScreenResume())  # the page may have been showing another champion
+
+    @job
+    async def choose_task(self, name: str) -> None:
+        from .train.form import TrainForm
+
+        await self.action_go("train")
+        self.screen.query_one(TrainForm).choose_task(name)
 
     def _quit_unseen(self, loop: asyncio.AbstractEventLoop) -> None:
         # Textual's writer dies with the terminal, and the app would wait for ever on its full queue.
@@ -107,15 +135,16 @@ class MemgpApp(Workspace):
     def action_help(self) -> None:
         if isinstance(page := self.screen, Page):
             everywhere = [binding for binding in self.BINDINGS if isinstance(binding, Binding) and binding.tooltip]
-            keys = [*page.key_bindings(), *everywhere, key("ctrl+p", "", "The command palette, and themes")]
+            palette = key("ctrl+p", "", "The palette: commands, champions and tasks by name, and themes")
+            keys = [*page.key_bindings(), *everywhere, palette]
             self.push_screen(Reader(page.PAGE.capitalize(), f"{page.HELP}\n\n{key_table(self, keys)}"))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Page):
             for binding in screen.key_bindings():
-                yield SystemCommand(
-                    binding.tooltip, f"Key: {self.get_key_display(binding)}", partial(screen.run_action, binding.action)
-                )
+                if screen.check_action(binding.action.partition("(")[0], ()):
+                    run = partial(screen.run_action, binding.action)
+                    yield SystemCommand(binding.tooltip, f"Key: {self.get_key_display(binding)}", run)
             for name in PAGES:
                 yield SystemCommand(f"Go to {name.capitalize()}", "", partial(self.action_go, name))
         yield from (command for command in super().get_system_commands(screen) if command.title in ("Theme", "Quit"))

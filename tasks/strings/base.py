@@ -152,6 +152,11 @@ class StringTask(Task):
     def show_item(self, item: float) -> str:
         return "end" if item == self.end_mark else f"{item:g}"
 
+    def meaning_of(self, inputs: Sequence[float]) -> str:
+        symbol, ask = inputs[:2]
+        sign = self.show_symbol(symbol)
+        return "" if ask or sign == f"{symbol:.0f}" else sign
+
     def _step_count(self, string: String, answers: Sequence[int]) -> int:
         return len(string) + len(answers)
 

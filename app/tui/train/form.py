@@ -1,96 +1,216 @@
-"""The training form. It shows only the fields that the chosen task and method have."""
+"""The training form. It shows only the fields that the chosen task, method and memory have."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
-from textual.widgets import Input, Select
+from textual.message import Message
+from textual.widgets import Input, OptionList, Select
 
 from memgp.engine import Settings
-from memgp.engine.search.method import method_named
-from memgp.engine.search.settings import is_read_by
-from memgp.tasks import Task, make_task
+from memgp.engine.search.method import Method, method_named, methods
+from memgp.engine.search.settings import LIST, is_read_by
+from memgp.tasks import InputError, Task, make_task
 from memgp.tasks.options import Option
-from memgp.tasks.reading.series_file import read_series_file
 from memgp.tasks.registry import task_types
 
 from ...options import comes_from_file, with_files_read
+from ..preferences import FieldValues, TrainChoices
 from ..widgets.fields import Fields
+from .series import SERIES_FIELDS, read_series_fields
 
 _FIRST_TASK = "recall"
-_SERIES = {
-    "file": Option("", "A CSV file with a series of your own"),
-    "column": Option("", "The column's name, if several hold numbers"),
-    "gaps": Option(
-        "refuse",
-        "Missing values: skip leaves them out, fill repeats the value before",
-        choices=("refuse", "skip", "fill"),
-    ),
-    "decimal": Option("auto", "The decimal mark, if the file leaves it open", choices=("auto", "point", "comma")),
-}
-_DECIMAL_MARKS = {"point": ".", "comma": ","}
+_SETTINGS_WITH_DEFAULTS = ("generations", "evaluations", "population")
 
 
 class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
-    DEFAULT_CSS = "TrainForm > Fields#settings { margin-top: 1; }"
+    DEFAULT_CSS = """
+    TrainForm > Fields#settings { margin-top: 1; }
+    TrainForm #tasks SelectCurrent Static#label { text-wrap: nowrap; text-overflow: ellipsis; }
+    TrainForm #tasks Select > SelectOverlay { width: 32; offset-x: -13; max-height: 80vh; }
+    """
 
-    def __init__(self) -> None:
+    class Changed(Message):
+        """A field has another value, and the form shows the fields that go with it."""
+
+    @dataclass
+    class Browsed(Message):
+        """The cursor is on this task in the open list. None once the list is closed."""
+
+        name: str | None
+
+    def __init__(self, remembered: TrainChoices) -> None:
         super().__init__()
-        self._tasks = Fields({"task": Option(_FIRST_TASK, "What the agent must learn", choices=tuple(task_types()))})
-        self._options = {
-            name: Fields(_SERIES if comes_from_file(kind) else kind.rules()) for name, kind in task_types().items()
-        }
-        self._settings = Fields(Settings.rules(), {"method": task_types()[_FIRST_TASK].usual_method}, id="settings")
+        self.task_name = remembered.task if remembered.task in task_types() else _FIRST_TASK
+        self._remembered_options = remembered.options
+        choice = Option(
+            _FIRST_TASK,
+            "What the agent must learn. Enter lists the tasks; type to find",
+            choices=tuple(task_types()),
+        )
+        self._tasks = Fields({"task": choice}, {"task": self.task_name}, id="tasks")
+        # A task's fields are built when it is first chosen.
+        self._options = {self.task_name: self._fields_of(self.task_name)}
+        settings = _usual_agent(self.task_name)
+        if remembered.task == self.task_name:
+            settings |= _usable(Settings.rules(), remembered.settings)
+        self._settings = Fields(Settings.rules(), settings, id="settings")
+
+    def _fields_of(self, task_name: str) -> Fields:
+        kind = task_types()[task_name]
+        rules = SERIES_FIELDS if comes_from_file(kind) else kind.rules()
+        return Fields(rules, _usable(rules, self._remembered_options.get(task_name, {})))
 
     def compose(self) -> ComposeResult:
         yield self._tasks
-        yield from self._options.values()
+        yield self._options[self.task_name]
         yield self._settings
 
     def on_mount(self) -> None:
         self._show_what_applies()
+        self.call_after_refresh(self._follow_task_list)
 
-    def on_select_changed(self, event: Select.Changed) -> None:
-        name = str(event.value)
-        if event.select is self._tasks.fields["task"].control:
-            method = task_types()[name].usual_method
-            self._settings.fields["method"].control.value = method
+    def _follow_task_list(self) -> None:
+        select, names = self._tasks.query_one(Select), self._tasks.fields["task"].rule.choices
+        choices = select.query_one(OptionList)
+
+        def tell() -> None:
+            at = choices.highlighted
+            self.post_message(self.Browsed(names[at] if select.expanded and at is not None else None))
+
+        self.watch(choices, "highlighted", tell, init=False)
+        self.watch(select, "expanded", tell, init=False)
+
+    def reset(self) -> None:
+        """The chosen task's options and the settings go back to their defaults."""
+        usual = _usual_agent(self.task_name)
+        for fields, values in ((self._options[self.task_name], {}), (self._settings, usual)):
+            for name, field in fields.fields.items():
+                default = values.get(name, field.rule.default)
+                shown: Any = default if isinstance(default, bool) else str("" if default is None else default)
+                field.control.value = shown
+
+    def choose_task(self, name: str) -> None:
+        self._tasks.fields["task"].control.value = name
+
+    async def on_select_changed(self) -> None:
+        name = str(self._tasks.fields["task"].control.value)
+        if name != self.task_name:
+            await self._change_task(name)
         self._show_what_applies()
 
-    def _show_what_applies(self) -> None:
-        chosen, method = self._tasks.fields["task"].control.value, self._settings.fields["method"].control.value
-        for name, fields in self._options.items():
-            fields.display = name == chosen
-        for name, field in self._settings.fields.items():
-            field.display = is_read_by(method_named(method), name)
+    def on_input_changed(self) -> None:
+        self._show_what_applies()
 
-    def check(self) -> None:
-        """Check the fields, without reading any file that they name."""
-        self._options[self._tasks.read()["task"]].read()
-        self._settings.read()
+    def on_checkbox_changed(self) -> None:
+        self._show_what_applies()
+
+    async def _change_task(self, name: str) -> None:
+        if name not in self._options:
+            self._options[name] = self._fields_of(name)
+            await self.mount(self._options[name], before=self._settings)
+        self._options[self.task_name].display = False
+        self._options[name].display = True
+        self.task_name = name
+        for setting, value in _usual_agent(name).items():
+            self._settings.fields[setting].control.value = value
+
+    def _show_what_applies(self) -> None:
+        fields = self._settings.fields
+        method_name = fields["method"].control.value
+        fields["memory"].display = any(method.name == method_name and method.chooses_memory for method in methods())
+        with suppress(InputError):  # the fields stay as they are while a memory is half typed
+            method = self._method()
+            for name in fields.keys() - {"memory"}:
+                fields[name].display = is_read_by(method, name)
+            fields["search"].display = len(method.searches) > 1
+        self.post_message(self.Changed())
+
+    def _method(self) -> Method:
+        name, memory = self._settings.fields["method"].read(), self._settings.fields["memory"]
+        if not memory.display:
+            return method_named(name)
+        return Settings(method=name, memory=memory.read() or _usual_agent(self.task_name)["memory"]).method_record
+
+    def check(self) -> Task | None:
+        """Check the fields, without reading any file that they name. Gives the task as the agent will meet it."""
+        options = self._options[self.task_name].read()
+        given = {name: value for name, value in self._settings.read().items() if not Settings.rules()[name].is_file}
+        settings = Settings(**given)
+        if comes_from_file(task_types()[self.task_name]):
+            self._show_defaults(None)
+            return None
+        task = make_task(self.task_name, **options)
+        settings = settings.resolved(task)
+        self._show_defaults(settings)
+        return settings.method_record.posed(task)
+
+    def _show_defaults(self, settings: Settings | None) -> None:
+        """An empty field shows the value that it stands for."""
+        for name in _SETTINGS_WITH_DEFAULTS:
+            control = self._settings.fields[name].control
+            assert isinstance(control, Input)
+            control.placeholder = _default_text(settings, name)
 
     def read(self) -> tuple[Task, Settings]:
-        name = self._tasks.read()["task"]
-        options, settings = self._options[name].read(), self._settings.read()
-        task = self._read_series(options) if comes_from_file(task_types()[name]) else make_task(name, **options)
+        options, settings = self._options[self.task_name].read(), self._settings.read()
+        if comes_from_file(task_types()[self.task_name]):
+            task, remarks = read_series_fields(options)
+            for remark in remarks:
+                self.notify(remark, severity="warning", markup=False)
+        else:
+            task = make_task(self.task_name, **options)
         return task, Settings(**with_files_read(Settings.rules(), settings)).resolved(task)
-
-    def _read_series(self, options: dict[str, Any]) -> Task:
-        read = read_series_file(
-            options["file"].strip(),
-            options["column"].strip() or None,
-            decimal=_DECIMAL_MARKS.get(options["decimal"]),
-            gaps=None if options["gaps"] == "refuse" else options["gaps"],
-        )
-        if read.doubt:
-            self.notify(read.doubt, severity="warning", markup=False)
-        if read.newest_first:
-            self.notify("The file runs newest first, so it was turned round.")
-        if read.missing:
-            self.notify(f"Missing values: {read.missing:,}.")
-        return read.series
 
     def next_seed(self, used: int) -> None:
         seed = self._settings.fields["seed"].control
-        if isinstance(seed, Input) and seed.value == str(used):
+        if isinstance(seed, Input) and seed.value.strip() == str(used):
             seed.value = str(used + 1)
+
+    def choices(self) -> TrainChoices:
+        options = self._remembered_options | {name: _changed(fields, {}) for name, fields in self._options.items()}
+        return TrainChoices(
+            self.task_name,
+            {name: values for name, values in options.items() if values},
+            _changed(self._settings, _usual_agent(self.task_name)),
+        )
+
+
+def plain_task(task_name: str) -> Task | None:
+    """The task with its default options, or None if it needs a file."""
+    kind = task_types()[task_name]
+    return None if comes_from_file(kind) else kind()
+
+
+def _usual_agent(task_name: str) -> dict[str, Any]:
+    task = plain_task(task_name)
+    return {"method": task_types()[task_name].usual_method, "memory": task.usual_memory if task else LIST}
+
+
+def _default_text(settings: Settings | None, name: str) -> str:
+    if settings is None:
+        return "default"
+    if value := getattr(settings, name):
+        return f"{value:,}"
+    return "the config's" if name == "population" else "no limit"
+
+
+def _changed(fields: Fields, usual: Mapping[str, Any]) -> FieldValues:
+    values: FieldValues = {}
+    for name, field in fields.fields.items():
+        value, default = field.control.value, usual.get(name, field.rule.default)
+        if isinstance(value, str | bool) and str(value) not in ("", str(default)):
+            values[name] = value
+    return values
+
+
+def _usable(rules: Mapping[str, Option], remembered: FieldValues) -> dict[str, Any]:
+    """The remembered values that their rules still allow."""
+    values = {}
+    for name in rules.keys() & remembered.keys():
+        with suppress(InputError):
+            values[name] = rules[name].read_given(name, remembered[name])
+    return values

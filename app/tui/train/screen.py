@@ -6,147 +6,215 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalScroll
-from textual.content import Content
+from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Button, Input, Static
 
-from memgp.champions import load
-from memgp.engine import Settings
-from memgp.engine.search.checkpoint import Checkpoint
-from memgp.tasks import InputError
-from memgp.tasks.options import Option
-from memgp.tasks.registry import task_to_data
+from memgp.tasks import InputError, Task
+from memgp.tasks.registry import task_to_data, task_types
 
-from ...words import percent
+from ...success_words import success_text
 from ...worker import Worker
 from ..background import in_thread, job
 from ..page import Page, key
-from ..widgets.chart import Chart, Series
-from ..widgets.dialogs import Ask, Choose
+from ..preferences import read_preferences, remember
 from ..widgets.fields import help_for
-from .form import TrainForm
-from .job import Snapshot, train_for_app
+from .form import TrainForm, plain_task
+from .job import TRAINING, Snapshot, train_for_app
+from .progress import Progress
+from .resuming import ask_for_budget, choose_checkpoint
+from .run_view import RunView
+from .sample import Sample
 
-_WELCOME = "Choose a task and press s to train. Or press 2 to open a champion that is trained already."
+_WELCOME = "Choose a task and press s to train. Or press 2 for trained champions."
+_BUTTONS = ("start", "pause", "stop", "open")
 _QUIT_SECONDS = 3
 
 
 class TrainPage(Page):
     PAGE = "train"
     HELP = (
-        "Choose a task and a method, and start. The champion goes to your library, also when you stop early. "
-        "Best and mean are the population's fitness; success is the champion's, on fresh episodes."
+        "Choose a task and start. With memory auto, evolution also chooses the agent's memories. "
+        "The champion goes to your library, also when you stop early. "
+        "Best and mean are the population's fitness. Success so far is the best agent's, on up to 100 fresh episodes "
+        "of the size that it trains on."
     )
     AUTO_FOCUS = "Select"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("s", "start", "Start training (enter in a field does too)", "start"),
         key("p", "pause", "Pause, or go on", "pause"),
         key("x", "stop", "Stop, keeping the best so far", "stop"),
-        key("o", "open", "Open the champion", "open champion"),
+        key("o", "open", "Open the champion, or the best so far", "open"),
         key("r", "resume", "Resume a run from its checkpoint", "resume"),
+        key("d", "defaults", "Put the options and settings back to their defaults", "defaults"),
         key("tab", "app.focus_next", "Go to the next field", "next field"),
-        key("escape", "leave_field", "Leave a text field, so that the letter keys work"),
+        key("escape", "leave_field", "Leave a text field, so that the letter keys work", "leave field"),
     ]
     DEFAULT_CSS = """
-    TrainPage #left { width: 32; }
-    TrainPage.-wide #left { width: 38; }
+    TrainPage #left { width: 35; }
+    TrainPage.-wide #left { width: 42; }
     TrainPage TrainForm { height: 1fr; }
     TrainPage #advice { height: auto; min-height: 2; max-height: 4; color: $text-muted; }
-    TrainPage #advice.wrong { color: $text-error; }
+    TrainPage #fault { height: auto; max-height: 4; color: $text-error; display: none; }
     TrainPage Button { min-width: 7; margin-right: 1; }
-    TrainPage #status { height: auto; min-height: 2; max-height: 8; padding: 0 1; }
-    TrainPage #best { height: 7; }
-    TrainPage.-tall #best { height: 12; }
+    TrainPage #status { height: auto; min-height: 2; max-height: 9; padding: 0 1; }
+    TrainPage RunView { display: none; }
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.snapshot = Snapshot()
+        self.progress: Progress | None = None
         self.worker: Worker | None = None
-        self._paused, self._ended = False, asyncio.Event()
+        self._ended = asyncio.Event()
+        self._chosen: tuple[type[Task], Task | None] | None = None
+        self.form = TrainForm(read_preferences(self.memgp.library.folder).train)
 
     def body(self) -> ComposeResult:
         with Horizontal():
             with Vertical(id="left", classes="panel") as left:
                 left.border_title = "Settings"
-                yield TrainForm()
+                yield self.form
+                yield Static(id="fault", markup=False)
                 yield Static(id="advice", markup=False)
                 with HorizontalGroup():
-                    yield Button("Start", "primary", compact=True, action="screen.start")
-                    yield Button("Pause", compact=True, action="screen.pause")
-                    yield Button("Stop", compact=True, action="screen.stop")
-                    yield Button("Open", compact=True, action="screen.open")
+                    for action in _BUTTONS:
+                        button = Button(action.capitalize(), name=action, compact=True, action=f"screen.{action}")
+                        button.variant = "primary" if action == "start" else "default"
+                        yield button
             with Vertical():
                 yield Static(_WELCOME, id="status")
-                yield Chart()
-                with VerticalScroll(id="best", classes="panel") as best:
-                    best.border_title = "Best so far"
-                    yield Static("Nothing yet.", id="formulas")
+                yield Sample()
+                yield RunView()
 
     def on_mount(self) -> None:
-        self.memgp.before_quitting.append(self._stop_and_wait)
-        self.show(Snapshot())
+        self.memgp.before_quitting.append(self._before_quitting)
+        self._offer_actions()
 
     def on_unmount(self) -> None:
         if self.worker:
             self.worker.close()
 
+    def _why_not(self, action: str) -> str | None:
+        """Why this action cannot be taken now, if it cannot."""
+        if action in ("start", "resume") and self.worker:
+            return "A run is going. Press x to stop it first."
+        if action in ("pause", "stop") and not self.worker:
+            return "No run is going. Press s to start one."
+        if action == "open" and self.worker and not (self.progress and "agent" in self.progress.snapshot):
+            return "There is no agent until the first generation has ended."
+        if action == "open" and not (self.progress and "agent" in self.progress.snapshot):
+            return "There is no agent yet. Press s to train one, or 2 for the library."
+        return None
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        running = self.worker is not None
-        allowed = {
-            "start": not running,
-            "resume": not running,
-            "pause": running,
-            "stop": running,
-            "open": "path" in self.snapshot,
-        }
-        return allowed.get(action, True)
+        if action == "leave_field":
+            return isinstance(self.focused, Input)
+        return self._why_not(action) is None
 
-    @on(Input.Changed)
+    def on_key(self, event: events.Key) -> None:
+        """A key that the footer does not offer now says why."""
+        for binding in self.key_bindings():
+            if binding.key == event.key and (reason := self._why_not(binding.action)):
+                self.tell(reason)
+
+    def _offer_actions(self) -> None:
+        self.refresh_bindings()
+        for button in self.query(Button):
+            button.disabled = self._why_not(str(button.name)) is not None
+            if button.name == "pause":
+                button.label = "Go on" if self.worker and self.progress and self.progress.paused else "Pause"
+
     def on_descendant_focus(self) -> None:
-        try:
-            self.query_one(TrainForm).check()
-            self._advise(help_for(self.focused))
-        except InputError as error:
-            self._advise(f"✗ {error}", wrong=True)
+        advice = help_for(self.focused)
+        if self.focused is self.query_one("#best"):
+            advice = "The best agent's formulas. The arrows scroll them"
+        if isinstance(self.focused, Button):
+            advice = next(binding.tooltip for binding in self.key_bindings() if binding.action == self.focused.name)
+        self.query_one("#advice", Static).update(advice)
 
-    def _advise(self, text: str, wrong: bool = False) -> None:
-        self.query_one("#advice", Static).set_class(wrong, "wrong").update(text)
+    def on_train_form_changed(self) -> None:
+        try:
+            task = self.form.check()
+        except InputError as error:
+            self._show_fault(error)
+            return
+        self._show_fault(None)
+        self._chosen = task_types()[self.form.task_name], task
+        self.query_one(Sample).show(*self._chosen)
+        self._show_run(self._run_is_wanted())
+
+    def on_train_form_browsed(self, event: TrainForm.Browsed) -> None:
+        """The task under the cursor shows its sample before it is chosen."""
+        if event.name:
+            self.query_one(Sample).show(task_types()[event.name], plain_task(event.name))
+        elif self._chosen:
+            self.query_one(Sample).show(*self._chosen)
+        self._show_run(not event.name and self._run_is_wanted())
+
+    def _run_is_wanted(self) -> bool:
+        """A run stays in view while it goes, and afterwards until another task is chosen."""
+        return self.progress is not None and (bool(self.worker) or self.progress.task.name == self.form.task_name)
+
+    def action_defaults(self) -> None:
+        self.form.reset()
+        self.tell("The options and settings are at their defaults.")
+
+    def _show_fault(self, error: InputError | None) -> None:
+        fault = self.query_one("#fault", Static)
+        fault.display = error is not None
+        fault.update(f"✗ {error}")
+
+    def _show_run(self, shown: bool) -> None:
+        self.query_one(RunView).display, self.query_one(Sample).display = shown, not shown
 
     def action_leave_field(self) -> None:
         self.query("Select").first().focus()
 
     @on(Input.Submitted)
     def action_start(self) -> None:
-        if self.worker:
+        self.action_leave_field()
+        if reason := self._why_not("start"):
+            self.tell(reason)
             return
         try:
-            task, settings = self.query_one(TrainForm).read()
+            task, settings = self.form.read()
         except InputError as error:
-            self._advise(f"✗ {error}", wrong=True)
+            self._show_fault(error)
             self.notify(str(error), severity="error", markup=False)
             return
         name = f"{task.name}-{settings.method}-{settings.seed}-{secrets.token_hex(3)}.json"
-        self.action_leave_field()
-        self.query_one(TrainForm).next_seed(settings.seed)
-        self._launch(
-            {"task": task_to_data(task), "settings": settings.to_data(), "checkpoint": str(self._checkpoints / name)}
-        )
+        self._launch(Progress(task, settings, self._checkpoints / name), {"task": task_to_data(task)})
+
+    @job
+    async def action_resume(self) -> None:
+        saved = await choose_checkpoint(self.app, self._checkpoints)
+        settings = await self.app.push_screen_wait(ask_for_budget(saved)) if saved else None
+        if saved and settings and not self.worker:
+            self.form.choose_task(saved.task.name)
+            self._launch(Progress(saved.task, settings, Path(saved.path)), {})
 
     @property
     def _checkpoints(self) -> Path:
         return self.memgp.library.folder / "checkpoints"
 
-    def _launch(self, request: dict[str, Any]) -> None:
-        self.worker, self.snapshot, self._paused, self._ended = Worker(), Snapshot(), False, asyncio.Event()
+    def _launch(self, progress: Progress, request: dict[str, Any]) -> None:
+        """A request with no task resumes the checkpoint."""
+        self.progress, self._ended = progress, asyncio.Event()
+        self.worker = Worker(all_cores=progress.settings.chooses_memory)
+        request |= {
+            "settings": progress.settings.to_data(),
+            "checkpoint": str(progress.checkpoint),
+            "library": str(self.memgp.library.folder),
+        }
+        self._remember_form()
+        self._show_run(True)
         self.show(Snapshot(status="Starting ..."))
-        self._follow(self.worker, request | {"library": str(self.memgp.library.folder)})
+        self._follow(self.worker, progress, request)
 
     @job
-    async def _follow(self, worker: Worker, request: dict[str, Any]) -> None:
+    async def _follow(self, worker: Worker, progress: Progress, request: dict[str, Any]) -> None:
         snapshots = worker.run(train_for_app, request)
         try:
             while snapshot := await in_thread(next, snapshots, None):
@@ -154,91 +222,63 @@ class TrainPage(Page):
                 if "curve" in snapshot:
                     self.memgp.executor()  # ready by the time that the champion is opened
         except InputError as error:
-            resumable = " Press r to resume from its checkpoint." * Path(request["checkpoint"]).exists()
-            self.show(Snapshot(status="Failed", warning=f"{error}{resumable}"))
+            mend = " Press r to resume from its checkpoint." if progress.checkpoint.exists() else ""
+            failed = Snapshot(status="Failed", warning=f"{error}{mend}")
+            self.show(Snapshot(status="Stopped before the first generation") if progress.cancelled else failed)
         finally:
             worker.close()
             self.worker = None
             self._ended.set()
-        self.show(Snapshot())
+        self._offer_actions()
+        if "path" in progress.snapshot:
+            self.form.next_seed(progress.settings.seed)
+            await self._measure(progress)
+
+    async def _measure(self, progress: Progress) -> None:
+        if champion := progress.best():
+            await self.memgp.executor()
+            progress.success = success_text(champion, await self.memgp.success(champion))
+            self.show(Snapshot())
 
     def show(self, news: Snapshot) -> None:
-        self.snapshot = now = self.snapshot | news
-        self.refresh_bindings()
-        for button in self.query(Button):
-            button.disabled = not self.check_action(str(button.action).removeprefix("screen."), ())
-        if "status" not in now:
-            return
-        parts: list[str | tuple[str, str]] = [(now["status"], "bold"), f"  {now.get('task', '')}"]
-        if curve := now.get("curve"):
-            parts.append(
-                f"\nGeneration {now['generation']:,}/{now['budget']:,} · best {curve[-1][1]:.0f} · success "
-                f"{percent(curve[-1][3])}"
-            )
-        if "path" in now:
-            parts.append((f"\nSaved as {Path(now['path']).stem}. Press o to open it.", "bold $text-success"))
-        if now.get("warning"):
-            parts.append((f"\n! {now['warning']}", "$text-warning"))
-        self.query_one("#status", Static).update(Content.assemble(*parts))
-        if "curve" in news:
-            generations, *columns = zip(*news["curve"], strict=True)
-            labels = ("best", "mean", "success")
-            series = [Series(label[0].upper(), label, generations, y) for label, y in zip(labels, columns, strict=True)]
-            self.query_one(Chart).draw(series, "% by generation")
-            lines = [
-                Content.assemble((part, "bold"), f" = {formula[:600]}") for part, formula in news["formulas"].items()
-            ]
-            self.query_one("#formulas", Static).update(Content("\n").join(lines))
-            self.query_one(
-                "#best"
-            ).border_title = f"Best so far: size {news['nodes']}, after {news['evaluations']:,} evaluations"
+        assert self.progress
+        self.progress.snapshot |= news
+        self._offer_actions()
+        self.query_one("#status", Static).update(self.progress.status())
+        if news:
+            self.query_one(RunView).show(self.progress, at_once=news.get("status") != TRAINING)
 
     def action_pause(self) -> None:
-        if self.worker:
-            self._paused = not self._paused
-            self.worker.send("pause" if self._paused else "go")
+        if self.worker and self.progress:
+            self.progress.paused = not self.progress.paused
+            self.worker.send("pause" if self.progress.paused else "go")
+            self.show(Snapshot(status="Pausing ..." if self.progress.paused else "Going on ..."))
 
     def action_stop(self) -> None:
-        if self.worker:
+        if not (self.worker and self.progress):
+            return
+        if "agent" in self.progress.snapshot:
             self.worker.send("stop")
-
-    async def _stop_and_wait(self) -> None:
-        if self.worker:
-            self.action_stop()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._ended.wait(), _QUIT_SECONDS)
-            if "generation" in self.snapshot:
-                saved = f"The best so far is {self.snapshot['path']}. " if "path" in self.snapshot else ""
-                self.memgp.announce(f"{saved}To go on with the run, press r on the Train screen.")
+            self.show(Snapshot(status="Stopping ..."))
+        else:
+            self.progress.cancelled = True
+            self.worker.close()
 
     @job
     async def action_open(self) -> None:
-        if "path" in self.snapshot:
-            await self.memgp.open(load(Path(self.snapshot["path"])))
+        if self.progress and (champion := self.progress.best()):
+            await self.memgp.open(champion)
 
-    @job
-    async def action_resume(self) -> None:
-        paths = sorted(self._checkpoints.glob("*.json"), key=lambda path: -path.stat().st_mtime)
-        choices = [*(path.stem for path in paths), "Another file ..."]
-        index = await self.app.push_screen_wait(
-            Choose("Resume", "Runs that were stopped or not solved, newest first.", choices)
-        )
-        if index is None:
-            return
-        if index < len(paths):
-            saved: Checkpoint | None = await in_thread(Checkpoint, paths[index])
-        else:
-            saved = await self.app.push_screen_wait(
-                Ask("Resume", "A checkpoint's path.", {"file": ""}, lambda file: Checkpoint(file.strip()))
-            )
-        if saved:
-            at, budget = saved.report.generation, saved.settings.generations or 0
-            fields = {
-                "generations": Settings.rules()["generations"],
-                "stop": Option(saved.settings.stop, "Stop once solved"),
-            }
-            prose = f"{saved.task} is at generation {at:,} of {budget:,}. Give the new total."
-            values = {"generations": budget if at < budget else 2 * budget}
-            changes: dict[str, Any] | None = await self.app.push_screen_wait(Ask("Resume", prose, fields, dict, values))
-            if changes and not self.worker:
-                self._launch({"checkpoint": str(saved.path), **changes})
+    def _remember_form(self) -> None:
+        remember(self.memgp.library.folder, train=self.form.choices())
+
+    async def _before_quitting(self) -> None:
+        if self.worker and self.progress:
+            self.action_stop()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._ended.wait(), _QUIT_SECONDS)
+            now = self.progress.snapshot
+            if "generation" in now:
+                saved = f"The best so far is {now['path']}. " if "path" in now else ""
+                self.memgp.announce(f"{saved}To go on with the run, press r on the Train screen.")
+        self._remember_form()

@@ -12,7 +12,7 @@ from textual.widgets import Static
 from textual_plot import HiResMode, NumericAxisFormatter, PlotWidget
 
 _COLOURS = ("#2e9bf0", "#e8890c", "#2fae60", "#c466d9", "#e5544b", "#17a9b0")
-_MOST_POINTS, _LETTERS_ON_A_CURVE = 300, 3
+_MOST_POINTS, _LETTERS_ON_A_CURVE, _MOST_WHOLE_TICKS = 300, 3, 8
 
 
 class Series(NamedTuple):
@@ -29,8 +29,25 @@ class _PowersOfTen(NumericAxisFormatter):
 
 
 class _Plot(PlotWidget, can_focus=False):
+    _span, _label_width = (1.0, 2.0), 1
+
     def on_mount(self) -> None:
         self.margin_top, self.margin_bottom, self.margin_left = 0, 1, 6
+
+    def set_span(self, first: float, last: float, formatter: NumericAxisFormatter) -> None:
+        self._span, self._label_width = (first, last), len(formatter.get_labels_for_ticks([last])[0])
+        self.set_x_formatter(formatter)
+        self._leave_room_for_last_label()
+
+    def on_resize(self) -> None:
+        self._leave_room_for_last_label()
+
+    def _leave_room_for_last_label(self) -> None:
+        """A label is centred on its tick, and whatever passes the edge is cut off."""
+        first, last = self._span
+        room = self._label_width // 2 + 2
+        cells = max(10, self.size.width - self.margin_left - room)
+        self.set_xlimits(first, last + (last - first) * room / cells)
 
 
 class Chart(Vertical):
@@ -59,26 +76,39 @@ class Chart(Vertical):
         plot, (low, high) = self.query_one(_Plot), y_limits
         plot.clear()
         legend: list[str | tuple[str, str]] = []
-        ends = [] if series else [1.0]
-        for index, (letter, label, xs, ys, spread) in enumerate(series):
-            colour, x = _COLOURS[index % len(_COLOURS)], np.asarray(xs, float)
-            kept = np.unique(np.linspace(0, len(x) - 1, _MOST_POINTS).astype(int))
-            x, y = x[kept], np.nan_to_num(np.asarray(ys, float)[kept], nan=high)
-            for side in (1, -1) if spread is not None else ():
-                band = np.clip(y + side * np.asarray(spread)[kept], low, high)
-                plot.scatter(x, band, marker_style=f"dim {colour}", hires_mode=HiResMode.BRAILLE)
-            plot.plot(x, y := np.clip(y, low, high), colour, HiResMode.BRAILLE)
+        for index, curve in enumerate(series):
+            colour = _COLOURS[index % len(_COLOURS)]
             # Staggered, so that curves which have converged still show their letters.
-            shares = (np.arange(_LETTERS_ON_A_CURVE) + (index + 1) / (len(series) + 1)) / _LETTERS_ON_A_CURVE
-            places = x[0] + shares * (x[-1] - x[0])
-            plot.scatter(places, np.interp(places, x, y), letter, f"bold {colour}")
-            legend += [(f"{letter} ", f"bold {colour}"), f"{label}   "]
-            ends += [x[0], x[-1]]
+            _draw_curve(plot, curve, colour, y_limits, stagger=(index + 1) / (len(series) + 1))
+            legend += [(f"{curve.letter} ", f"bold {colour}"), f"{curve.label}   "]
+        ends = [float(end) for curve in series for end in np.asarray(curve.x)[[0, -1]]] or [1.0]
         first, last = min(ends), max(*ends, min(ends) + 1)
-        plot.set_xlimits(first, last)
-        plot.set_xticks([] if not series else np.arange(first, last + 1).tolist() if last - first < 8 else None)
-        plot.set_x_formatter(_PowersOfTen() if powers_of_ten else NumericAxisFormatter())
+        formatter = _PowersOfTen() if powers_of_ten else NumericAxisFormatter()
+        plot.set_span(first, last, formatter)
+        plot.set_xticks(_x_ticks(first, last) if series else [])
         # A little room, or a curve at the very edge is not drawn.
         plot.set_ylimits(low - (high - low) / 50, high + (high - low) / 50)
         plot.set_yticks([0, 50, 100] if y_limits == (0, 100) else None)
         self.query_one("#legend-line", Static).update(Content.assemble(*legend, (x_label, "$text-muted")))
+
+
+def _x_ticks(first: float, last: float) -> list[float]:
+    if last - first < _MOST_WHOLE_TICKS:
+        return [first + step for step in range(int(last - first) + 1)]
+    return [tick for tick in NumericAxisFormatter().get_ticks(first, last, max_ticks=6) if tick <= last]
+
+
+def _draw_curve(plot: _Plot, curve: Series, colour: str, y_limits: tuple[float, float], stagger: float) -> None:
+    low, high = y_limits
+    x = np.asarray(curve.x, float)
+    kept = np.unique(np.linspace(0, len(x) - 1, _MOST_POINTS).astype(int))
+    x, y = x[kept], np.nan_to_num(np.asarray(curve.y, float)[kept], nan=high)
+    if curve.spread is not None:
+        spread = np.asarray(curve.spread)[kept]
+        for edge in (y + spread, y - spread):
+            plot.scatter(x, np.clip(edge, low, high), marker_style=f"dim {colour}", hires_mode=HiResMode.BRAILLE)
+    y = np.clip(y, low, high)
+    plot.plot(x, y, colour, HiResMode.BRAILLE)
+    shares = (np.arange(_LETTERS_ON_A_CURVE) + stagger) / _LETTERS_ON_A_CURVE
+    places = x[0] + shares * (x[-1] - x[0])
+    plot.scatter(places, np.interp(places, x, y), curve.letter, f"bold {colour}")

@@ -1,36 +1,78 @@
 """The Train screen as a user drives it."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import psutil
 import pytest
 from piloting import SIZES, own_names, running
 
+from memgp.app.tui.train import job
 from memgp.app.tui.train.job import Snapshot
+from memgp.app.tui.train.progress import Progress
+from memgp.app.worker import Inbox
 from memgp.champions import load
+from memgp.engine import Settings
+from memgp.tasks import make_task
+
+
+def field(user, name):
+    return next(field for field in user.app.screen.query("Field") if field.key == name and field.parent.display)
+
+
+def pretend_run(user, curve, champion):
+    page, task = user.app.screen, champion.task
+    page.progress = Progress(task, Settings().resolved(task), Path("none.json"))
+    page._show_run(True)
+    page.show(Snapshot(status="Paused", curve=curve, generation=9, evaluations=900, agent=champion.agent.to_data()))
 
 
 @pytest.mark.parametrize("size", SIZES)
 async def test_a_new_user_trains_opens_simplifies_and_steps(size):
     async with running(size=size) as user:
-        await user.press("enter", "down", "down", "enter", "s")
-        await user.sees("Solved", "copy, length 10-20", "success 100%", "B best", "push =", "Press o")
-        curve = user.app.screen.snapshot["curve"]
+        await user.press("enter", "down", "down", "enter")
+        await user.sees("The task: copy", "length       10-20")
+        await user.press("s")
+        await user.sees("Solved", "copy, length 10-20", "Success 100% of 1,000", "B best", "push =", "Press o")
+        curve = user.app.screen.progress.snapshot["curve"]
         assert curve[0][1] < curve[-1][1] == 100
         await user.press("o")
-        await user.sees("✓ proven", "Original:", "s simplify")
+        await user.sees("✓ proven", "s simplify")
         await user.press("s")
-        await user.sees("Simplified:", "proven for every length")
+        await user.sees("Simplified", "proven for every length")
         await user.press("w")
         await user.until(lambda: len(own_names()) == 2)
         assert load("copy-div-0-simplified").nodes < load("copy-div-0").nodes
         await user.press("space")
         await user.sees("step 1/40")
-        await user.press("right", "right", "right", "left")
-        first_word = load("copy-div-0").task.show_item(user.app.session.trace.episode.items[1])
-        await user.sees(
-            "step 3/40", "List memory (2)", f"head {first_word}", "← in", "wins", "Program state", "written"
-        )
-        await user.answer("g", step="22")
-        await user.sees(f"out  {first_word} ✓")
+
+
+async def test_the_first_screen_explains_the_task_and_the_list_previews_the_others():
+    async with running() as user:
+        await user.sees("The task: recall", "A good agent", "push", "pop_head")
+        await user.press("enter")
+        await user.sees("classification", "duplicate-string")
+        await user.press(*"bucket")
+        await user.sees("The task: bucket-sort", "smallest first")
+        await user.press("escape")
+        await user.sees("The task: recall")
+        assert user.app.screen.form.task_name == "recall"
+
+
+async def test_the_form_shows_the_settings_that_the_method_reads():
+    async with running(size=SIZES[1]) as user:
+        await user.sees("memory       list", "generations  250", "mutation")
+        await user.fill(task="reverse-string")
+        await user.sees("memory       auto", "evaluations  1,000,000", "Trained up to length 40")
+        assert not field(user, "ops").display and not field(user, "mutation").display
+        await user.fill(memory="stak")
+        await user.sees("✗", "stack?")
+        await user.fill(task="recall")
+        await user.sees("memory       list")
+        await user.fill(method="neat")
+        await user.sees("passes", "neat config")
+        assert not field(user, "memory").display
 
 
 async def test_a_bad_field_is_explained_and_starts_nothing():
@@ -41,17 +83,48 @@ async def test_a_bad_field_is_explained_and_starts_nothing():
         assert user.app.screen.worker is None
 
 
-async def test_pause_stop_resume_a_killed_worker_and_quit_lose_nothing():
+async def test_a_team_chooses_its_memory_and_resumes_with_more_evaluations():
+    async with running(size=SIZES[1]) as user:
+        page = user.app.screen
+        await user.fill(task="reverse-string")
+        await user.sees("memory       auto")
+        await user.fill(memory="stack", evaluations="3000", stop=False)
+        await user.press("s")
+        await user.sees("/3,000 evaluations", "Saved as", "Chose ", "output =")
+        first = page.progress.best()
+        assert set(first.agent.memory_kinds(first.task)) <= {"stack"}
+        await user.until(lambda: page.worker is None)
+        await user.press("r")
+        await user.sees("reverse-string-trees-0", f"generation {first.record['training']['generations']}", "success")
+        await user.press("enter")
+        await user.sees("Give the new total", "6000")
+        await user.press("enter")
+        await user.sees("/6,000 evaluations", "Saved as")
+        assert 3000 < page.progress.best().record["training"]["evaluations"] <= 6000
+
+
+async def test_pause_open_go_on_stop_resume_a_killed_worker_and_quit_lose_nothing():
     async with running() as user:
         page = user.app.screen
         await user.fill(stop=False, generations="1000000")
         await user.press("s")
-        await user.sees("Training")
+        await user.sees("Training", "Best so far:", "push =", "of the budget")
+        await user.press("s")
+        await user.sees("A run is going")
         await user.press("p")
         await user.sees("Paused")
-        paused_at = page.snapshot["generation"]
+        opened_at = page.progress.snapshot["generation"]
+        assert field(user, "seed").control.value == "0"
+        await user.press("o")
+        await user.sees(f"recall-generation-{opened_at}")
+        assert user.app.session.champion.agent.to_data() == page.progress.snapshot["agent"]
+        await user.press("1", "p")
+        await user.until(lambda: page.progress.snapshot["generation"] > opened_at)
+        await user.press("p")
+        await user.sees("Paused")
+        paused_at = page.progress.snapshot["generation"]
         await user.press("x")
-        await user.sees("Stopped", "Saved as")
+        await user.sees("Stopped", "Saved as", "seed         1")
         assert load("recall-div-0").record["training"]["generations"] == paused_at
 
         for ending in ("kill", "quit"):
@@ -59,10 +132,10 @@ async def test_pause_stop_resume_a_killed_worker_and_quit_lose_nothing():
             await user.press("r")
             await user.sees("recall-trees-0")
             await user.press("enter")
-            await user.sees("is at generation")
+            await user.sees("Give the new total")
             await user.press("enter")
             await user.sees("Training")
-            assert page.snapshot["generation"] > paused_at
+            assert page.progress.snapshot["generation"] > paused_at
             worker = psutil.Process(page.worker.pid)
             if ending == "kill":
                 worker.kill()
@@ -72,9 +145,63 @@ async def test_pause_stop_resume_a_killed_worker_and_quit_lose_nothing():
     assert len(own_names()) == 2
 
 
+async def test_a_key_that_cannot_act_says_why_and_an_early_stop_is_at_once():
+    async with running() as user:
+        for key, reason in [("p", "No run is going"), ("o", "There is no agent yet"), ("x", "No run is going")]:
+            await user.press(key)
+            await user.sees(reason)
+        user.app.screen.action_start()
+        user.app.screen.action_stop()
+        await user.sees("Stopped before the first")
+        assert own_names() == []
+
+
+async def test_the_help_follows_the_focus():
+    async with running() as user:
+        await user.sees("What the agent must learn")
+        field(user, "seed").control.focus()
+        await user.sees("Seed of the random draws")
+        await user.press("tab")
+        await user.sees("The most generations")
+        user.app.screen.query("Button").first().focus()
+        await user.sees("Start training")
+
+
 @pytest.mark.parametrize("curve", [[[1, 0, 0, 0]], [[g, 100, 100, 100] for g in range(1, 300)]], ids=["one", "flat"])
 async def test_any_curve_can_be_drawn(curve):
     async with running() as user:
-        counts = {"generation": len(curve), "budget": 300, "evaluations": 9, "nodes": 1}
-        user.app.screen.show(Snapshot(status="Training", curve=curve, formulas={"push": "x[i] [/b]"}, **counts))
-        await user.sees("push = x[i] [/b]", "S success")
+        pretend_run(user, curve, load("thesis-4.1"))
+        await user.sees("push =", "S success")
+
+
+async def test_the_last_label_of_the_plot_is_whole():
+    async with running() as user:
+        pretend_run(user, [[g, 50, 40, 30] for g in (1, 1000, 2000)], load("thesis-4.1"))
+        for width in (80, 120, 200):
+            await user.pilot.resize_terminal(width, 30)
+            await user.pilot.pause()
+            await user.sees(" 2000")
+
+
+def test_a_fast_search_sends_few_snapshots(monkeypatch, home):
+    monkeypatch.setattr(job, "_SNAPSHOT_SECONDS", 1e6)
+    settings = Settings(generations=20, stop=False).resolved(make_task("recall")).to_data()
+    request = {"task": {"name": "recall"}, "settings": settings, "checkpoint": "run.json", "library": str(home)}
+    generations = [news["generation"] for news in job.train_for_app(request, Inbox()) if "curve" in news]
+    assert generations == [1, 20]
+
+
+def test_the_first_screen_loads_no_heavy_library():
+    script = """
+import asyncio, sys
+from memgp.app.tui.application import MemgpApp
+
+async def main():
+    async with MemgpApp().run_test() as pilot:
+        await pilot.pause()
+        assert pilot.app.screen.query("Sample")
+
+asyncio.run(main())
+print(sorted({"numba", "sympy", "pandas", "deap", "neat"} & sys.modules.keys()))
+"""
+    assert subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True).stdout == "[]\n"

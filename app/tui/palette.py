@@ -1,0 +1,42 @@
+"""The palette's entries for champions and tasks."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from textual.command import Hit, Hits, Provider
+from textual.content import Content
+
+from memgp.tasks.registry import task_types
+
+from .background import in_thread
+
+if TYPE_CHECKING:
+    from .application import MemgpApp
+
+_MOST_HITS = 50
+
+
+class ByName(Provider):
+    async def startup(self) -> None:
+        self._memgp = cast("MemgpApp", self.app)
+        entries = await in_thread(self._memgp.library.entries)
+        self._champions = [entry.name for entry in entries]
+
+    async def search(self, query: str) -> Hits:
+        if self.screen.is_modal:  # a dialog is waiting for its answer
+            return
+        for hit in _hits(query, "Open", self._champions, "A champion", self._memgp.open_named):
+            yield hit
+        for hit in _hits(query, "Train", task_types(), "A task", self._memgp.choose_task):
+            yield hit
+
+
+def _hits(query: str, verb: str, names: Iterable[str], help: str, act: Callable[[str], object]) -> Iterator[Hit]:
+    """The names that hold every word, those that the words fill best first."""
+    words = query.casefold().split()
+    found = [name for name in names if all(word in f"{verb} {name}".casefold() for word in words)]
+    for name in sorted(found, key=len)[:_MOST_HITS]:
+        # Above the commands, whose letters need only come in order.
+        score = 1000 + len(query) / len(name)
+        yield Hit(score, Content(f"{verb} {name}"), partial(act, name), f"{verb} {name}", help)

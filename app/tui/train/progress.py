@@ -1,0 +1,93 @@
+"""A run as the screen knows it, and the words for it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from textual.content import Content
+
+from memgp.champions import Champion, load
+from memgp.engine import Settings
+from memgp.tasks import Task
+
+from ...words import percent
+from ..widgets.chart import Series
+from .job import Snapshot
+
+_CURVES = ("best", "mean", "success")
+_BAR_CELLS = 20
+
+
+@dataclass
+class Progress:
+    task: Task
+    settings: Settings
+    checkpoint: Path
+    snapshot: Snapshot = field(default_factory=Snapshot)
+    # Whether the user asked for a pause. The worker gets there at the end of its generation.
+    paused: bool = False
+    # Whether the user stopped it before its first generation, so that there is nothing to keep.
+    cancelled: bool = False
+    # The saved champion's success, in words, once it is known.
+    success: str = ""
+
+    def best(self) -> Champion | None:
+        """The saved champion, or else the best agent so far."""
+        if "path" in self.snapshot:
+            return load(Path(self.snapshot["path"]))
+        if "agent" not in self.snapshot:
+            return None
+        method, generation = self.settings.method_record, self.snapshot["generation"]
+        task = method.posed(self.task)
+        note = f"The best of a run with seed {self.settings.seed}, at generation {generation:,}."
+        agent = method.agent.from_data(self.snapshot["agent"], task)
+        return Champion(task, agent, f"{task.name}-generation-{generation}", {"note": note})
+
+    def curves(self) -> list[Series]:
+        if "curve" not in self.snapshot:
+            return []
+        generations, *columns = zip(*self.snapshot["curve"], strict=True)
+        return [Series(label[0].upper(), label, generations, y) for label, y in zip(_CURVES, columns, strict=True)]
+
+    def status(self) -> Content:
+        now = self.snapshot
+        lines = [Content.assemble((now["status"], "bold"), f"  {self.task} · seed {self.settings.seed}")]
+        if "curve" in now:
+            lines.append(Content(spent(now["generation"], now["evaluations"], self.settings)))
+            if "path" not in now:
+                lines.append(self._budget_bar())
+            lines.append(Content(self._scores()))
+        if "path" in now:
+            lines.append(
+                Content.styled(f"Saved as {Path(now['path']).stem}. Press o to open it.", "bold $text-success")
+            )
+        elif now["status"] == "Paused":
+            lines.append(Content.styled("o opens the best so far, and p goes on.", "$text-accent"))
+        if now.get("warning"):
+            lines.append(Content.styled(f"! {now['warning']}", "$text-warning"))
+        return Content("\n").join(lines)
+
+    def _budget_bar(self) -> Content:
+        now, settings = self.snapshot, self.settings
+        budgets = ((now["generation"], settings.generations), (now["evaluations"], settings.evaluations))
+        share = min(1.0, max(done / budget for done, budget in budgets if budget))
+        filled = round(share * _BAR_CELLS)
+        bar = ("█" * filled, "$text-primary"), ("░" * (_BAR_CELLS - filled), "$text-muted")
+        return Content.assemble(*bar, f" {share:.0%} of the budget")
+
+    def _scores(self) -> str:
+        if "path" in self.snapshot:
+            return f"Success {self.success or 'is being measured ...'}"
+        _, best, _, success = self.snapshot["curve"][-1]
+        return f"Best fitness {best:.0f} · success so far {percent(success)}"
+
+
+def spent(generation: int, evaluations: int, settings: Settings) -> str:
+    """How far a run has come, against whichever budgets it has."""
+    generations = _out_of(generation, settings.generations)
+    if settings.evaluations:
+        return f"{_out_of(evaluations, settings.evaluations)} evaluations · generation {generations}"
+    return f"Generation {generations} · {evaluations:,} evaluations"
+
+
+def _out_of(done: int, budget: int | None) -> str:
+    return f"{done:,}/{budget:,}" if budget else f"{done:,}"

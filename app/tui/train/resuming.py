@@ -1,0 +1,75 @@
+"""The dialogs of Resume: which run, and with what budget."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from memgp.engine import Settings
+from memgp.engine.search.checkpoint import Checkpoint
+from memgp.tasks import InputError
+
+from ...words import columns, percent
+from ..background import in_thread
+from ..widgets.dialogs import Ask, Choose
+from .progress import spent
+
+
+async def choose_checkpoint(app: App[Any], folder: Path) -> Checkpoint | None:
+    paths = sorted(folder.glob("*.json"), key=lambda path: -path.lstat().st_mtime)
+    rows = await in_thread(lambda: columns([_row(path) for path in paths]))
+    prose = "Runs that were stopped or not solved, newest first." if paths else "No run here was stopped or unsolved."
+    index = await app.push_screen_wait(Choose("Resume", prose, [*rows, "Another file ..."]))
+    if index is None:
+        return None
+    if index < len(paths):
+        return await in_thread(Checkpoint, paths[index])
+    ask = Ask("Resume", "A checkpoint's path.", {"file": ""}, lambda file: Checkpoint(file.strip()))
+    return await app.push_screen_wait(ask)
+
+
+def _row(path: Path) -> tuple[str, str, str]:
+    try:
+        report = Checkpoint(path).report
+    except InputError:
+        return path.stem, "does not open", ""
+    return path.stem, f"generation {report.generation:,}", f"success {percent(report.success)}"
+
+
+def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:
+    """It gives the settings to go on with."""
+    report, settings = saved.report, saved.settings
+
+    def changed(generations: int | None, evaluations: int | None, stop: bool) -> Settings:
+        if generations is None and evaluations is None:
+            raise InputError("give a total of generations or of evaluations.")
+        if generations is not None and generations <= report.generation:
+            raise InputError(f"the run is at generation {report.generation:,} already. Give a larger total.")
+        if evaluations is not None and evaluations <= report.evaluations:
+            raise InputError(f"the run has taken {report.evaluations:,} evaluations already. Give a larger total.")
+        return replace(settings, generations=generations, evaluations=evaluations, stop=stop)
+
+    rules = Settings.rules()
+    # A run ends short of its evaluations, as it begins no generation that could pass them.
+    generation_cost = report.evaluations // report.generation
+    values = {
+        "generations": _offered(settings.generations, report.generation, rules["generations"].high),
+        "evaluations": _offered(
+            settings.evaluations, report.evaluations + 2 * generation_cost, rules["evaluations"].high
+        ),
+        "stop": settings.stop,
+    }
+    prose = (
+        f"{saved.task}. {spent(report.generation, report.evaluations, settings)}.\n"
+        "Give the new total. A budget that you leave empty sets no limit."
+    )
+    focus = "generations" if settings.generations else "evaluations"
+    return Ask("Resume", prose, {name: rules[name] for name in values}, changed, values, focus)
+
+
+def _offered(budget: int | None, used: int, most: float) -> int | None:
+    """The budget as it is, or twice that if it is used up."""
+    if budget is None or used < budget:
+        return budget
+    return int(min(2 * budget, most))

@@ -1,0 +1,207 @@
+"""What a task asks, in words and as short sample episodes. No agent runs here, so nothing compiled is loaded."""
+
+import inspect
+import math
+import textwrap
+from collections.abc import Callable, Iterator
+from itertools import compress, groupby, islice, zip_longest
+from typing import NamedTuple
+
+from textual.content import Content
+from textual.widgets import Static
+
+from memgp.tasks import Action, Episode, Task
+from memgp.tasks.options import Span
+from memgp.tasks.teacher import ListMemory
+
+from ...errors import describe
+from ...words import columns
+
+_SIZES = (12, 9, 6, 5, 4, 3, 2)
+_MOST_STEPS, _MOST_INPUTS, _MOST_ITEMS, _MOST_SAMPLES = 2_000, 4, 6, 4
+_SHORTEST_RUN, _GAP = 7, 6
+
+Row = tuple[str, ...]
+
+
+class _Explanation(NamedTuple):
+    goal: Callable[[Task], str]
+    # A row of headings, and then a row for each step: what is wanted there.
+    wanted: Callable[[Task, Episode], Iterator[Row]]
+
+
+def _actions_goal(task: Task) -> str:
+    return "A good agent reads the inputs and does the wanted action to its list, on every step."
+
+
+def _answers_goal(task: Task) -> str:
+    goal = "A good agent gives every wanted answer."
+    if task.training_limit and task.size_option:
+        tested = getattr(task, task.size_option)
+        goal += f" Trained up to {task.size_option} {task.training_limit}, tested at {tested}."
+    return goal
+
+
+def _forecast_goal(task: Task) -> str:
+    return f"A good agent reads a value and outputs the next. A miss of more than {task.tolerance:.3g} is a mistake."
+
+
+def _wanted_actions(task: Task, episode: Episode) -> Iterator[Row]:
+    yield "wanted", "list after"
+    memory = ListMemory()
+    for action, item in zip(episode.actions.tolist(), episode.items.tolist(), strict=True):
+        memory.act(action, item)
+        items = [task.show_item(held) for held in islice(memory.items, _MOST_ITEMS)]
+        if len(memory.items) > _MOST_ITEMS:
+            items.append("…")
+        yield Action(action).name.lower(), " ".join(items) or "empty"
+
+
+def _wanted_answers(task: Task, episode: Episode) -> Iterator[Row]:
+    yield ("wanted",)
+    for answer in episode.answers.tolist():
+        yield ("·" if math.isnan(answer) else task.show_item(answer),)
+
+
+_EXPLANATIONS = {
+    "actions": _Explanation(_actions_goal, _wanted_actions),
+    "answers": _Explanation(_answers_goal, _wanted_answers),
+    "forecast": _Explanation(_forecast_goal, _wanted_answers),
+}
+
+
+def description(kind: type[Task]) -> str:
+    """The first paragraph of the task's docstring, and its example."""
+    first, *others = inspect.cleandoc(kind.__doc__ or "").split("\n\n")
+    if first.startswith(f"{kind.__name__}("):  # what a dataclass without a docstring gets
+        return ""
+    examples = [paragraph + "." for paragraph in others if paragraph.startswith("Example")]
+    return " ".join(" ".join([first, *examples]).replace("`", "").split())
+
+
+class _Step(NamedTuple):
+    number: int
+    inputs: list[float]
+    meaning: str
+    wanted: Row
+
+
+def episode_table(task: Task, episode: Episode) -> list[str]:
+    """A heading, and a line for each step. A long run of steps that are alike shares a line."""
+    heading, *wanted = islice(_EXPLANATIONS[task.wants].wanted(task, episode), _MOST_STEPS + 1)
+    steps = [
+        _Step(number, inputs[:_MOST_INPUTS], task.meaning_of(inputs), wanted[number - 1])
+        for number, inputs in enumerate(episode.inputs[:_MOST_STEPS].astype(float).tolist(), 1)
+    ]
+    has_meanings = any(step.meaning for step in steps)
+    table = [["step", *_input_headings(task), *(["means"] if has_meanings else []), *heading]]
+    for run in _runs(steps):
+        first, last = run[0], run[-1]
+        inputs = map(_from_to, first.inputs, last.inputs)
+        meaning = [first.meaning] if has_meanings else []
+        table.append([str(Span(first.number, last.number)), *inputs, *meaning, *first.wanted])
+    return columns(table) + (["…"] if len(episode) > _MOST_STEPS else [])
+
+
+def _runs(steps: list[_Step]) -> Iterator[list[_Step]]:
+    """Inputs that take fractions are not compared: a corridor's countdown and a gap's noise are all of a kind."""
+    whole = [all(map(float.is_integer, values)) for values in zip(*(step.inputs for step in steps), strict=True)]
+    for _, alike in groupby(steps, lambda step: (list(compress(step.inputs, whole)), step.meaning, step.wanted)):
+        run = list(alike)
+        if len(run) >= _SHORTEST_RUN:
+            yield run
+        else:
+            yield from ([step] for step in run)
+
+
+def _from_to(first: float, last: float) -> str:
+    return _number(first) if first == last else f"{first:.2g}…{last:.2g}"
+
+
+def _input_headings(task: Task) -> list[str]:
+    headings = list(task.inputs[:_MOST_INPUTS])
+    if len(task.inputs) > _MOST_INPUTS:
+        headings[-1] += " …"
+    return headings
+
+
+def _number(value: float) -> str:
+    return str(int(value)) if value.is_integer() else f"{value:.3g}"
+
+
+def _shorter_tasks(task: Task) -> Iterator[Task]:
+    """The task at sizes that a screen can hold, the largest first."""
+    own = getattr(task, task.size_option) if task.size_option else None
+    if not isinstance(own, int | Span):
+        yield task
+        return
+    largest = own.high if isinstance(own, Span) else own
+    least = task.rules()[str(task.size_option)].low
+    for size in dict.fromkeys(int(max(min(size, largest), least)) for size in _SIZES):
+        yield task.sized(size)
+
+
+def _samples(task: Task, height: int) -> tuple[Task, list[list[str]]]:
+    """The tables of a few episodes, at the largest size at which they fit."""
+    for shorter in _shorter_tasks(task):
+        tables = [episode_table(shorter, episode) for episode in shorter.episodes(_MOST_SAMPLES)]
+        if len(tables[0]) <= height:
+            return shorter, [table for table in tables if len(table) <= height]
+    return shorter, [table if len(table) <= height else [*table[: height - 1], "…"] for table in tables]
+
+
+def _side_by_side(tables: list[list[str]], width: int) -> list[str]:
+    for count in range(len(tables), 1, -1):
+        lines = columns([[line + " " * _GAP for line in row] for row in zip_longest(*tables[:count], fillvalue="")])
+        if max(map(len, lines)) <= width:
+            return lines
+    return tables[0]
+
+
+def _wrapped(text: str, width: int, style: str = "") -> list[Content]:
+    return [Content.styled(line, style) for line in textwrap.wrap(text, width, break_on_hyphens=False)]
+
+
+def explain(task: Task, width: int, height: int) -> Content:
+    lines = _wrapped(description(type(task)), width)
+    if task.wants not in _EXPLANATIONS:
+        return Content("\n").join(lines)
+    lines += _wrapped(_EXPLANATIONS[task.wants].goal(task), width, "$text-accent")
+    shorter, tables = _samples(task, max(3, height - len(lines) - 2))
+    heading, *steps = _side_by_side(tables, width)
+    lines += [Content(""), Content.styled(f"Sample of {shorter}", "$text-muted"), Content.styled(heading, "bold")]
+    return Content("\n").join([*lines, *map(Content, steps)])
+
+
+class Sample(Static):
+    DEFAULT_CSS = "Sample { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }"
+
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self._shown: tuple[type[Task], Task | None] | None = None
+
+    def show(self, kind: type[Task], task: Task | None) -> None:
+        """`task` is None for a kind whose file is not read yet."""
+        if self._shown != (kind, task):
+            self._shown = kind, task
+            self.border_title = Content(f"The task: {kind.name}")
+            self._draw()
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        width, height = self.content_size
+        if not self._shown or not width:
+            return
+        kind, task = self._shown
+        if task is None:
+            self._say(f"{description(kind)} Give the path of its CSV file. A good agent outputs the next value.")
+            return
+        try:
+            self.update(explain(task, width, height))
+        except Exception as error:  # a user's task may raise anything
+            self._say(f"✗ No sample: {describe(error)}")
+
+    def _say(self, text: str) -> None:
+        self.update(Content("\n").join(_wrapped(text, self.content_size.width)))

@@ -1,0 +1,39 @@
+"""The fields that name a series of the user's own, and reading it."""
+
+from typing import Any
+
+from memgp.tasks import InputError, Task
+from memgp.tasks.options import Option
+from memgp.tasks.reading.series_file import read_series_file
+
+SERIES_FIELDS = {
+    "file": Option("", "A CSV file with a series of your own"),
+    "column": Option("", "The column's name, if several hold numbers"),
+    "gaps": Option(
+        "refuse",
+        "Missing values: skip leaves them out, fill repeats the value before",
+        choices=("refuse", "skip", "fill"),
+    ),
+    "decimal": Option("auto", "The decimal mark, if the file leaves it open", choices=("auto", "point", "comma")),
+}
+_DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+def read_series_fields(fields: dict[str, Any]) -> tuple[Task, list[str]]:
+    """The series, and what the user should know about how it was read."""
+    if not fields["file"].strip():
+        raise InputError("give the path of a CSV file in the field file.")
+    read = read_series_file(
+        fields["file"].strip(),
+        fields["column"].strip() or None,
+        decimal=_DECIMAL_MARKS.get(fields["decimal"]),
+        gaps=None if fields["gaps"] == "refuse" else fields["gaps"],
+    )
+    remarks = []
+    if read.doubt:
+        remarks.append(read.doubt)
+    if read.newest_first:
+        remarks.append("The file runs newest first, so it was turned round.")
+    if read.missing:
+        remarks.append(f"Missing values: {read.missing:,}.")
+    return read.series, remarks
