@@ -96,9 +96,9 @@ def test_in_format_1_the_key_team_is_the_users(memgp):
 
 
 def test_a_study_takes_memory_and_evaluations(memgp):
-    Path("plan.toml").write_text('runs = 1\n[[grid]]\ntask = "recall"\nmemory = ["list", "queue"]\nevaluations = 900\n')
+    Path("plan.toml").write_text('runs = 1\ntask = "recall"\nmemory = ["list", "queue"]\nevaluations = 900\n')
     ran = memgp("study", "plan.toml", "--out", "study", "--jobs", 1, "--json")
-    assert (ran.json["runs"], ran.json["errors"]) == (2, [])
+    assert (ran.json["runs"], ran.json["errors"]) == (2, 0)
     champions = [load(path) for path in Path("study/champions").glob("*/*.json")]
     assert sorted(champion.memories == ["list"] for champion in champions) == [False, True]
     assert all(champion.record["training"]["evaluations"] <= 900 for champion in champions)
