@@ -1,15 +1,18 @@
 """Trees as DEAP expressions in a text file, the way the thesis and DEAP's tutorials print them."""
 
+import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from memgp.engine.choosing.team import MEMORIES_COMMENT, ChoosingTeam
 from memgp.engine.formulas.expr import Expr
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.trees.team import Team
 from memgp.tasks import InputError, Task
+from memgp.tasks.answers_only import answers_only
 from memgp.tasks.errors import about, unknown
 
 from ..champion import Champion
@@ -58,6 +61,8 @@ class DeapText:
         return inputs_needed(line for _, line in _lines(self.text))
 
     def read(self, task: Task) -> Reading:
+        if _lists_memories(self.text):
+            return Reading({"champion_1": _choosing_team(self.text, answers_only(task))})
         translator = Translator(task.input_names)
         labels = {role: role for role in thesis_layout(task).roles} | {
             f"tree{n}": role for n, role in enumerate(thesis_layout(task).roles, 1)
@@ -76,6 +81,25 @@ class DeapText:
         if passed_over := [statement.line for statement in statements if not statement.is_tree]:
             assumptions.append(f"Assumed that there is no tree on {_name_lines(passed_over)}.")
         return Reading(agents, tuple(assumptions))
+
+
+def _lists_memories(text: str) -> bool:
+    return text.lstrip().startswith(f"{MEMORIES_COMMENT} [")
+
+
+def _choosing_team(text: str, task: Task) -> ChoosingTeam:
+    """One team, as `export` writes it: its memories in a comment, and then a line for each role."""
+    try:
+        memories = json.loads(text.lstrip().splitlines()[0].removeprefix(MEMORIES_COMMENT))
+    except (ValueError, RecursionError):
+        raise InputError(f'list the memories as JSON, as in: {MEMORIES_COMMENT} [{{"kind": "queue"}}]') from None
+    trees: dict[str, str] = {}
+    for number, line in _lines(text):
+        role, sign, tree = (part.strip() for part in line.partition("="))
+        if not sign or role in trees:
+            raise InputError(f"line {number}: give each role one line, as in: output = queue_top")
+        trees[role] = tree
+    return ChoosingTeam.from_data({"memories": memories, "trees": trees}, task)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -30,7 +30,12 @@ def fit(source: Source, task: Task) -> Fit:
     reading = source.read(task)
     for agent in reading.agents.values():
         method_of(agent).check_task(task)
-    return Fit(task, reading)
+    return Fit(_posed(task, reading), reading)
+
+
+def _posed(task: Task, reading: Reading) -> Task:
+    """A file's agents are all of one method."""
+    return method_of(next(iter(reading.agents.values()))).posed(task)
 
 
 def all_fits(source: Source, options: Mapping[str, Any]) -> list[Fit]:
@@ -74,7 +79,7 @@ def _fits_of(source: Source, task: Task, given: Mapping[str, Any]) -> list[Fit]:
                 readings[shape] = error
         reading = readings[shape]
         if isinstance(reading, Reading):
-            fits.append(Fit(variant, reading))
+            fits.append(Fit(_posed(variant, reading), reading))
     if not fits:
         raise InputError(str(next(iter(readings.values()))))
     if task.options.get("fitness") == "actions" and "fitness" not in given:

@@ -19,12 +19,14 @@ from ..formulas.vocabulary import Vocabulary
 from ..memories import CHOOSABLE_KINDS, Choosable
 from ..memories.choosable import MAX_MEMORIES, Gene
 from ..runtime.agent import Line
-from ..runtime.data import typed
+from ..runtime.data import to_json, typed
 from ..runtime.graph import Graph
 from ..runtime.layout import OUTPUT, Layout
 from ..runtime.program import ABSENT, CLASS, COPY, Builder, Program
 from ..runtime.shrinker import Algebra, Shrinker
 from .naming import clashes, deap_name, gene_name, new_memory, vocabulary, words_of
+
+MEMORIES_COMMENT = "# memories:"
 
 
 class _Stored(msgspec.Struct, forbid_unknown_fields=True):
@@ -193,8 +195,11 @@ class ChoosingTeam:
         return {role: latex_of_tree(tree, words) for role, tree in self.trees.items()}
 
     def deap_text(self) -> str | None:
-        notes = [f"# {memory.name}: {memory.summary}\n" for memory in self.memories]
-        return "".join(notes + [f"{role} = {tree}\n" for role, tree in self.trees.items()])
+        """The first line is a comment that lists the memories, as the champion file does."""
+        memories = to_json([_memory_data(memory) for memory in self.memories])
+        return "".join(
+            [f"{MEMORIES_COMMENT} {memories}\n", *(f"{role} = {tree}\n" for role, tree in self.trees.items())]
+        )
 
     def to_data(self) -> dict[str, Any]:
         trees = {role: str(tree) for role, tree in self.trees.items()}

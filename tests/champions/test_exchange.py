@@ -55,6 +55,16 @@ def test_deap_text_round_trips(champion):
     assert [again.agent for again in imported(export(champion, "deap"), Copy())] == [champion.agent]
 
 
+@pytest.mark.parametrize("name", ["recall-table", "duplicate-short-queue"])
+def test_deap_text_with_chosen_memories_round_trips(name):
+    champion = load(name)
+    text = export(champion, "deap")
+    assert [again.agent for again in imported(text, champion.task)] == [champion.agent]
+    for damaged, message in [(text.replace("]", ""), "as JSON"), (text + "output = 1", "each role one line")]:
+        with pytest.raises(InputError, match=message):
+            imported(damaged, champion.task)
+
+
 @pytest.fixture(scope="module")
 def deap_pickle():
     creator.create("FitnessMax", base.Fitness, weights=(1.0,))

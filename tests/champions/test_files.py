@@ -46,7 +46,7 @@ def test_an_edit_by_hand_voids_the_stored_verdict():
         (MINIMAL[:90], "line 2.*cut short"),
         ("[1]", "not a champion file"),
         ('{"a": ' * 100_000, "nested too deeply"),
-        (MINIMAL.replace('"format": 1', '"format": 2'), "format 2.*Upgrade"),
+        (MINIMAL.replace('"format": 1', '"format": 99'), "format 99.*Upgrade"),
         (MINIMAL.replace('"format": 1', '"format": 1, "kind": "checkpoint"'), "memgp resume"),
         (MINIMAL.replace('"method": "trees",', ""), '"method" is missing'),
         (MINIMAL.replace('"no_op"', '"push"'), "stands twice"),
