@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from memgp.engine.objectives import objective_for
+from memgp.tasks import Episode
 
 from .champion import Champion
 from .rulebook.by_memory import MemoryRules
@@ -19,11 +20,11 @@ class Rulebook(NamedTuple):
     episodes: int
 
 
-def rulebook(champion: Champion, tested: int = 0) -> Rulebook:
-    """The rules, with the mistakes that they make in the first `tested` episodes of the test. A forecast has none."""
+def rulebook(champion: Champion, tested: int = 0, counterexample: Episode | None = None) -> Rulebook:
+    """The rules, with their mistakes in the test's first `tested` episodes and the counterexample. A forecast has none."""
     if objective_for(champion.task).continuous:
         return Rulebook([], "", 0)
-    steps = Steps(champion.agent.compile(champion.task).pruned(), champion.task, tested)
+    steps = Steps(champion.agent.compile(champion.task).pruned(), champion.task, tested, counterexample)
     reader = MemoryRules(steps, champion.formulas()) if steps.program.layout.chosen else StateRules(steps)
     return Rulebook(reader.rules(), reader.note(), steps.episodes)
 

@@ -8,6 +8,7 @@ import numpy as np
 from memgp.engine.memories import Memory
 from memgp.engine.runtime.agent import number
 from memgp.engine.runtime.layout import OUTPUT
+from memgp.engine.runtime.program import ABSENT
 
 from .steps import Steps
 from .table import Case, Rule, either, rule_at, table
@@ -32,19 +33,32 @@ class MemoryRules:
     def rules(self) -> list[Rule]:
         found = [rule for memory in self._layout.memories for rule in self._rules_of(memory)]
         if asked := np.flatnonzero(self._steps.asked).tolist():
-            found.append(rule_at(self._steps, asked, OUTPUT, "when asked", f"answer {self._term(OUTPUT)}"))
+            found.append(rule_at(self._steps, asked, OUTPUT, "asked", f"answer {self._term(OUTPUT)}"))
         return found
 
     def note(self) -> str:
         return ""
 
     def _rules_of(self, memory: Memory) -> list[Rule]:
+        if self._steps.program.taps[self._layout.roles.index(memory.roles[0])] == ABSENT:
+            return [Rule(memory.name, "always", "no answer depends on it")]
         outcomes = {case: self._outcome(memory, rows) for case, rows in self._by_case.items()}
         found = []
         for line in table(self._names, {case: outcome for case, outcome in outcomes.items() if outcome}):
             rows = (row for case in line.cases for row in self._by_case[case])
             found.append(rule_at(self._steps, rows, memory.name, line.when, line.then, judged=False))
-        return found
+        return found + self._loss_rules(memory)
+
+    def _loss_rules(self, memory: Memory) -> list[Rule]:
+        """Losing items is a fault only if no episode survives it: a short queue may be a delay line."""
+        steps, rows = self._steps, self._steps.losses.get(memory.name)
+        if not rows:
+            return []
+        failed = {steps.places[row].episode for row in steps.blamed}
+        is_fatal = all(steps.places[row].episode in failed for row in rows)
+        size = number(steps.read[rows[0], self._layout.reads.index(f"{memory.name}.size")])
+        mistakes = len(rows) if is_fatal else 0
+        return [Rule(memory.name, f"full, with {size}", "a push loses an item", mistakes, steps.places[rows[0]])]
 
     def _outcome(self, memory: Memory, rows: list[int]) -> str:
         switches = [word for word in _SWITCHES if f"{memory.name}.{word}" in memory.roles]

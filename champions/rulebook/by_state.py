@@ -24,11 +24,11 @@ class StateRules:
         else:
             self._done = [f"output {number(output)}" for output in results[:, 0].tolist()]
         self._cases = [tuple(map(self._input_text, values)) for values in steps.read[:, :inputs].tolist()]
-        self._before = [self._state_text(values) for values in steps.read[:, inputs:].tolist()]
-        self._after = [self._state_text(values) for values in results[:, 1:].tolist()]
+        self._before = [self._state_parts(values) for values in steps.read[:, inputs:].tolist()]
+        self._after = [self._state_parts(values) for values in results[:, 1:].tolist()]
         self._rows_by_state: dict[str, list[int]] = defaultdict(list)
         for row, state in enumerate(self._before):
-            self._rows_by_state[state].append(row)
+            self._rows_by_state[", ".join(state)].append(row)
 
     def rules(self) -> list[Rule]:
         if len(self._rows_by_state) > _MOST_STATES:
@@ -64,13 +64,12 @@ class StateRules:
         return either(map(self._deed_and_state, rows))
 
     def _deed_and_state(self, row: int) -> str:
-        if self._after[row] == self._before[row]:
-            return self._done[row]
-        return f"{self._done[row]}, then {self._after[row]}"
+        changed = ", ".join(part for part in self._after[row] if part not in self._before[row])
+        return f"{self._done[row]}, then {changed}" if changed else self._done[row]
 
-    def _state_text(self, values: Sequence[float]) -> str:
+    def _state_parts(self, values: Sequence[float]) -> list[str]:
         names = self._steps.program.states
-        return ", ".join(f"{names[index]} = {number(values[index], 6)}" for index in self._live_states)
+        return [f"{names[index]} = {number(values[index], 6)}" for index in self._live_states]
 
     def _input_text(self, value: float) -> str:
         return "noise" if self._steps.task.noise_bound and 0 < abs(value) < 1 else number(value)

@@ -18,7 +18,7 @@ Conditions = tuple[tuple[int, str], ...]
 class Rule(NamedTuple):
     """`state` is the state in which it holds, or the memory that it is about, or empty.
 
-    `mistakes` counts the episodes that first go wrong under it. `place` is such a mistake, or else its first use.
+    `mistakes` counts the episodes that go wrong under it. `place` is such a step, or else its first use.
     """
 
     state: str
@@ -41,7 +41,7 @@ class Line(NamedTuple):
 def rule_at(steps: Steps, rows: Iterable[int], state: str, when: str, then: str, *, judged: bool = True) -> Rule:
     """The rule that fires on these rows. One that is not `judged` makes no mistake itself."""
     rows = sorted(rows)
-    wrong = [row for row in rows if judged and row in steps.first_mistakes]
+    wrong = [row for row in rows if judged and row in steps.blamed]
     return Rule(state, when, then, len(wrong), steps.places[(wrong or rows)[0]])
 
 

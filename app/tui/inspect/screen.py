@@ -11,7 +11,6 @@ from textual.content import Content
 from textual.widgets import Static, TabbedContent
 
 from memgp.champions import Champion, Simplification, export, load, simplify
-from memgp.champions.diagnosis import failure_groups
 from memgp.champions.exchange.formats import SUFFIXES
 from memgp.champions.rulebook.steps import Place
 from memgp.tasks import InputError
@@ -24,6 +23,7 @@ from ..champion_page import NOTHING_OPEN, ChampionPage, write_new
 from ..page import key
 from ..widgets.dialogs import Ask
 from .faults import FailuresView, PlaceChosen, PolicyView
+from .findings import find
 from .views import DepthView, ForecastView, NetworkView, ProgramView, View
 
 _VERDICT_STYLES = {"proven": "$text-success", "fails": "$text-error", "unknown": "$text-warning"}
@@ -254,24 +254,26 @@ class InspectPage(ChampionPage):
     async def action_first_mistake(self) -> None:
         """In the first episode with the commonest cause; if the test has none, in the verifier's counterexample."""
         champion = self.session.champion
-        score, groups = await self.memgp.success(champion), []
-        if score.success < 100 and self.query_one(FailuresView).applies(champion):
-            await self.memgp.executor()
-            groups = await in_thread(failure_groups, champion, score.episodes, 0)
-        if groups:
-            if self.is_active and self.session.champion is champion:
-                await self._step_at(Place(groups[0].episodes[0], groups[0].step))
-        elif (verdict := await self.judge(champion)).counterexample:
-            self.action_counterexample()
+        score = await self.memgp.success(champion)
+        if places := (await find(self.memgp, champion, score)).places:
+            self._step_at(champion, places[0])
         else:
+            verdict = await self.judge(champion)
             self.tell(f"No failure to show: success is {success_text(champion, score)}, and it is {verdict.status}.")
 
     @on(PlaceChosen)
-    async def _on_place_chosen(self, event: PlaceChosen) -> None:
-        await self._step_at(event.place)
+    def _on_place_chosen(self, event: PlaceChosen) -> None:
+        self._step_at(self.session.champion, event.place)
 
-    async def _step_at(self, place: Place) -> None:
-        self.session.seed = 0
-        self.session.go_to_episode(place.episode)
-        self.session.go_to_step(place.step)
+    @job
+    async def _step_at(self, champion: Champion, place: Place) -> None:
+        found = (await self.judge(champion)).counterexample if place.episode is None else None
+        if not self.is_active or self.session.champion is not champion:
+            return
+        if found:
+            self.session.go_to_sequence(found.episode, "counterexample", place.step)
+        elif place.episode is not None:
+            self.session.seed = 0
+            self.session.go_to_episode(place.episode)
+            self.session.go_to_step(place.step)
         await self.memgp.action_go("step")

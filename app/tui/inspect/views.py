@@ -11,7 +11,8 @@ from memgp.engine import Score
 from memgp.engine.objectives.forecast import assess
 from memgp.tasks.series.forecast import Forecast
 
-from ...words import columns, nmse_rows, percent, size_of
+from ...success_words import success_text
+from ...words import chosen_memories, columns, nmse_rows, percent, size_of
 from ..background import in_thread
 from ..widgets.chart import Chart, Series
 from ..widgets.listing import Listing
@@ -56,7 +57,7 @@ class ProgramView(View):
 
     def _present_in_short(self, champion: Champion) -> None:
         panel, lines = self.query_one("#in-short", Static), _in_short(champion)
-        panel.display, panel.border_title = bool(lines), "In short"
+        panel.display, panel.border_title = bool(lines), f"It chose {chosen_memories(champion)}"
         panel.update("\n".join(lines))
 
     def invite(self, text: str) -> None:
@@ -89,10 +90,11 @@ def _in_short(champion: Champion) -> list[str]:
     layout, formulas = champion.agent.compile(champion.task).layout, champion.formulas()
     if not layout.chosen:
         return []
-    rows = []
+    rows, notes = [], champion.agent.memory_notes(champion.task)
     for memory in layout.memories:
         roles = [f"{role.removeprefix(f'{memory.name}.')} = {formulas[role]}" for role in memory.roles]
-        rows.append([f"{memory.name} = {memory.constructor}", ";  ".join(roles)])
+        note = notes[memory.name]
+        rows.append([note if note.startswith(memory.name) else f"{memory.name} ({note})", ";  ".join(roles)])
     return columns([*rows, *([role, formulas[role]] for role in layout.outputs)])
 
 
@@ -124,9 +126,9 @@ class DepthView(View):
     async def fill(self, champion: Champion, score: Score) -> None:
         results, own = await in_thread(success_by_size, champion), own_sizes(champion.task)
         self._unit = unit = champion.task.size_option
-        caption = f"% by {unit}, on up to 50 episodes each · * the task's {unit}"
-        if len(own) == 1:
-            caption += f", on {score.episodes:,}"
+        caption = f"% by {unit}, on up to 50 episodes each"
+        if own:
+            caption += f" · * the task's {unit}, {'-'.join(map(str, own))}: {success_text(champion, score)}"
         if results:
             series = Series("S", "success", np.log10(list(results)), list(results.values()))
             self.query_one(Chart).draw([series], caption, powers_of_ten=True)

@@ -6,49 +6,56 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import ClassVar
 
-from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
+from textual.events import Key
 from textual.widgets import DataTable, Static
 
-from memgp.champions import load
+from memgp.champions import Champion, load
+from memgp.engine import Score
 from memgp.tasks.options import Option
 
-from ...study.folder import Study
+from ...study.folder import Result, Study
 from ...study.plan import BUILT_IN, RUNS, Cell, read_plan
 from ...study.report import remarks, write_report
 from ...study.runner import Runner
 from ...study.tables import mean_curve, spread, tables, verdict_counts
-from ...words import VERDICT_SIGNS, columns, percent, plural
+from ...success_words import success_text
+from ...words import VERDICT_SIGNS, columns, plural
 from ..background import in_thread, job
 from ..page import Page, key
 from ..widgets.chart import Chart, Series
 from ..widgets.dialogs import Ask, Choose, Reader
+from ..widgets.wide_table import fitted, needs_of
 
 _NO_STUDY = (
     "A study runs a grid of tasks, methods and seeds.\n\nPress n to start one (the plan `quick` takes "
     "seconds), or o to reopen one."
 )
 _REDRAW_SECONDS = 0.5
-_COLUMNS = {"runs": 7, "solved": 6, "success": 13, "✓/?/✗": 8}
+_COLUMNS = {"runs": 7, "solved": 6, "success": 12, "✓/?/✗": 8}
 _MOST_CURVES = 8
-_CELL_PADDING, _SCROLLBAR, _USEFUL_TASK_WIDTH = 2, 1, 24
 
 
 def _column_widths(cells: Sequence[Cell], screen_width: int) -> dict[str, int]:
-    """The task takes the room that is left, and wraps. Where that is too little, success gives way to it."""
-    widths = {"learner": max(len(cell.learner) for cell in cells), **_COLUMNS}
+    """Where there is too little room, the task and the learner wrap."""
+    needs = needs_of([("task", "learner"), *((cell.title, cell.learner) for cell in cells)])
+    return dict(zip(("task", "learner", *_COLUMNS), fitted([*needs, *_COLUMNS.values()], screen_width), strict=True))
 
-    def room() -> int:
-        return screen_width - sum(widths.values()) - _CELL_PADDING * (len(widths) + 1) - _SCROLLBAR
 
-    if room() < min(_USEFUL_TASK_WIDTH, max(cell_len(cell.title) for cell in cells)):
-        del widths["success"]
-    return {"task": max(10, room()), **widths}
+def _champion_row(run: Result, champion: Champion, score: Score) -> list[str]:
+    chosen = champion.agent.compile(champion.task).layout.chosen
+    return [
+        f"seed {run.seed}",
+        success_text(champion, score),
+        f"{VERDICT_SIGNS.get(run.verdict, '')} {run.verdict}",
+        f"size {run.nodes}",
+        ", ".join(champion.agent.memory_notes(champion.task)) if chosen else plural(run.generations, "generation"),
+    ]
 
 
 class StudiesPage(Page):
@@ -95,16 +102,22 @@ class StudiesPage(Page):
             self._present(self.study)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        idle, is_open = self.runner is None, self.study is not None
-        allowed = {
-            "new": idle,
-            "reopen": idle,
-            "go_on": idle and is_open,
-            "stop": not idle,
-            "report": is_open,
-            "champions": is_open,
-        }
-        return allowed.get(action, True)
+        return not self._obstacle(action)
+
+    def on_key(self, event: Key) -> None:
+        for binding in self.key_bindings():
+            if binding.key == event.key and (obstacle := self._obstacle(binding.action)):
+                self.tell(obstacle)
+
+    def _obstacle(self, action: str) -> str:
+        """Why that action has nothing to do now, if it has not."""
+        if self.runner and action in ("new", "reopen", "go_on"):
+            return "A study is running. Press x to stop it."
+        if not self.study and action in ("go_on", "stop", "report", "champions"):
+            return "No study is open. Press n to start one, or o to reopen one."
+        if not self.runner and action == "stop":
+            return "The study is not running."
+        return ""
 
     @property
     def _home(self) -> Path:
@@ -178,8 +191,7 @@ class StudiesPage(Page):
                     verdict_counts(runs),
                 )
             for label, text in zip(_COLUMNS, texts, strict=True):
-                if label in self._table.columns:
-                    self._table.update_cell(cell.name, label, Text(text))
+                self._table.update_cell(cell.name, label, Text(text))
         done, wanted = (
             sum(map(len, study.results.values())),
             sum(len(cell.seeds_for(self._runs)) for cell in study.cells),
@@ -215,12 +227,16 @@ class StudiesPage(Page):
                 Series(letter, cell.learner, range(1, length + 1), middle, deviation if cell is chosen else None)
             )
         chart.border_title = Content(f"{chosen.title} · enter lists its champions")
-        chart.draw(series, "success by generation")
+        dotted = "".join(f" · dots: {curve.letter} ± 1 SD" for curve in series if curve.spread is not None)
+        chart.draw(series, f"mean success by generation{dotted}")
 
     @job
     async def action_go_on(self) -> None:
         if (study := self.study) and not self.runner:
-            self.runner = runner = Runner(study, study.missing(self._runs, self._only))
+            if not (missing := study.missing(self._runs, self._only)):
+                self.tell("No run is missing.")
+                return
+            self.runner = runner = Runner(study, missing)
             self.refresh_bindings()
             try:
                 await in_thread(list, runner)
@@ -244,27 +260,25 @@ class StudiesPage(Page):
         if not (study := self.study):
             return
         cell = self._cell(study)
-        runs = sorted(
-            study.runs_of(cell), key=lambda run: (run.success, run.verdict != "fails", run.verdict != "unknown")
-        )
-        if not runs:
+        if not (runs := study.runs_of(cell)):
             self.tell("This cell has no finished run yet.")
             return
-        rows = [
-            (
-                f"seed {r.seed}",
-                percent(r.success),
-                f"{VERDICT_SIGNS.get(r.verdict, '')} {r.verdict}",
-                plural(r.generations, "generation"),
-                f"size {r.nodes}",
-            )
-            for r in runs
-        ]
+        self.tell(f"Testing {plural(len(runs), 'champion')} ...")
+        champions = await in_thread(lambda: [load(study.champion_path(cell.name, run.seed)) for run in runs])
+        scores = [await self.memgp.success(champion) for champion in champions]
+        listed = sorted(
+            zip(runs, champions, scores, strict=True),
+            key=lambda row: (row[2].success, row[0].verdict != "fails", row[0].verdict != "unknown"),
+        )
+        if not self.is_active:
+            return
+        self.app.clear_notifications()
+        rows = columns([_champion_row(*row) for row in listed])
         index = await self.app.push_screen_wait(
-            Choose(f"{cell.title}, {cell.learner}", "The failed ones are first.", columns(rows))
+            Choose(f"{cell.title}, {cell.learner}", "The failed ones are first.", rows)
         )
         if index is not None:
-            await self.memgp.open(load(study.champion_path(cell.name, runs[index].seed)))
+            await self.memgp.open(listed[index][1])
 
     @job
     async def action_report(self) -> None:
