@@ -21,7 +21,7 @@ class Rulebook(NamedTuple):
 
 
 def rulebook(champion: Champion, tested: int = 0, counterexample: Episode | None = None) -> Rulebook:
-    """The rules, with their mistakes in the test's first `tested` episodes and the counterexample. A forecast has none."""
+    """The rules, with their mistakes in `tested` episodes of the test and the counterexample. A forecast has none."""
     if objective_for(champion.task).continuous:
         return Rulebook([], "", 0)
     steps = Steps(champion.agent.compile(champion.task).pruned(), champion.task, tested, counterexample)

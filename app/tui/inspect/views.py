@@ -1,6 +1,8 @@
 """The Inspect screen's tabs. Each works out its own content when it is first looked at."""
 
 import numpy as np
+from rich.table import Column, Table
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, ScrollableContainer
 from textual.widgets import Static, TabPane
@@ -56,9 +58,12 @@ class ProgramView(View):
         self.invite("Press s to simplify it,\nor a for algebra alone.")
 
     def _present_in_short(self, champion: Champion) -> None:
-        panel, lines = self.query_one("#in-short", Static), _in_short(champion)
-        panel.display, panel.border_title = bool(lines), f"It chose {chosen_memories(champion)}"
-        panel.update("\n".join(lines))
+        panel, rows = self.query_one("#in-short", Static), _in_short(champion)
+        panel.display, panel.border_title = bool(rows), f"It chose {chosen_memories(champion)}"
+        grid = Table.grid(Column(style="bold"), Column(overflow="fold"), padding=(0, 2))
+        for row in rows:
+            grid.add_row(*map(Text, row))
+        panel.update(grid)
 
     def invite(self, text: str) -> None:
         self.query_one("#invitation", Static).update(text)
@@ -85,17 +90,16 @@ def _impact_text(points: float) -> str:
     return "~0" if points else "·"
 
 
-def _in_short(champion: Champion) -> list[str]:
+def _in_short(champion: Champion) -> list[list[str]]:
     """A line for each memory that was chosen, with its formulas, and one for the output."""
     layout, formulas = champion.agent.compile(champion.task).layout, champion.formulas()
     if not layout.chosen:
         return []
-    rows, notes = [], champion.agent.memory_notes(champion.task)
+    rows = []
     for memory in layout.memories:
-        roles = [f"{role.removeprefix(f'{memory.name}.')} = {formulas[role]}" for role in memory.roles]
-        note = notes[memory.name]
-        rows.append([note if note.startswith(memory.name) else f"{memory.name} ({note})", ";  ".join(roles)])
-    return columns([*rows, *([role, formulas[role]] for role in layout.outputs)])
+        parts = [f"{role.removeprefix(f'{memory.name}.')} = {formulas[role]}" for role in memory.roles]
+        rows.append([memory.name, ";  ".join(parts).removeprefix(f"{memory.name} ")])
+    return [*rows, *([role, f"= {formulas[role]}"] for role in layout.outputs)]
 
 
 class NetworkView(View):
