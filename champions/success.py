@@ -31,6 +31,7 @@ def stored_success(champion: "Champion") -> Score | None:
     return score if 0 <= score.success <= 100 and score.episodes > 0 else None
 
 
-def with_success(champion: "Champion") -> "Champion":
-    stored = {**success_of(champion)._asdict(), "digest": champion._digest}
+def with_success(champion: "Champion", known: Score | None = None) -> "Champion":
+    """With the figure in its record. `known` spares the test, and must be what `champion.test()` gives."""
+    stored = {**(known or success_of(champion))._asdict(), "digest": champion._digest}
     return replace(champion, record=champion.record | {KEY: stored})

@@ -17,6 +17,7 @@ from memgp.tasks.files import check_writable
 from memgp.tasks.task import A_TASK
 
 from .champion import Champion, with_verdict
+from .success import with_success
 from .verifier.verdict import check_for_training, verify
 
 CHECKPOINT_SECONDS = 2.0
@@ -106,7 +107,8 @@ class Training:
             "versions": {name: version(name) for name in ("memgp", "numpy", *method.libraries)},
         }
         name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}"
-        return with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verdict)
+        trained = with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verdict)
+        return with_success(trained, score if settings.seed == 0 else None)
 
 
 def solved_after(accepted_after: int | None, success: float, verdict: str) -> int | None:

@@ -10,6 +10,7 @@ from memgp.champions import Champion, Library, Verdict, load, verify
 from memgp.champions.success import stored_success
 from memgp.engine import Score
 from memgp.engine.runtime.execution import must_compile
+from memgp.engine.search.method import method_of
 from memgp.tasks import Episode, InputError
 
 from ..words import COMPILING
@@ -24,22 +25,29 @@ class Workspace(App[None]):
         super().__init__()
         self.library = Library()
         self.session = Session(champion, seed, episode) if champion else None
-        self._executor: asyncio.Future[None] | None = None
+        self._executors: dict[bool, asyncio.Future[None]] = {}
         # Screens with work in progress put here what must be done before the app ends.
         self.before_quitting: list[Callable[[], Any]] = []
         self._farewells: list[str] = []
         self._verdict: tuple[Champion, asyncio.Future[Verdict]] | None = None
         self._successes: dict[tuple[type, str], asyncio.Future[Score]] = {}
 
-    def executor(self) -> asyncio.Future[None]:
-        """Done once the executor is loaded. That slows the screen for a second, so it starts on the first call."""
-        self._executor = self._executor or asyncio.ensure_future(self._load_executor())
-        return self._executor if self._executor.done() else asyncio.shield(self._executor)
+    def executor(self, champion: Champion | None = None) -> asyncio.Future[None]:
+        """Done once the executor of that champion, or else of the open one, is loaded.
 
-    async def _load_executor(self) -> None:
-        if await in_thread(must_compile):
+        That slows the screen for a second, so it starts on the first call.
+        """
+        champion = champion or (self.session.champion if self.session else None)
+        chosen = champion is not None and method_of(champion.agent).chooses_memory
+        if chosen not in self._executors:
+            self._executors[chosen] = asyncio.ensure_future(self._load_executor(chosen))
+        loading = self._executors[chosen]
+        return loading if loading.done() else asyncio.shield(loading)
+
+    async def _load_executor(self, chosen: bool) -> None:
+        if await in_thread(must_compile, chosen):
             self.notify(COMPILING, timeout=15)
-        await in_thread(lambda: load("thesis-4.5").trace().line_values(0))
+        await in_thread(lambda: load("reverse-stack" if chosen else "thesis-4.5").trace().line_values(0))
 
     async def action_go(self, page: str) -> None:
         if not self.screen.is_modal and page != self.current_mode:
@@ -67,7 +75,7 @@ class Workspace(App[None]):
         return await asyncio.shield(self._successes[identity])
 
     async def _test(self, champion: Champion) -> Score:
-        await self.executor()
+        await self.executor(champion)
         return await in_thread(champion.test)
 
     def keep_edits(self) -> None:

@@ -20,7 +20,7 @@ from ..widgets.wide_table import WideTable
 from ..workspace import Workspace
 from .excerpt import Excerpt
 from .findings import Findings, find
-from .views import View
+from .views import View, rewrite
 
 
 class PlaceChosen(Message):
@@ -46,11 +46,14 @@ class _PlacesView(View):
 
     async def _find(self, champion: Champion, score: Score) -> Findings:
         self.places = []
-        self.query_one(".lead", Static).update("Working ...")
+        self._lead_with("Working ...")
         self.query_one(WideTable).show([], [])
         self.query_one(Excerpt).display = False
         self._findings = await find(cast(Workspace, self.app), champion, score)
         return self._findings
+
+    def _lead_with(self, text: str | Content) -> None:
+        rewrite(self.query_one(".lead", Static), text)
 
     @on(DataTable.RowHighlighted)
     def _show_excerpt(self, event: DataTable.RowHighlighted) -> None:
@@ -76,7 +79,7 @@ class PolicyView(_PlacesView):
         counterexample = findings.counterexample.episode if findings.counterexample else None
         book = await in_thread(rulebook, champion, score.episodes, counterexample)
         source = Content.styled(f"Rules read off {plural(book.episodes, 'episode')}. {book.note}", "$text-muted")
-        self.query_one(".lead", Static).update(Content("\n").join([_commonest(findings, score), source]))
+        self._lead_with(Content("\n").join([_commonest(findings, score), source]))
         self.places = [rule.place for rule in book.rules]
         mistakes = [rule.mistakes for rule in book.rules]
         worst = mistakes.index(max(mistakes)) if mistakes else 0
@@ -112,7 +115,7 @@ class FailuresView(_PlacesView):
         findings = await self._find(champion, score)
         failed = sum(len(group.episodes) for group in findings.groups)
         advice = "Each is counted by its first mistake." if failed else "Press t to try other options."
-        self.query_one(".lead", Static).update(f"{failed:,} of {plural(score.episodes, 'episode')} fail. {advice}")
+        self._lead_with(f"{failed:,} of {plural(score.episodes, 'episode')} fail. {advice}")
         rows = [[f"✗ {len(group.episodes):,}", group.cause, group.example] for group in findings.groups]
         if found := findings.counterexample:
             rows.append(["✗ counterexample", found.kind, found.cause])

@@ -1,5 +1,6 @@
 """The Inspect screen."""
 
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -8,11 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
+from textual.events import Key
 from textual.widgets import Static, TabbedContent
 
 from memgp.champions import Champion, Simplification, export, load, simplify
 from memgp.champions.exchange.formats import SUFFIXES
 from memgp.champions.rulebook.steps import Place
+from memgp.champions.success import with_success
 from memgp.tasks import InputError
 from memgp.tasks.options import Option
 
@@ -24,7 +27,7 @@ from ..page import key
 from ..widgets.dialogs import Ask
 from .faults import FailuresView, PlaceChosen, PolicyView
 from .findings import find
-from .views import DepthView, ForecastView, NetworkView, ProgramView, View
+from .views import DepthView, ForecastView, NetworkView, ProgramView, View, rewrite
 
 _VERDICT_STYLES = {"proven": "$text-success", "fails": "$text-error", "unknown": "$text-warning"}
 
@@ -86,6 +89,10 @@ class InspectPage(ChampionPage):
         """Every key answers, if only to say why it has nothing to do."""
         return self.memgp.session is not None or super().check_action(action, parameters)
 
+    def on_key(self, event: Key) -> None:
+        if not self.memgp.session and any(binding.key == event.key for binding in self.key_bindings()):
+            self.tell("No champion is open. Press 2 to choose one.")
+
     def redraw(self) -> None:
         champion = self.session.champion
         if champion is self.shown:
@@ -135,7 +142,7 @@ class InspectPage(ChampionPage):
         verdict = await self.judge(champion)
         status = (f"{VERDICT_SIGNS[verdict.status]} {verdict.status}", f"bold {_VERDICT_STYLES[verdict.status]}")
         hint = " (press f to see a mistake)" if verdict.counterexample else ""
-        line.update(Content.assemble(status, (hint, "bold"), f"  {verdict.message}"))
+        rewrite(line, Content.assemble(status, (hint, "bold"), f"  {verdict.message}"))
 
     @on(TabbedContent.TabActivated)
     def _on_view_change(self) -> None:
@@ -213,8 +220,11 @@ class InspectPage(ChampionPage):
             self._save(self.simplified)
 
     def _save(self, result: Simplification) -> None:
+        session = self.session
         try:
-            self.saved_as = self.session.save(self.memgp.library).stem
+            record = with_success(session.as_saved(session.champion)).record
+            session.champion = replace(session.champion, record=record)
+            self.saved_as = session.save(self.memgp.library).stem
         except InputError as error:
             self.notify(str(error), severity="error", markup=False)
             return

@@ -5,6 +5,7 @@ from rich.table import Column, Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, ScrollableContainer
+from textual.content import Content
 from textual.widgets import Static, TabPane
 
 from memgp.champions import Champion, Simplification
@@ -20,6 +21,12 @@ from ..widgets.chart import Chart, Series
 from ..widgets.listing import Listing
 
 _SIZE_COLUMN = 6
+
+
+def rewrite(label: Static, text: str | Content) -> None:
+    """Textual keeps the old height if a text is replaced twice in quick succession, so ask for the layout again."""
+    label.update(text)
+    label.call_after_refresh(label.refresh, layout=True)
 
 
 class View(TabPane):

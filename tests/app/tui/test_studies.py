@@ -26,4 +26,20 @@ async def test_a_narrow_grid_tells_its_cells_apart():
         await user.press("5")
         await user.sees("Press n")
         await user.answer("n", plan="plan.toml")
-        await user.sees("2/2 runs · done", "noise 0.5", "noise 0.125", "✓/?/✗")
+        await user.sees("2/2 runs · done", "noise 0.5", "noise 0.125", "✓/?/✗", "solved  success")
+
+
+async def test_cells_of_choosing_teams_show_their_success_their_memories_and_what_the_dots_are():
+    Path("plan.toml").write_text('task = "reverse-string"\nruns = 2\nevaluations = 20000')
+    async with running() as user:
+        await user.press("5", "t")
+        await user.sees("No study is open")
+        await user.answer("n", plan="plan.toml")
+        await user.sees("2/2 runs · done", "100.0 ± 0.0", "dots: A ± 1 SD")
+        for key, text in [("x", "not running"), ("r", "No run is missing")]:
+            await user.press(key)
+            await user.sees(text)
+        await user.press("enter")
+        await user.sees("100% of 1,000 episodes", "stack")
+        await user.press("enter")
+        await user.sees("It chose a stack", "100% of 1,000 episodes")
