@@ -10,12 +10,13 @@ from memgp.engine.runtime.layout import Layout
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, Step, Task
 from memgp.tasks.episode import Move
+from memgp.tasks.task import is_built_in
 from memgp.tasks.teacher import ListMemory
 
 from .automaton import Automaton
 from .effort import Effort, OverBudget
 from .noise import Noise
-from .sampling import first_failure, listed_sizes
+from .sampling import first_failure, listed_sizes, sized_episodes
 from .state_space import START, Response, StateSpace
 
 _MOST_SIZES = 200
@@ -37,12 +38,17 @@ class Search(NamedTuple):
 
 def search_listed(program: Program, task: Task, effort: Effort) -> Search:
     """Run every string that the task lists, size by size, while the steps last."""
-    covered = 0
+    covered, failing = 0, None
     for episodes in listed_sizes(task, _MOST_SIZES, effort.listed_steps):
         if failing := first_failure(program, task, episodes):
-            return Search(covered, failing)
+            break
         covered += 1
-    return Search(covered, None)
+    if not is_built_in(type(task)):
+        # A user's list may leave strings out. If it does, it covers nothing.
+        drawn = sized_episodes(task, [(size, effort.samples) for size in range(1, covered + 1)])
+        if unlisted := first_failure(program, task, drawn):
+            return Search(0, unlisted)
+    return Search(covered, failing)
 
 
 def search_by_size(task: Task, space: StateSpace, automaton: Automaton, noise: Noise) -> Search:

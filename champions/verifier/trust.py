@@ -20,7 +20,7 @@ from memgp.tasks.teacher import ListMemory
 from .sampling import sized_episodes, spot_checks
 
 _ONLY_FOR_DISPLAY = {"name", "sequence_hint", "show_item", "from_words", "from_rows"}
-_ONLY_FOR_DISPLAY |= {"level", "signs", "separators", "show_symbol"}
+_STRINGS_DISPLAY = {"level", "signs", "separators", "show_symbol"}
 # Every task class gets many special methods as a dataclass. Only these can change its episodes.
 _SPECIAL_METHODS_THAT_MATTER = {"__post_init__", "__getattribute__"}
 
@@ -94,7 +94,10 @@ def _harmless(task: Task, author: type, name: str) -> bool:
             return bool(rule.read(name, value) == value)
         except InputError:
             return False
-    return name in _ONLY_FOR_DISPLAY or (author is MachineTask and name in MACHINE_PARTS)
+    if author is MachineTask and name in MACHINE_PARTS:
+        return True
+    # A user's own class may mean anything by the names with which memgp's string tasks are shown.
+    return name in _ONLY_FOR_DISPLAY or (is_built_in(author) and name in _STRINGS_DISPLAY)
 
 
 def _unmodelled(task: Task) -> str:

@@ -12,7 +12,6 @@ from memgp.engine.search.method import method_of
 from memgp.engine.search.reviewer import Review
 from memgp.tasks import Episode, Task
 from memgp.tasks.errors import expect
-from memgp.tasks.task import is_built_in
 
 from ..champion import A_CHAMPION, Champion
 from .automaton import Automaton
@@ -106,11 +105,8 @@ class _Examination:
         covered, failing = self._search(proof)
         if failing:
             return self._fails(failing, covered)
-        # A user's list of strings may leave some out, so its sizes are sampled too.
-        settled = covered if self._trust.exact or self._one_per_size or is_built_in(type(task)) else 0
-        sampled = samples(task, self._effort, settled, self._one_per_size)
+        sampled = samples(task, self._effort, covered, self._one_per_size)
         if failing := first_failure(program, task, sampled):
-            covered = covered if failing.size > covered else 0
             return self._fails(shrink(program, task, failing, covered, self._one_per_size), covered)
         longest = max(episode.size for episode in sampled)
         return Verdict("unknown", unknown_message(task, proof.obstacle, covered, longest))
@@ -121,9 +117,8 @@ class _Examination:
         if self._trust.doubt:
             return Proof(self._trust.doubt)
         if self._product:
-            return Proof(
-                "" if self._product.closed else f"The agent met {self._space.states:,} states, and they did not close"
-            )
+            still_open = f"The agent met {self._space.states:,} states, and they did not close"
+            return Proof("" if self._product.closed else still_open)
         return prove(self._task, self._space, self._noise, self._effort)
 
     @cached_property

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from memgp.champions import Champion, verify
+from memgp.champions import Champion, train, verify
 from memgp.champions.verifier import verdict as verdicts
 from memgp.champions.verifier.cause import cause_at
 from memgp.champions.verifier.effort import QUICK
@@ -160,6 +160,18 @@ def test_a_subclass_that_changes_the_machine_is_held_to_its_own(quick):
     assert verify(counter(2, Odd(), output="register + 1")).status == "proven"
 
 
+def test_a_list_that_leaves_strings_out_covers_nothing():
+    class ListsZeros(ReverseString):
+        name = "lists-zeros"
+
+        def strings(self, length):
+            yield [0] * length
+
+    wrong_on_ones = reverser(ListsZeros(), output="stack.top + (stack.size == 3) * stack.top + (stack.size == 6)")
+    verdict = verify(wrong_on_ones)
+    assert verdict.message.startswith("Fails at length 3,") and "is right" not in verdict.message
+
+
 def test_a_full_queue_is_named_with_the_first_length_that_fails(quick):
     verdict = verify(duplicator({"kind": "queue", "capacity": 5}))
     assert verdict.message.startswith("First fails at length 6")
@@ -223,6 +235,11 @@ def test_an_unbounded_team_has_a_form_that_is_proven(unbounded, quick):
     forms = finite_forms(unbounded.agent, unbounded.task)
     assert verify(unbounded).status == "unknown"
     assert any(verify(Champion(unbounded.task, form)).status == "proven" for form in forms)
+
+
+@pytest.mark.parametrize("task", [make_task("even-pairs"), DivisibleByThree()])
+def test_training_on_a_state_machine_ends_on_a_proven_team(task):
+    assert train(task, seed=0).record["verdict"]["status"] == "proven"
 
 
 def mutated(original, rng):
