@@ -65,7 +65,8 @@ def cpu_seconds(command):
 def measured_in(folder):
     """`folder` holds a memgp, which goes before the installed one."""
     command = [sys.executable, __file__, "--measure"]
-    return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(folder)}))
+    path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+    return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": path}))
 
 
 def main(commit, rounds="3"):
