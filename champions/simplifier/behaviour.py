@@ -1,5 +1,6 @@
 """Whether a changed agent still does what the original did, mistakes included."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
@@ -48,29 +49,30 @@ def _always_alike(task: Task, original: StateSpace, changed: StateSpace) -> bool
     seen, pending = {start}, [start]
     for place, our_state, their_state in pending:
         moves = automaton.moves(place)
-        places = [move.to for move in moves for _ in heads]
+        taken = [move for move in moves for _ in heads]
         rows = [(*move.step.inputs, *head) for move in moves for head in heads]
-        responses = zip(places, original.respond(our_state, rows), changed.respond(their_state, rows), strict=True)
-        for to, ours, theirs in responses:
-            if not _alike(ours, theirs):
+        responses = zip(taken, original.respond(our_state, rows), changed.respond(their_state, rows), strict=True)
+        for move, ours, theirs in responses:
+            is_idle = original.layout.chosen and math.isnan(move.step.answer)
+            if not is_idle and not _alike(ours, theirs):
                 return False
-            if (node := (to, ours.state, theirs.state)) not in seen:
+            if (node := (move.to, ours.state, theirs.state)) not in seen:
                 seen.add(node)
                 pending.append(node)
     return True
 
 
 class Behaviour:
-    """`closes` says that a change to this agent can be proven harmless."""
+    """`closes` says that a change to this agent can be proven harmless. Without `explore`, that is not tried."""
 
-    def __init__(self, agent: Agent, task: Task) -> None:
+    def __init__(self, agent: Agent, task: Task, *, explore: bool = True) -> None:
         self._task, self._program = task, agent.compile(task).pruned()
         self._space = state_space(self._program, THOROUGH.states)
         self._samples: list[tuple[Batch, Floats]] = []
         self._remember_first_samples()
         self._one_per_size, trust = one_episode_per_size(task), trust_in(task)
         inputs_known = not task.noise_bound and (trust.exact or not self._program.layout.ends)
-        self.closes = not self._program.layout.chosen and not trust.doubt and inputs_known and self.provably_kept(agent)
+        self.closes = explore and not trust.doubt and inputs_known and self.provably_kept(agent)
         # A proof that rests on a user's automaton is held against real episodes too.
         self.needs_sampling = not (self.closes and trust.exact)
 

@@ -56,14 +56,16 @@ class _Search:
 
         self._task, self._original = champion.task, champion.agent
         self._exact, self._seconds = exact, seconds
-        self._behaviour = Behaviour(self._original, self._task)
         self.verdict = verify(champion)
-        if self.verdict.counterexample:
-            self._behaviour.remember([self.verdict.counterexample.episode])
         self._chose_memory = self._original.compile(self._task).layout.chosen
         # Where only one thing is right, two agents that are both proven right do the same.
         one_is_right = self._task.judges_actions or (self._chose_memory and not self._task.tolerance)
         self._always_right = self.verdict.status == "proven" and one_is_right
+        # Chosen memories are slow to explore, which is in vain if `verify` has just found that they do not close.
+        in_vain = self._chose_memory and (self._always_right or self.verdict.status == "unknown")
+        self._behaviour = Behaviour(self._original, self._task, explore=not in_vain)
+        if self.verdict.counterexample:
+            self._behaviour.remember([self.verdict.counterexample.episode])
         # Once the samples have let a wrong cut through, each cut must be proven too.
         self._strict = False
         self._cut_short = False

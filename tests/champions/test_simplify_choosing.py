@@ -75,6 +75,21 @@ def test_a_proof_is_kept():
     assert (result.nodes_after, result.verdict.status, result.proven) == (4, "proven", True)
 
 
+def test_a_cut_that_would_lose_the_proof_is_refused():
+    """Without the `% 2` its answers are the same, but its states never close."""
+    proven = champion(PARITY, "register + 0", register=["(register + symbol) % 2"])
+    result = simplify(proven)
+    assert (result.verdict.status, result.proven) == ("proven", True)
+    assert result.nodes_after == 4
+
+
+def test_a_failing_champion_with_few_states_is_proven_the_same():
+    failing = champion(PARITY, "(register == 1) * ask", register=["register + symbol * 1", {"modulus": 4}])
+    result = simplify(failing)
+    assert (result.verdict.status, result.proven) == ("fails", True)
+    assert result.formulas["output"] == "register == 1"
+
+
 @pytest.mark.parametrize("fault", ["stack.size == 300", "(stack.size == 7) * (register == 7)"])
 def test_a_failing_champion_keeps_a_rare_mistake(fault):
     failing = champion(

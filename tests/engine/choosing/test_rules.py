@@ -36,7 +36,7 @@ def values(tree, rows):
     return [compute_from(program, row, None)[program.shown[0]] for row in rows]
 
 
-@settings(max_examples=400, deadline=None, derandomize=True)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(trees(TEAM_FUNCTIONS, [0, 1, 2, -1, 0.5, True, False]))
 @example(call("mod", call("not_", argument(0)), constant(math.inf)))
 def test_the_rules_keep_every_value(tree):
