@@ -10,6 +10,7 @@ import msgspec
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, quoted, unknown
 
+from ..formulas.equations import tree_equations
 from ..formulas.expr import Expr
 from ..formulas.graph import graph_of_trees
 from ..formulas.latex import latex_of_tree
@@ -20,6 +21,7 @@ from ..memories import CHOOSABLE_KINDS, Choosable
 from ..memories.choosable import MAX_MEMORIES, Gene
 from ..runtime.agent import Line
 from ..runtime.data import to_json, typed
+from ..runtime.equation import Equation
 from ..runtime.graph import Graph
 from ..runtime.layout import OUTPUT, Layout
 from ..runtime.program import ABSENT, CLASS, COPY, Builder, Program
@@ -142,6 +144,9 @@ class ChoosingTeam:
 
     def memory_notes(self, task: Task) -> dict[str, str]:
         return {memory.name: memory.summary for memory in self.memories}
+
+    def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
+        return tree_equations(self.trees, self.vocabulary(task), program, place, registers)
 
     def diagram(self, task: Task) -> str | None:
         return None

@@ -16,10 +16,12 @@ from ..formulas.latex import latex_of_text
 from ..formulas.notation import formula
 from ..runtime.agent import Line, number
 from ..runtime.data import typed
+from ..runtime.equation import Equation
 from ..runtime.graph import Edge, Graph, Node
 from ..runtime.layout import thesis_layout
 from ..runtime.program import COPY, Builder, Program
 from ..runtime.shrinker import Algebra, Shrinker
+from .equations import instruction_equations
 from .readout import Readout
 
 # In the order of their op codes. `/` is protected division, the paper's `%`.
@@ -167,6 +169,9 @@ class LinearProgram:
 
     def memory_notes(self, task: Task) -> dict[str, str]:
         return {}
+
+    def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
+        return instruction_equations(self, task, program, place, registers)
 
     def diagram(self, task: Task) -> str | None:
         return None

@@ -29,6 +29,7 @@ class BidList(Memory):
 
     kind: ClassVar[str] = "list"
     acts: ClassVar[bool] = True
+    end_names: ClassVar[tuple[str, str]] = ("head", "tail")
     source: ClassVar[str] = '''def apply_bids(memory, bids, item):
     """The action and the item popped. The highest bid wins, a tie goes to the earliest, and NaN beats any number."""
     action = max(bids, key=lambda name: (math.isnan(bids[name]), bids[name]))
@@ -82,6 +83,9 @@ class ListStore(Store):
         if not self._items:
             return (0.0,) * len(self._ends)
         return tuple(self._items[0 if end == "head" else -1].value for end in self._ends)
+
+    def item_behind(self, shown: int) -> Item | None:
+        return self._items[0 if self._ends[shown] == "head" else -1] if self._items else None
 
     def update(self, values: RoleValues, step: int, offered: float) -> None:
         self.act(winner(values), step, offered)

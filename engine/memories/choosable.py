@@ -96,11 +96,6 @@ class Choosable(Memory):
         return f"{self.kind.capitalize()}({gene})"
 
     @property
-    def summary(self) -> str:
-        """Its kind and its gene in words, such as `queue of capacity 3`."""
-        return self.kind
-
-    @property
     def bounded(self) -> bool:
         """Whether its states are finitely many, whatever its trees give it."""
         return False

@@ -48,6 +48,7 @@ class Heap(Pile):
     """A NaN is stored as inf, so that it has a place in the order. When the heap is full, a push does nothing."""
 
     kind = "heap"
+    end_names = ("top", "")
     compiled = Compiled(_update, helpers=(_sink, _rise))
     odds = 1
     simpler = ("register", "stack", "queue")

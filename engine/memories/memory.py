@@ -21,6 +21,9 @@ class Item(NamedTuple):
 class Store:
     """A memory at work, in plain Python: the rule that its compiled step and its exported source are held to."""
 
+    # The item that the last step pushed out for want of room, if there was one.
+    lost: Item | None = None
+
     def shown(self) -> tuple[float, ...]:
         """What the agent reads, one value for each name in `Memory.shows`."""
         raise NotImplementedError
@@ -33,6 +36,10 @@ class Store:
     def item_shown(self) -> Item | None:
         """The item whose value it shows, if there is one."""
         return None
+
+    def item_behind(self, shown: int) -> Item | None:
+        """The item behind that one of the `shown` values, if there is one."""
+        return self.item_shown() if shown == 0 else None
 
     def item_found(self, cue: float) -> Item | None:
         """The item that a look-up reads, if there is one."""
@@ -71,6 +78,10 @@ class Memory:
     function: ClassVar[str] = ""
     # What an exported champion defines for it, in Python that needs only `math` imported. A state needs nothing.
     source: ClassVar[str] = ""
+    # Whether it always holds exactly one value.
+    single: ClassVar[bool] = False
+    # What the first and the last of its store's `items` are called, where they have a name.
+    end_names: ClassVar[tuple[str, str]] = ("", "")
 
     name: str
 
@@ -83,6 +94,11 @@ class Memory:
     def shows(self) -> tuple[str, ...]:
         """The names of the values that the agent reads from it."""
         raise NotImplementedError
+
+    @property
+    def summary(self) -> str:
+        """Its kind and its gene in words, such as `queue of capacity 3`."""
+        return self.kind
 
     def new_store(self) -> Store:
         raise NotImplementedError

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memgp.tasks.episode import Floats
 
 from .choosable import HEADER, MAX_ITEMS, Compiled, Gene
-from .memory import Item, Store
+from .memory import Item, RoleValues, Store
 from .pile import Pile, PileStore
 
 
@@ -33,6 +33,7 @@ class Queue(Pile):
     """When it is full or at its capacity, a push drops the oldest item."""
 
     kind = "queue"
+    end_names = ("top", "")
     gene_rule = Gene("capacity", MAX_ITEMS, (0,) * 16 + (1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 12, 16, 24, 32, 48, 64))
     compiled = Compiled(_update)
     source = """class Queue:
@@ -64,7 +65,13 @@ class QueueStore(PileStore):
     def __init__(self, capacity: int) -> None:
         self._items: deque[Item] = deque(maxlen=capacity)
 
+    def update(self, values: RoleValues, step: int, offered: float) -> None:
+        self.lost = None
+        super().update(values, step, offered)
+
     def push(self, item: Item) -> None:
+        if len(self._items) == self._items.maxlen:
+            self.lost = self._items[0]
         self._items.append(item)
 
     def pop(self) -> None:

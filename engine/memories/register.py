@@ -19,6 +19,7 @@ class Register(Choosable):
     """It starts at 0 and takes its tree's value. With a modulus, that is made whole and wrapped."""
 
     kind = "register"
+    single = True
     role_parts = shown_parts = ("",)
     gene_rule = Gene("modulus", 1_000_000, (0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 3, 4, 5))
     compiled = Compiled(_update, cells_per_item=0)

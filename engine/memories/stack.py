@@ -25,6 +25,7 @@ class Stack(Pile):
     """When it is full, a push does nothing."""
 
     kind = "stack"
+    end_names = ("", "top")
     compiled = Compiled(_update)
     source = """class Stack:
     limit = 1_000_000

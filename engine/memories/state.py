@@ -11,6 +11,7 @@ class State(Memory):
     """It starts at 0, and takes the value of its one role. So its compiled step is a copy, within the kernel."""
 
     kind: ClassVar[str] = "state"
+    single: ClassVar[bool] = True
 
     @property
     def roles(self) -> tuple[str, ...]:

@@ -14,11 +14,13 @@ from memgp.tasks.errors import unknown
 from ..formulas.latex import latex_of_text
 from ..runtime.agent import Line, number
 from ..runtime.data import typed
+from ..runtime.equation import Equation
 from ..runtime.graph import Edge, Graph, Node
 from ..runtime.layout import Layout, thesis_layout
 from ..runtime.program import ABSENT, COPY, MUL, WEIGH, Builder, Program
 from ..runtime.shrinker import Algebra, Shrinker
 from ..search.settings import Settings
+from .equations import neuron_equations
 from .functions import ACTIVATIONS, AGGREGATIONS, SPELLINGS
 from .wiring import wiring
 
@@ -71,7 +73,7 @@ class Network:
         return len(self.neurons) + len(self.links)
 
     @cached_property
-    def _incoming(self) -> dict[int, list[Link]]:
+    def incoming(self) -> dict[int, list[Link]]:
         incoming: dict[int, list[Link]] = {neuron.id: [] for neuron in self.neurons}
         for link in self.links:
             incoming[link.target].append(link)
@@ -80,7 +82,7 @@ class Network:
     def _in_order(self) -> Sequence[Neuron]:
         if not self.feed_forward:
             return self.neurons
-        sources = {key: [link.source for link in links] for key, links in self._incoming.items()}
+        sources = {key: [link.source for link in links] for key, links in self.incoming.items()}
         by_id = {neuron.id: neuron for neuron in self.neurons}
         return [by_id[key] for key in TopologicalSorter(sources).static_order() if key >= 0]
 
@@ -112,7 +114,7 @@ class Network:
         for _ in range(self.passes):
             before = values if self.feed_forward else dict(values)
             for neuron in self._in_order():
-                links = self._incoming[neuron.id]
+                links = self.incoming[neuron.id]
                 sources = [before[link.source] for link in links]
                 if shown:
                     sources = [builder.emit(COPY, source) for source in sources]
@@ -126,7 +128,7 @@ class Network:
 
     def is_idle(self, neuron: Neuron) -> bool:
         """In a recurrent network, a neuron with no input stays 0, whatever its bias."""
-        return not self._incoming[neuron.id] and not self.feed_forward
+        return not self.incoming[neuron.id] and not self.feed_forward
 
     def is_delayed(self, link: Link) -> bool:
         return link.source >= 0 and not self.feed_forward
@@ -135,7 +137,7 @@ class Network:
         lines = []
         last = " (last pass)" if self.passes > 1 else " (last step)"
         for neuron in self.neurons:
-            name, links = self.name(neuron.id, task), self._incoming[neuron.id]
+            name, links = self.name(neuron.id, task), self.incoming[neuron.id]
             heading = "no input: stays 0" if self.is_idle(neuron) else f"{neuron.activation}, bias {neuron.bias:.3g}"
             lines.append(Line(name, heading))
             for link in links:
@@ -145,14 +147,18 @@ class Network:
         return lines
 
     def formulas(self, task: Task) -> dict[str, str]:
-        return {self.name(neuron.id, task): self._formula(neuron, task) for neuron in self.neurons}
+        return {
+            self.name(neuron.id, task): self.formula(neuron, self.source_names(neuron, task)) for neuron in self.neurons
+        }
 
-    def _term(self, link: Link, task: Task) -> str:
-        delay = "[-1]" if self.is_delayed(link) else ""
-        return f"{number(link.weight, 3)} * {self.name(link.source, task)}{delay}"
+    def source_names(self, neuron: Neuron, task: Task) -> list[str]:
+        links = self.incoming[neuron.id]
+        return [self.name(link.source, task) + ("[-1]" if self.is_delayed(link) else "") for link in links]
 
-    def _formula(self, neuron: Neuron, task: Task) -> str:
-        terms = [self._term(link, task) for link in self._incoming[neuron.id]]
+    def formula(self, neuron: Neuron, sources: Sequence[str]) -> str:
+        """With these texts for what its links bring."""
+        links = zip(self.incoming[neuron.id], sources, strict=True)
+        terms = [f"{number(link.weight, 3)} * {source}" for link, source in links]
         if self.is_idle(neuron):
             return "0"
         if neuron.aggregation == "sum":
@@ -176,6 +182,9 @@ class Network:
 
     def memory_notes(self, task: Task) -> dict[str, str]:
         return {}
+
+    def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
+        return neuron_equations(self, task, program, place, registers)
 
     def diagram(self, task: Task) -> str | None:
         return wiring(self, task)
@@ -263,7 +272,7 @@ class Network:
     def _check_neurons(self) -> None:
         instructions = 0
         for neuron in self.neurons:
-            links = len(self._incoming[neuron.id])
+            links = len(self.incoming[neuron.id])
             if neuron.activation not in ACTIVATIONS:
                 raise unknown("activation", neuron.activation, ACTIVATIONS)
             if neuron.aggregation not in AGGREGATIONS:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from memgp.tasks import Task
 
+from .equation import Equation
 from .graph import Graph
 from .program import Program
 from .shrinker import Algebra, Shrinker
@@ -45,6 +46,9 @@ class Agent(Protocol):
 
     def memory_notes(self, task: Task) -> dict[str, str]:
         """The name of each memory that it chose, with a summary such as `queue of capacity 3`."""
+
+    def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
+        """How the role at that place among its program's taps came by its value. The role's own is the first."""
 
     def diagram(self, task: Task) -> str | None:
         """A drawing in text, if it has one besides its listing."""

@@ -7,13 +7,30 @@ from memgp.tasks.episode import Floats
 
 from ..memories.memory import Item, Memory, Store
 
-# The store is copied this many times in an episode at most, so that going back replays only a stretch.
+# The store is copied this many times in an episode at most, so that a jump replays only a stretch.
 _MOST_COPIES, _LEAST_STRETCH = 64, 128
+# So many stores of recent steps are kept, as a stepper asks for the same few again and again.
+_MOST_RECENT = 4
 
 
 class Change(NamedTuple):
     written: list[Item]
     removed: list[Item]
+
+
+class Loss(NamedTuple):
+    """An item that a step pushed out for want of room."""
+
+    step: int
+    item: Item
+
+
+class Course(NamedTuple):
+    """The size after each step, the steps that changed it, and the items lost."""
+
+    sizes: list[int]
+    resized: list[int]
+    losses: list[Loss]
 
 
 class History:
@@ -23,28 +40,38 @@ class History:
         self.memory = memory
         self._values, self._present, self._offered = values, present, offered
         self._stretch = max(_LEAST_STRETCH, len(values) // _MOST_COPIES)
-        self._copies = [memory.new_store()]
-        self._store, self._steps_done = memory.new_store(), 0
+        # Both by the number of steps done.
+        self._copies = {0: memory.new_store()}
+        self._recent: dict[int, Store] = {}
+        # A store a little before the last jump, from which going back step by step is short too.
+        self._foothold = 0, self._copies[0]
 
     def after(self, step: int) -> Store:
-        """The store after that step. It is valid until the next call."""
+        """The store after that step. It is shared: do not update it."""
         wanted = step + 1
-        nearest = min(wanted // self._stretch, len(self._copies) - 1)
-        if not nearest * self._stretch <= self._steps_done <= wanted:
-            self._store, self._steps_done = self._copies[nearest].copy(), nearest * self._stretch
-        while self._steps_done < wanted:
-            self._replay_one()
-        return self._store
+        store = self._recent.pop(wanted, None)
+        self._recent[wanted] = self._replayed(wanted) if store is None else store
+        if len(self._recent) > _MOST_RECENT:
+            del self._recent[next(iter(self._recent))]
+        return self._recent[wanted]
 
-    def _replay_one(self) -> None:
-        step = self._steps_done
+    def _replayed(self, wanted: int) -> Store:
+        known = dict([*self._copies.items(), *self._recent.items(), self._foothold])
+        start = max(done for done in known if done <= wanted)
+        store = known[start].copy()
+        for step in range(start, wanted):
+            if step == wanted - _LEAST_STRETCH:
+                self._foothold = step, store.copy()
+            self._take(store, step)
+        return store
+
+    def _take(self, store: Store, step: int) -> None:
         values = self._values[step].tolist()
         if not all(self._present):
             values = [value if present else None for value, present in zip(values, self._present, strict=True)]
-        self._store.update(values, step, float(self._offered[step]))
-        self._steps_done += 1
-        if self._steps_done == len(self._copies) * self._stretch:
-            self._copies.append(self._store.copy())
+        store.update(values, step, float(self._offered[step]))
+        if (step + 1) % self._stretch == 0 and step + 1 not in self._copies:
+            self._copies[step + 1] = store.copy()
 
     def items(self, step: int) -> list[Item]:
         return self.after(step).items()
@@ -57,6 +84,19 @@ class History:
         return Change(written, [item for item in before if item.written not in kept])
 
     @cached_property
+    def course(self) -> Course:
+        store, course = self.memory.new_store(), Course([], [], [])
+        for step in range(len(self._values)):
+            size = len(store)
+            self._take(store, step)
+            course.sizes.append(len(store))
+            if len(store) != size:
+                course.resized.append(step)
+            if store.lost:
+                course.losses.append(Loss(step, store.lost))
+        return course
+
+    @property
     def sizes(self) -> list[int]:
         """How many items it holds after each step."""
-        return [len(self.after(step)) for step in range(len(self._values))]
+        return self.course.sizes

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.episode import Floats, Ints
@@ -91,6 +92,11 @@ class Trace:
             state=self.states[step].tolist(),
             memories={history.memory.name: history.items(step) for history in self.histories},
         )
+
+    @cached_property
+    def judged(self) -> NDArray[np.bool_]:
+        """Which steps want an action or an answer. An episode may have none."""
+        return np.full(len(self), True) if self.task.judges_actions else ~np.isnan(self.episode.answers)
 
     @cached_property
     def role_values(self) -> Floats:

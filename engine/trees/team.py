@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about, unknown
 
+from ..formulas.equations import tree_equations
 from ..formulas.expr import FUNCTIONS, Expr
 from ..formulas.graph import graph_of_trees
 from ..formulas.latex import latex_of_tree
@@ -14,6 +15,7 @@ from ..formulas.notation import drawing, formula
 from ..formulas.parse import parse_tree
 from ..runtime.agent import Line
 from ..runtime.data import typed
+from ..runtime.equation import Equation
 from ..runtime.graph import Graph
 from ..runtime.layout import thesis_layout
 from ..runtime.program import ABSENT, COPY, Builder, Program
@@ -66,6 +68,9 @@ class Team:
 
     def memory_notes(self, task: Task) -> dict[str, str]:
         return {}
+
+    def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
+        return tree_equations(self.trees, task.input_names, program, place, registers)
 
     def diagram(self, task: Task) -> str | None:
         return None
