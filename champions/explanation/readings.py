@@ -32,10 +32,8 @@ def readings(trace: Trace, step: int, registers: Sequence[float], places: Iterab
     found: dict[tuple[int, str], Reading] = {}
     for memory, shows in enumerate(layout.read_ranges):
         for register in filter(used.__contains__, shows):
-            name, item = (
-                layout.reads[register],
-                trace.histories[memory].after(step - 1).item_behind(register - shows[0]),
-            )
+            name = layout.reads[register]
+            item = trace.histories[memory].after(step - 1).item_behind(register - shows[0])
             found[memory, name] = Reading(memory, name, register, registers[register], item)
     for register in sorted(used):
         if register >= program.width and (call := program.instructions[register - program.width]).op == LOOK_UP:

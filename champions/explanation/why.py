@@ -13,7 +13,7 @@ from memgp.tasks.teacher import ACTIONS
 
 from .readings import Reading, readings
 
-WINS, WANTED, LOSES, GIVES, STORES = "wins", "wanted", "loses", "gives", "stores"
+WINS, WANTED, LOSES, GIVES, MEMORY = "wins", "wanted", "loses", "gives", "memory"
 
 
 class Part(NamedTuple):
@@ -33,6 +33,7 @@ class Why:
         self.agent, self.trace, self.step = agent, trace, step
         self.registers = trace.registers(step)
         self.wrong = bool(trace.wrong[step])
+        self._parts: dict[int, Part] = {}
 
     @cached_property
     def wanted_action(self) -> int | None:
@@ -97,9 +98,14 @@ class Why:
             explained_already = place >= deciding and tap in taps[:deciding]
             unchanged = place >= deciding and tap < self.trace.program.width
             if place not in self.deciding_places and tap != ABSENT and not explained_already and not unchanged:
-                yield self._part(LOSES if place < deciding else STORES, place)
+                yield self._part(LOSES if place < deciding else MEMORY, place)
 
     def _part(self, standing: str, place: int) -> Part:
+        if place not in self._parts:
+            self._parts[place] = self._worked_out(standing, place)
+        return self._parts[place]
+
+    def _worked_out(self, standing: str, place: int) -> Part:
         program = self.trace.program
         role, tap = program.layout.roles[place], program.taps[place]
         if tap == ABSENT:
@@ -108,7 +114,7 @@ class Why:
         flags = list(self._arithmetic_flags(tap))
         if standing == WINS:
             flags += self._contest_flags(place)
-        if standing == STORES:
+        if standing == MEMORY:
             flags += self._storing_flags(place)
         return Part(standing, role, self.registers[tap], equations, flags)
 
@@ -135,15 +141,18 @@ class Why:
         tied = [ACTIONS[place] for place, bid in enumerate(bids) if bid == best and place != winner]
         if best is not None and tied:
             return [f"tie with {' and '.join(tied)}: the earliest wins, in the order {', '.join(ACTIONS)}"]
-        wanted = None if self.wanted_action is None else bids[self.wanted_action]
-        if best is not None and wanted is not None and number(best) == number(wanted):
-            return [f"no tie: {best!r} is more than {wanted!r}"]
+        for place, bid in enumerate(bids):
+            if best is not None and bid is not None and place != winner and number(bid) == number(best):
+                return [f"no tie: it is {number(best - bid, 2)} above {ACTIONS[place]}"]
         return []
 
     def _storing_flags(self, place: int) -> list[str]:
-        """A single value that is not stored as it was computed."""
+        """A single value that is not stored as it was computed; or, under a memory's first role, an item lost."""
         trace, value = self.trace, self.registers[self.trace.program.taps[place]]
         for history, places in zip(trace.histories, trace.layout.tap_ranges, strict=True):
+            if place == places.start and (lost := history.after(self.step).lost):
+                dropped = f"the {number(lost.value)} of step {lost.written + 1:,}"
+                return [f"the {history.memory.summary} is full, so this pushes out {dropped}"]
             if history.memory.single and place in places:
                 (stored,) = history.after(self.step).shown()
                 if number(stored) != number(value):

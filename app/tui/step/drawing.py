@@ -8,7 +8,7 @@ from textual.content import Content
 
 from memgp.tasks.episode import Floats
 
-GOOD, BAD, MUTED, NOW = "$text-success", "bold $text-error", "$text-muted", "bold reverse"
+GOOD, BAD, MUTED, NOW = "$text-success", "bold $text-error", "$foreground-muted", "bold reverse"
 GLYPHS = "↓↑-⇡"
 LEGEND = "↓ push ↑ pop_head - no_op ⇡ pop_tail"
 

@@ -14,13 +14,15 @@ from memgp.tasks.options import Option
 
 from ..champion_page import write_new
 from ..widgets.dialogs import Ask, Choose
-from .breakpoints import parse_breakpoints
+from .breakpoints import parse_breakpoints, quantities
 from .session import Session
+
+_MOST_NAMES = 24
 
 
 def step_number(session: Session) -> Ask[None]:
     rule = Option(session.step + 1, "", 1, len(session.trace))
-    return Ask("Go to", "", {"step": rule}, lambda step: session.go_to_step(step - 1))
+    return Ask("Go to", "", {"step": rule}, lambda step: session.jump(step - 1))
 
 
 def own_sequence(session: Session) -> Ask[None]:
@@ -44,10 +46,11 @@ def breakpoints(session: Session) -> Ask[None]:
     def apply(when: str) -> None:
         session.breakpoints = parse_breakpoints(when, session.trace)
 
-    names = ", ".join(["size", *session.trace.input_names[:8]])
+    names = list(quantities(session.trace))
+    example = "push and size > 3" if session.trace.layout.bid_list else "mistake and step > 3"
     prose = (
-        f"With commas between: an action, mistake, or a test such as size > 3, on any of: {names}. Then r "
-        "and R run to them."
+        f"Names or tests, joined by and, as in {example}. Commas part breakpoints, and r and R run to them.\n"
+        f"Names: {', '.join(names[:_MOST_NAMES])}{' ...' if len(names) > _MOST_NAMES else '.'}"
     )
     return Ask("Breakpoints", prose, {"when": ", ".join(map(str, session.breakpoints))}, apply)
 
@@ -83,4 +86,5 @@ def export(trace: Trace, name: str) -> Ask[str]:
         return write_new(file, f".{format}", trace_csv(trace) if format == "csv" else to_json(trace_data(trace)))
 
     fields: dict[str, Option | str] = {"file": f"{name}-trace", "format": Option("csv", choices=("csv", "json"))}
-    return Ask("Export the trace", "The format's ending is added to the name.", fields, write)
+    prose = "The file counts steps from 0, and this screen from 1.\nThe format's ending is added to the name."
+    return Ask("Export the trace", prose, fields, write)

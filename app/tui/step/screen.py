@@ -1,83 +1,52 @@
-"""The Step screen."""
+"""The Step screen: what each key does."""
 
+from bisect import bisect_right
+from collections.abc import Callable
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Container, Horizontal, Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
 from memgp.champions import Champion
-from memgp.champions.verifier.cause import cause_at
-from memgp.engine.runtime.agent import number
-from memgp.engine.search.method import method_of
+from memgp.engine.memories.memory import NEVER
 from memgp.tasks import InputError
-from memgp.tasks.teacher import ACTIONS
 
+from ...success_words import success_text
 from ...words import VERDICT_SIGNS, percent, plural
 from ..background import in_thread, job
 from ..champion_page import NOTHING_OPEN, ChampionPage
-from ..page import key
-from ..widgets.listing import Listing
-from . import prompts
-from .drawing import BAD, GOOD, LEGEND, MUTED, Piece
-from .panels import Bids, Memory, Panel, State
-from .pictures import Picture
-from .timeline import Timeline
+from . import prompts, status
+from .board import Board
+from .choice import Choice, next_item, next_memory
+from .drawing import BAD, MUTED, Piece
+from .keys import HELP, KEYS
+from .overview import EpisodeBar
+from .panels import StepClicked
+from .run import Run
 
 _TICK_SECONDS = 0.1
 _SPEEDS = (1, 2, 5, 10, 50, 200, 1000)
+_NOTHING_HELD = "The memory holds nothing at this step."
 
 
 class StepPage(ChampionPage):
     PAGE = "step"
-    HELP = (
-        f"One episode, a step at a time. In the sequence: {LEGEND}, and ✗ is a mistake. The highest bid wins, a tie "
-        "goes to the earliest, and a NaN beats every number. Click a step to go to it."
-    )
+    HELP = HELP
     AUTO_FOCUS = ""
     CSS_PATH = "step.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("right", "move(1)", "Go one step forward", "step"),
-        key("left", "move(-1)", "Go one step back"),
-        key("space", "play", "Play, or pause", "play"),
-        key("m", "mistake(1)", "Go to the next mistake", "mistake"),
-        key("M", "mistake(-1)", "Go to the previous mistake"),
-        key("f", "failing", "Go to the next failing episode", "failing"),
-        key("c", "counterexample", "Go to the verifier's counterexample", "counterexample"),
-        key("o", "options", "Change the depth, length, noise or seed", "options"),
-        key("t", "type", "Type a sequence of your own"),
-        key("n", "episode(1)", "Go to the next episode"),
-        key("N", "episode(-1)", "Go to the previous episode"),
-        key("g", "go_to", "Go to a step by its number"),
-        key("pagedown", "move(10)", "Go ten steps forward"),
-        key("pageup", "move(-10)", "Go ten steps back"),
-        key("home", "move(-1000000)", "Go to the first step"),
-        key("end", "move(1000000)", "Go to the last step"),
-        key("plus,equals_sign", "speed(1)", "Play faster"),
-        key("minus", "speed(-1)", "Play slower"),
-        key("down", "line(1)", "Go to the next node, or run one instruction"),
-        key("up", "line(-1)", "Go to the previous node or instruction"),
-        key("z", "zoom", "Give the nodes the whole screen, or not"),
-        key("b", "breakpoints", "Set breakpoints"),
-        key("r", "run(1)", "Run forward to a breakpoint"),
-        key("R", "run(-1)", "Run back to a breakpoint"),
-        key("v", "compare", "Compare with another champion"),
-        key("d", "parting(1)", "Go to where the two champions next part"),
-        key("D", "parting(-1)", "Go to where they last parted"),
-        key("e", "edit", "Edit the trees"),
-        key("u", "undo", "Undo the last edit"),
-        key("w", "save_as", "Save the champion under a new name"),
-        key("x", "export", "Export the trace as CSV or JSON"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*KEYS]
 
     def __init__(self) -> None:
         super().__init__()
         self.playing, self.drawn = False, False
         self._speed, self._owed = 2, 0.0
-        self._listed: Champion | None = None
+        self._scored: Champion | None = None
         self._standing: Piece = ""
+        self._not_drawn = "The executor is still loading."
 
     def body(self) -> ComposeResult:
         yield Static(NOTHING_OPEN, id="nothing", classes="empty")
@@ -85,27 +54,28 @@ class StepPage(ChampionPage):
             with Horizontal(id="top"):
                 yield Static("Loading the executor ...", id="headline", classes="headline")
                 yield Static(id="position", classes="headline")
-            with Horizontal():
-                with Vertical(id="panels"):
-                    yield Timeline("Sequence")
-                    with Horizontal(id="agents"):
-                        yield Container(Bids("Bids"), Memory("List memory"), id="champion")
-                        yield Container(Bids("Bids", 1), Memory("List memory", 1), id="rival")
-                    yield State("Program state")
-                    yield Picture("")
-                yield Listing("nodes")
+            yield EpisodeBar()
+            yield Board()
             yield Static(id="comment")
 
     def on_mount(self) -> None:
-        self.query_one(Listing).can_focus = False
         self._timer = self.set_interval(_TICK_SECONDS, self._tick, pause=True)
 
     def on_screen_suspend(self) -> None:
         self._set_playing(False)
 
+    def _waits_for_a_trace(self, action: str) -> bool:
+        if self.drawn or action == "options":
+            return False
+        return any(binding.action.partition("(")[0] == action for binding in self.key_bindings())
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        ours = any(binding.action.partition("(")[0] == action for binding in self.key_bindings())
-        return super().check_action(action, parameters) and (self.drawn or not ours or action == "options")
+        return super().check_action(action, parameters) and not self._waits_for_a_trace(action)
+
+    def on_key(self, event: events.Key) -> None:
+        actions = [binding.action for binding in self.key_bindings() if event.key in binding.key.split(",")]
+        if actions and self.memgp.session and self._waits_for_a_trace(actions[0].partition("(")[0]):
+            self.tell(self._not_drawn)
 
     @job
     async def _redraw_when_ready(self) -> None:
@@ -118,126 +88,174 @@ class StepPage(ChampionPage):
             return
         session = self.session
         try:
-            trace = session.trace
+            champion = session.run.champion
         except InputError as error:
-            self._give_up(f"✗ {error} Press o to change the options.")
+            self._give_up(f"{error} Press o to change the options.")
             return
-        champion, step, listing, self.drawn = session.champion, session.step, self.query_one(Listing), True
-        if champion is not self._listed:
-            self._listed, self._standing = champion, ""
-            listing.show(champion)
-            listing.border_title = method_of(champion.agent).listing_title
-            self._score(champion)
-        self.set_class(session.rival is not None, "comparing").set_class(not champion.task.uses_list, "no-list")
-        for panel in self.query(Panel):
-            panel.show(session)
-        self.query_one(Timeline).border_title = f"Sequence  {LEGEND}" if champion.task.uses_list else "Sequence"
-        winner = ACTIONS[trace.actions[step]] if champion.task.uses_list else ""
-        listing.annotate([number(value) for value in trace.line_values(step)], session.line, winner)
-        self._write_lines()
+        if not self.drawn or champion is not self._scored:
+            self.drawn, self._scored, self._standing = True, champion, ""
+            self._score(session.champion)
+            self.refresh_bindings()
+        self.query_one(EpisodeBar).show(session)
+        self.query_one(Board).show(session)
+        self._write("#headline", status.headline(session))
+        self._write("#position", status.position(session, _SPEEDS[self._speed] if self.playing else None))
+        self._write("#comment", status.comment(session, self._standing))
+
+    def _write(self, selector: str, text: Content) -> None:
+        self.query_one(selector, Static).update(text, layout=False)
 
     def _give_up(self, message: str) -> None:
-        self.drawn = False
-        for panel in self.query(Panel):
-            panel.session = None
-            panel.refresh()
-        self.query_one("#comment", Static).update(Content.styled(message, BAD))
-
-    def _write_lines(self) -> None:
-        session, trace, step = self.session, self.session.trace, self.session.step
-        task, made = trace.task, int(trace.wrong[: step + 1].sum())
-        size = f", {task.size_option} {trace.episode.size:,}" if task.size_option else ""
-        where = session.label or f"episode {session.index + 1}"
-        self.query_one("#headline", Static).update(
-            Content.assemble((session.champion.name, "bold"), f" · {task.name}{size} · {where}")
-        )
-        so_far = (f"✗ {plural(made, 'mistake')}", BAD) if made else ("✓ so far", GOOD)
-        playing = f"▶ {_SPEEDS[self._speed]}/s  " * self.playing
-        self.query_one("#position", Static).update(
-            Content.assemble(playing, (f"step {step + 1:,}/{len(trace):,}  ", "bold"), so_far)
-        )
-        facts = [
-            f"This episode has {plural(len(trace.mistakes), 'mistake') + ' (m)' if trace.mistakes else 'no mistake'}."
-        ]
-        if session.rival:
-            facts.append(f"The two part on {plural(len(session.partings()), 'step')} (d).")
-        if session.breakpoints:
-            facts.append(f"Break on {', '.join(map(str, session.breakpoints))} (r).")
-        comment = (f"✗ {cause_at(trace, step).text}.", BAD) if trace.wrong[step] else (" ".join(facts), MUTED)
-        self.query_one("#comment", Static).update(Content.assemble(comment, " ", self._standing))
+        self.drawn, self._not_drawn = False, message
+        self.query_one(EpisodeBar).clear()
+        self.query_one(Board).clear()
+        self._write("#position", Content())
+        self._write("#comment", Content.styled(f"✗ {message}", BAD))
+        self.tell(message)
 
     @job
     async def _score(self, champion: Champion) -> None:
         session = self.session
-        text = f"Success {percent((await in_thread(champion.test, None, session.seed)).success)}"
+        saved = session.as_saved(champion)
+        text = f"Success {success_text(saved, await self.memgp.success(saved))}"
         if session.edited:
-            text += (
-                f", {percent((await in_thread(session.before_edits.test, None, session.seed)).success)} before "
-                "the edits (u undo, w save)"
-            )
-        status = (await self.judge(champion)).status
-        self._standing = (
-            f"{text}; verdict {VERDICT_SIGNS[status]} {status}{' (c)' * (status == 'fails')}.",
-            "bold" if session.edited else MUTED,
-        )
+            before = await self.memgp.success(session.as_saved(session.before_edits))
+            text += f", {percent(before.success)} before (u undo, w save)"
+        verdict = (await self.judge(champion)).status
+        key = " (c)" if verdict == "fails" else ""
+        self._standing = f"{text}; {VERDICT_SIGNS[verdict]} {verdict}{key}.", "bold" if session.edited else MUTED
         if self.drawn and session is self.memgp.session:
             self.redraw()
 
     def action_move(self, steps: int) -> None:
+        before = self.session.step, self.session.line
         self.session.go_to_step(self.session.step + steps)
+        if (self.session.step, self.session.line) == before:
+            self._tell_of_the_end(steps)
         self.redraw()
-
-    def on_timeline_clicked(self, event: Timeline.Clicked) -> None:
-        self.action_move(event.step - self.session.step)
 
     def action_line(self, way: int) -> None:
-        self.session.go_to_line(way)
+        if not self.session.go_to_line(way):
+            self._tell_of_the_end(way)
         self.redraw()
 
-    def action_zoom(self) -> None:
-        self.toggle_class("zoomed")
+    def _tell_of_the_end(self, way: int) -> None:
+        self.tell("This is the last step. Press n for the next episode." if way > 0 else "This is the first step.")
+
+    def action_zoom(self, panel: str) -> None:
+        board = self.query_one(Board)
+        board.zoomed = None if board.zoomed == panel else panel
+        self.redraw()
+
+    def _jump(self, step: int) -> None:
+        self.session.jump(step)
+        self.redraw()
+
+    def on_step_clicked(self, event: StepClicked) -> None:
+        self._jump(event.step)
+
+    def action_blame(self) -> None:
+        if not (blame := self.session.run.blame(self.session.step)):
+            self.tell("This step is no mistake. Press enter for the step that wrote the item marked ▸.")
+        elif blame.step is None:
+            self.tell(blame.text)
+        else:
+            self._jump(blame.step)
+
+    def action_writer(self) -> None:
+        if not (choice := self.session.choice):
+            self.tell(_NOTHING_HELD)
+        elif choice.item.written == NEVER:
+            self.tell("No earlier step has changed that value.")
+        elif choice.item.written == self.session.step:
+            self.tell("This very step wrote that item.")
+        else:
+            self._jump(choice.item.written)
+
+    def action_jump_back(self) -> None:
+        if not self.session.jump_back():
+            self.tell("There is no jump to go back from. y, enter, g and a click are jumps.")
+        self.redraw()
+
+    def action_item(self, way: int) -> None:
+        self._choose(next_item, way, "There is no other item to choose.")
+
+    def action_memory(self, way: int) -> None:
+        self._choose(next_memory, way, "No other memory holds anything.")
+
+    def _choose(self, following: Callable[[Run, int, Choice, int], Choice], way: int, otherwise: str) -> None:
+        session = self.session
+        if not (chosen := session.choice):
+            self.tell(_NOTHING_HELD)
+        elif chosen.is_of(*(choice := following(session.run, session.step, chosen, way))):
+            self.tell(otherwise)
+        else:
+            session.choose(choice)
+            self.redraw()
 
     def _set_playing(self, playing: bool) -> None:
         self.playing = playing
         (self._timer.resume if playing else self._timer.pause)()
 
     def action_play(self) -> None:
+        if len(self.session.trace) == 1:
+            self.tell("This episode has only one step.")
+            return
         if not self.playing and self.session.step == len(self.session.trace) - 1:
             self.session.go_to_step(0)
         self._set_playing(not self.playing)
         self.redraw()
 
     def action_speed(self, way: int) -> None:
-        self._speed = max(0, min(self._speed + way, len(_SPEEDS) - 1))
+        speed = max(0, min(self._speed + way, len(_SPEEDS) - 1))
+        if speed == self._speed or not self.playing:
+            limit = "" if speed != self._speed else ", the fastest" if way > 0 else ", the slowest"
+            self.tell(f"Space plays {plural(_SPEEDS[speed], 'step')} a second{limit}.")
+        self._speed = speed
         self.redraw()
 
     def _tick(self) -> None:
         steps, self._owed = divmod(self._owed + _SPEEDS[self._speed] * _TICK_SECONDS, 1)
         if steps and self.playing and self.drawn:
-            session = self.session
-            stop = next((at for at in session.breaks() if at > session.step), len(session.trace) - 1)
+            session, breaks = self.session, self.session.breaks()
+            following = bisect_right(breaks, session.step)
+            stop = breaks[following] if following < len(breaks) else len(session.trace) - 1
             session.go_to_step(min(session.step + int(steps), stop))
             self._set_playing(session.step < stop)
             self.redraw()
 
-    def _seek(self, steps: list[int], way: int, what: str, advice: str = "") -> None:
+    def _seek(self, steps: list[int], way: int, what: str, key: str, if_none: str) -> None:
+        """The key seeks forwards, and its capital backwards."""
         if self.session.seek(steps, way):
             self.redraw()
+        elif not steps:
+            self.tell(if_none)
+        elif steps == [self.session.step]:
+            self.tell(f"This is the only {what} in this episode.")
+        elif way > 0:
+            self.tell(f"No {what} after this step. Press {key.upper()} for the one before.")
         else:
-            self.tell(f"No {what} {'after' if way > 0 else 'before'} this step. {advice}")
+            self.tell(f"No {what} before this step. Press {key} for the next one.")
 
     def action_mistake(self, way: int) -> None:
-        self._seek(self.session.trace.mistakes, way, "mistake", "Press f for a failing episode.")
+        if_none = "This episode has no mistake. Press f to look for one that has."
+        self._seek(self.session.trace.mistakes, way, "mistake", "m", if_none)
 
     def action_run(self, way: int) -> None:
-        self._seek(self.session.breaks(), way, "breakpoint", "Press b to set them.")
+        if_none = "No breakpoint holds in this episode." if self.session.breakpoints else "No breakpoint is set."
+        self._seek(self.session.breaks(), way, "breakpoint", "r", f"{if_none} Press b to set some.")
 
     def action_parting(self, way: int) -> None:
-        self._seek(self.session.partings(), way, "difference", "Press v to choose a champion to compare with.")
+        alone = "Press v to choose a champion to compare with."
+        if_none = "The two do the same all through this episode." if self.session.rival else alone
+        self._seek(self.session.partings(), way, "difference", "d", if_none)
 
     def action_episode(self, way: int) -> None:
-        session = self.session
-        session.go_to_episode((session.index + (0 if session.label else way)) % session.episode_count())
+        session, count = self.session, self.session.episode_count()
+        if count == 1 and not session.label:
+            self.tell("The test has only this episode.")
+            return
+        session.go_to_episode((session.index + (0 if session.label else way)) % count)
         self.redraw()
 
     @job
@@ -267,11 +285,13 @@ class StepPage(ChampionPage):
         session = self.session
         if session.line is not None:
             return session.champion.agent.lines(session.champion.task)[session.line].part
-        return ACTIONS[int(session.trace.actions[session.step])]
+        return session.trace.layout.roles[session.run.why(session.step).deciding_places[0]]
 
     @job
     async def action_save_as(self) -> None:
-        if path := await self.app.push_screen_wait(prompts.save_as(self.session, self.memgp.library)):
+        if name := self.session.saved_as:
+            self.tell(f"This champion is saved already, as {name}.")
+        elif path := await self.app.push_screen_wait(prompts.save_as(self.session, self.memgp.library)):
             self.tell(f"Saved as {path.stem}.")
 
     @job

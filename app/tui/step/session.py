@@ -15,7 +15,9 @@ from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.execution import TEST_EPISODES, affordable, failures
 from memgp.tasks import Episode, InputError
 
-from .breakpoints import Breakpoint, hits
+from .breakpoints import Breakpoint
+from .choice import Choice, usual_choice
+from .run import Run
 
 
 class Session:
@@ -31,24 +33,47 @@ class Session:
         # What to call an episode that is not the test's.
         self.label = "your sequence" if episode else ""
         self._episode, self._seek_mistake = episode, False
-        self._traces: list[Trace] = []
+        self._runs: list[Run] = []
+        # Each with the runs that it belongs to: the steps at which they part, and the item chosen at a step.
+        self._partings: tuple[list[Run], list[int]] = [], []
+        self._choice: tuple[list[Run], int, Choice | None] = [], 0, None
+        self._left_behind: list[int] = []
         self._history: list[Champion] = []
         self._saved = [champion.agent]
+        self._names_given: list[tuple[Agent, str]] = []
 
     @property
-    def traces(self) -> list[Trace]:
-        """The champion's trace, then the rival's on the same episode."""
-        if not self._traces:
+    def runs(self) -> list[Run]:
+        """The champion's run, then the rival's on the same episode."""
+        if not self._runs:
             self._episode = self._episode or test_episode(self.champion.task, self.seed, self.index)
             rivals = [replace(self.rival, task=self.champion.task)] if self.rival else []
-            self._traces = [champion.trace(self._episode) for champion in (self.champion, *rivals)]
+            self._runs = [Run(champion, self._episode) for champion in (self.champion, *rivals)]
             if self._seek_mistake:
-                self.step, self._seek_mistake = (self._traces[0].mistakes or [0])[0], False
-        return self._traces
+                self.step, self._seek_mistake = (self._runs[0].trace.mistakes or [0])[0], False
+        return self._runs
+
+    @property
+    def is_traced(self) -> bool:
+        return bool(self._runs)
+
+    @property
+    def run(self) -> Run:
+        return self.runs[0]
 
     @property
     def trace(self) -> Trace:
-        return self.traces[0]
+        return self.run.trace
+
+    @property
+    def choice(self) -> Choice | None:
+        """The item that was chosen at this step, or else the one that matters most."""
+        if self._choice[0] is not self.runs or self._choice[1] != self.step:
+            self.choose(usual_choice(self.run, self.step))
+        return self._choice[2]
+
+    def choose(self, choice: Choice | None) -> None:
+        self._choice = self.runs, self.step, choice
 
     def episode_count(self) -> int:
         task = self.champion.task
@@ -59,12 +84,29 @@ class Session:
     def go_to_step(self, step: int) -> None:
         self.step, self.line = max(0, min(step, len(self.trace) - 1)), None
 
-    def go_to_line(self, way: int) -> None:
-        """Past either end of the listing lies the next or the previous step."""
+    def jump(self, step: int) -> None:
+        """Go to a step, so that `jump_back` returns to this one."""
+        if step != self.step:
+            self._left_behind.append(self.step)
+        self.go_to_step(step)
+
+    @property
+    def jumped_from(self) -> int | None:
+        return self._left_behind[-1] if self._left_behind else None
+
+    def jump_back(self) -> bool:
+        if jumped := bool(self._left_behind):
+            self.go_to_step(self._left_behind.pop())
+        return jumped
+
+    def go_to_line(self, way: int) -> bool:
+        """Past either end of the listing lies the next or the previous step, if there is one."""
         count = len(self.trace.program.shown)
         line = (0 if way > 0 else count - 1) if self.line is None else self.line + way
-        if count and 0 <= (step := self.step + line // count) < len(self.trace):
-            self.step, self.line = step, line % count
+        if not count or not 0 <= (step := self.step + line // count) < len(self.trace):
+            return False
+        self.step, self.line = step, line % count
+        return True
 
     def seek(self, steps: Sequence[int], way: int) -> bool:
         """Go to the nearest of these steps in that direction, if there is one."""
@@ -74,15 +116,25 @@ class Session:
         return found
 
     def breaks(self) -> list[int]:
-        return hits(self.breakpoints, self.trace)
+        return self.run.breaks(self.breakpoints)
 
     def partings(self) -> list[int]:
         """The steps at which the two champions do different things."""
-        ours, theirs = (
-            trace.actions if trace.task.uses_list else trace.answers for trace in (self.trace, self.traces[-1])
-        )
-        steps: list[int] = np.flatnonzero((ours != theirs) & ~(np.isnan(ours) & np.isnan(theirs))).tolist()
-        return steps
+        if self._partings[0] is not self.runs:
+            ours, theirs = self.trace, self.runs[-1].trace
+            if ours.layout.bid_list:
+                differ = ours.actions != theirs.actions
+            else:
+                differ = (ours.answers != theirs.answers) & ~(np.isnan(ours.answers) & np.isnan(theirs.answers))
+                if self.run.is_judged:
+                    differ &= ours.judged
+            self._partings = self.runs, np.flatnonzero(differ).tolist()
+        return self._partings[1]
+
+    @property
+    def parts_here(self) -> bool:
+        steps = self.partings()
+        return bisect_left(steps, self.step) != bisect_right(steps, self.step)
 
     def go_to_episode(self, index: int, at_mistake: bool = False) -> None:
         self.go_to_sequence(None, "")
@@ -90,7 +142,7 @@ class Session:
 
     def go_to_sequence(self, episode: Episode | None, label: str, step: int = 0) -> None:
         self._episode, self.label, self.step, self.line = episode, label, step, None
-        self._traces, self._seek_mistake = [], False
+        self._runs, self._seek_mistake, self._left_behind = [], False, []
 
     def next_failing(self) -> int | None:
         """The position of the next failing episode of the test, going round at the end."""
@@ -114,7 +166,7 @@ class Session:
     def compare(self, rival: Champion | None) -> None:
         if rival and not self.fits(rival):
             raise InputError(f"{rival.name} is for {rival.task}, so it cannot run on this episode.")
-        self.rival, self._traces = rival, []
+        self.rival, self._runs = rival, []
 
     @property
     def edited(self) -> bool:
@@ -128,6 +180,11 @@ class Session:
     def unsaved(self) -> bool:
         return self.champion.agent not in self._saved
 
+    @property
+    def saved_as(self) -> str | None:
+        """The name under which this very agent was saved from here, if it was."""
+        return next((name for agent, name in self._names_given if agent == self.champion.agent), None)
+
     def edit(self, agent: Agent) -> None:
         if agent != self.champion.agent:
             versions = [self.champion, *reversed(self._history)]
@@ -135,7 +192,7 @@ class Session:
             source = replace(last_saved, task=self.champion.task)
             edited = derived(source, agent, "edited")
             self._history.append(self.champion)
-            self.champion, self.line, self._traces = edited, None, []
+            self.champion, self.line, self._runs = edited, None, []
 
     def show(self, champion: Champion) -> None:
         """Step through another form of the champion, such as a simplified one. `undo` goes back.
@@ -146,7 +203,7 @@ class Session:
             if not self.unsaved:
                 self._saved.append(champion.agent)
             self._history.append(self.champion)
-            self.champion, self.line, self._traces = replace(champion, task=self.champion.task), None, []
+            self.champion, self.line, self._runs = replace(champion, task=self.champion.task), None, []
 
     def as_saved(self, champion: Champion) -> Champion:
         """Without the options that were chosen for viewing."""
@@ -154,11 +211,12 @@ class Session:
 
     def undo(self) -> None:
         if self._history:
-            self.champion, self.line, self._traces = replace(self._history.pop(), task=self.champion.task), None, []
+            self.champion, self.line, self._runs = replace(self._history.pop(), task=self.champion.task), None, []
 
     def save(self, library: Library, name: str | None = None) -> Path:
         champion = self.as_saved(self.champion)
         path = library.add(with_verdict(champion, verify(champion).status), name)
         self._saved.append(self.champion.agent)
+        self._names_given.insert(0, (self.champion.agent, path.stem))
         self.champion = replace(self.champion, name=path.stem)
         return path

@@ -1,80 +1,126 @@
 """The sequence panel: inputs, and wanted beside done. What was done shows only as far as the current step."""
 
 import math
+from collections.abc import Callable
+from itertools import groupby
+from typing import NamedTuple
 
-import numpy as np
 from textual import events
-from textual.message import Message
 
 from memgp.engine import Trace
-from memgp.tasks import Copy, Task
 
-from .drawing import BAD, GLYPHS, MUTED, NOW, Piece, tight, window
-from .panels import Panel, Rows
+from .drawing import BAD, GLYPHS, LEGEND, MUTED, NOW, Piece, tight, window
+from .panels import Panel, Rows, StepClicked
 from .session import Session
 
-_LABEL = 7
+_LABEL, _LONGEST_TEXT, _SAMPLED_STEPS = 7, 8, 100
+
+
+class Track(NamedTuple):
+    """One quantity through the episode. One that is `foreseen` is known before its step is taken."""
+
+    label: str
+    text: Callable[[int], str]
+    foreseen: bool
+    judged: Trace | None = None
+
+
+def tracks(session: Session, most_inputs: int) -> list[Track]:
+    trace, task = session.trace, session.trace.task
+
+    def read(column: int) -> Track:
+        def text(at: int) -> str:
+            return short(float(trace.read[at, column])) if trace.read[at, column] else "·"
+
+        return Track(trace.program.inputs[column], text, column < len(task.inputs))
+
+    def done(other: Trace, label: str) -> list[Track]:
+        def answer(at: int) -> str:
+            return _answer(other, float(other.answers[at])) if other.judged[at] or not session.run.is_judged else ""
+
+        answers = [] if task.judges_actions else [Track(label or "gave", answer, False, other)]
+        if not other.layout.bid_list:
+            return answers
+        judged = other if task.judges_actions else None
+        return [*answers, Track(label or "did", lambda at: GLYPHS[other.actions[at]], False, judged)]
+
+    def wanted(at: int) -> str:
+        if task.judges_actions:
+            return GLYPHS[int(trace.episode.actions[at])]
+        return _answer(trace, float(trace.episode.answers[at])) if trace.judged[at] else ""
+
+    listed = [read(column) for column in session.run.telling_inputs[:most_inputs]]
+    if session.run.is_judged:
+        listed.append(Track("wanted", wanted, True))
+    for run, label in zip(session.runs, ("", "rival"), strict=False):
+        listed += done(run.trace, label)
+    return listed
+
+
+def short(value: float) -> str:
+    whole = value.is_integer() and abs(value) < 10**_LONGEST_TEXT
+    return f"{value + 0.0:.0f}" if whole else tight(value, 4)
+
+
+def _answer(trace: Trace, value: float) -> str:
+    """In the task's way, where that is short."""
+    if math.isnan(value):
+        return "∅"
+    if trace.layout.bid_list or trace.layout.classes:
+        shown = trace.task.show_item(value)
+        return shown if len(shown) <= 3 else short(value)
+    return short(value)
 
 
 class Timeline(Panel):
-    class Clicked(Message):
-        def __init__(self, step: int) -> None:
-            super().__init__()
-            self.step = step
+    most_inputs = 4
+    _sized: tuple[object, int] = None, 0
 
-    def _layout(self, trace: Trace, step: int) -> tuple[int, range]:
+    def show(self, session: Session) -> None:
+        self.heading = f"Sequence  {LEGEND}" if session.trace.layout.bid_list else "Sequence"
+        super().show(session)
+
+    def _layout(self, session: Session) -> tuple[int, range]:
         """The width of a step's column, and the steps that fit."""
-        sample = trace.episode.inputs[:200]
-        digits = np.array_equal(sample, sample.round()) and np.abs(sample).max() < 10
-        cell = 3 if digits and trace.task.judges_actions else 5
-        return cell, window(step, len(trace), (self.content_size.width - _LABEL - 1) // cell)
+        count, room = len(session.trace), self.content_size.width - _LABEL
+        if self._sized[0] is not session.runs:
+            sample = [*range(min(count, _SAMPLED_STEPS)), *range(max(0, count - _SAMPLED_STEPS), count)]
+            widest = max(len(track.text(at)) for track in tracks(session, self.most_inputs) for at in sample)
+            self._sized = session.runs, widest + 2
+        cell = max(self._sized[1], min(5, room // count))
+        return cell, window(session.step, count, room // cell)
 
     def on_click(self, event: events.Click) -> None:
         if self.session and (offset := event.get_content_offset(self)) and offset.x >= _LABEL:
-            cell, steps = self._layout(self.session.trace, self.session.step)
-            self.post_message(self.Clicked(steps.start + (offset.x - _LABEL) // cell))
+            cell, steps = self._layout(self.session)
+            self.post_message(StepClicked(min(steps.start + (offset.x - _LABEL) // cell, steps[-1])))
 
     def rows(self, session: Session, trace: Trace, step: int) -> Rows:
-        task, episode, (cell, steps) = trace.task, trace.episode, self._layout(trace, step)
-        done = range(steps.start, step + 1)
-
-        def row(label: str, texts: list[str], judged: Trace | None = None) -> list[Piece]:
-            pieces: list[Piece] = [(label[: _LABEL - 1].ljust(_LABEL), MUTED)]
-            for at, text in zip(steps, texts, strict=False):
-                wrong = judged is not None and bool(judged.wrong[at])
-                style = f"{NOW if at == step else MUTED if at > step else ''} {BAD * wrong}".strip()
-                pieces.append((f"{'✗' * wrong}{text} ".rjust(cell)[-cell:], style))
-            return pieces
-
-        # The bits of a word are in the picture, and what the list feeds back is known only so far.
-        for column, name in enumerate(trace.program.inputs[: 2 if isinstance(task, Copy) else 4]):
-            values = trace.read[steps if column < len(task.inputs) else done, column].tolist()
-            yield row(name, [tight(value, cell - 1) if value else "·" for value in values])
-        asked = ~np.isnan(episode.answers[steps.start : steps.stop])
-        if task.judges_actions:
-            yield row("wanted", [GLYPHS[action] for action in episode.actions[steps]])
-        else:
-            yield row(
-                "wanted", [_answer(task, episode.answers[at]) * int(ask) for at, ask in zip(steps, asked, strict=True)]
-            )
-        for other, label in zip(session.traces, ("did", "rival"), strict=False):
-            if not task.judges_actions:
-                given = zip(other.answers[done], asked | (not task.uses_list), strict=False)
-                yield row(
-                    "gave" if other is trace else label,
-                    [_answer(task, value) * int(ask) for value, ask in given],
-                    other,
-                )
-            if task.uses_list:
-                yield row(
-                    label, [GLYPHS[action] for action in other.actions[done]], other if task.judges_actions else None
-                )
+        cell, steps = self._layout(session)
+        yield _step_numbers(steps, step, cell)
+        for track in tracks(session, self.most_inputs):
+            cells = []
+            for at in steps if track.foreseen else range(steps.start, step + 1):
+                style, text = NOW if at == step else MUTED if at > step else "", track.text(at)
+                if track.judged and track.judged.wrong[at]:
+                    style, text = f"{style} {BAD}".strip(), f"✗{text}"
+                text = text if len(text) < cell else text[: cell - 2] + "…"
+                cells.append((f"{text} ".rjust(cell), style))
+            alike = groupby(cells, lambda piece: piece[1])
+            row: list[Piece] = [("".join(text for text, _ in pieces), style) for style, pieces in alike]
+            yield [(track.label[: _LABEL - 1].ljust(_LABEL), MUTED), *row]
 
 
-def _answer(task: Task, value: float) -> str:
-    """In three characters; a word is in hexadecimal."""
-    if not task.uses_list:
-        return tight(value, 3)
-    if math.isnan(value):
-        return "∅"
-    return f"{int(value):x}"[-3:] if isinstance(task, Copy) else task.show_item(value)[:3]
+def _step_numbers(steps: range, step: int, cell: int) -> list[Piece]:
+    """Each ends over its column. Where they are wider than a column, only round ones show, and the current one."""
+    digits = len(str(steps.stop))
+    every = next(every for every in (1, 2, 5, 10) if every * cell > digits)
+    row: list[Piece] = [("step", MUTED)]
+    used = len("step")
+    for at in steps:
+        if at == step or ((at + 1) % every == 0 and abs(at - step) * cell > digits):
+            gap = _LABEL + (at - steps.start + 1) * cell - 1 - len(str(at + 1)) - used
+            if gap > 0 or at == step:
+                row += [" " * max(1, gap), (str(at + 1), "bold underline" if at == step else MUTED)]
+                used += max(1, gap) + len(str(at + 1))
+    return row

@@ -11,7 +11,7 @@ async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
     async with running("classification-lost-tie") as user:
         session = user.app.session
         await user.press("f")
-        await user.sees("✗ 1 mistake", "outbid")
+        await user.sees("✗ 1 mistake", "where pop_head was wanted")
         assert session.trace.wrong[session.step]
         await user.press("c")
         await user.sees("lost a tie")
@@ -19,7 +19,7 @@ async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
         await user.sees("pop_head: column")
         await user.fill(push="signal * signal", pop_head="-2 * signal * head", no_op="0.5", pop_tail="")
         await user.press("enter")
-        await user.sees("Success 100%, 35.2% before", "✓ so far")
+        await user.sees("Success 100% of 1,000 episodes, 35.2% before", "✓ so far")
         mistake = session.step
         await user.press("home")
         await user.answer("v")
@@ -59,7 +59,7 @@ async def test_breakpoints_own_sequences_options_play_and_export():
         await user.answer("o", depth="600", seed="4")
         await user.sees("depth 600")
         await user.press("end")
-        await user.sees(f"step {len(session.trace):,}/", "goal", "✓ so far")
+        await user.sees(f"step {len(session.trace):,}/", "goal", "✓ all right")
         assert len(session.trace) > 10_000
 
 

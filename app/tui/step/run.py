@@ -1,0 +1,82 @@
+"""One agent on one episode, with what the panels ask of it again and again."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from memgp.champions import Champion
+from memgp.champions.explanation.blame import Blame, Blamer
+from memgp.champions.explanation.why import Why
+from memgp.champions.verifier.cause import cause_at
+from memgp.engine.memories.memory import Item
+from memgp.engine.runtime.agent import number
+from memgp.tasks import Episode
+
+from .breakpoints import Breakpoint, hits
+
+
+class Run:
+    """Whatever takes the whole episode to work out is worked out once."""
+
+    def __init__(self, champion: Champion, episode: Episode) -> None:
+        self.champion, self.trace = champion, champion.trace(episode)
+        self.blamer = Blamer(self.trace)
+        self._why: Why | None = None
+        self._blame: Blame | None = None
+        self._breaks: tuple[Sequence[Breakpoint], list[int]] = [], []
+
+    def why(self, step: int) -> Why:
+        if not self._why or self._why.step != step:
+            self._why, self._blame = Why(self.champion.agent, self.trace, step), None
+        return self._why
+
+    def blame(self, step: int) -> Blame | None:
+        """None where the step is no mistake."""
+        why = self.why(step)
+        if why.wrong and not self._blame:
+            self._blame = self.blamer.blame(why)
+        return self._blame
+
+    def breaks(self, breakpoints: Sequence[Breakpoint]) -> list[int]:
+        if breakpoints is not self._breaks[0]:
+            self._breaks = breakpoints, hits(breakpoints, self.trace)
+        return self._breaks[1]
+
+    def items_read(self, step: int, memory: int) -> list[Item]:
+        return [read.item for read in self.why(step).all_readings if read.memory == memory and read.item]
+
+    @cached_property
+    def first_cause(self) -> str:
+        """Of the first mistake, in the verifier's words."""
+        return cause_at(self.trace, self.trace.mistakes[0]).text
+
+    @cached_property
+    def is_judged(self) -> bool:
+        return bool(self.trace.judged.any())
+
+    @cached_property
+    def telling_inputs(self) -> list[int]:
+        """The columns worth a row: all of a few, or else those that the agent uses."""
+        columns = range(len(self.trace.program.inputs))
+        live = self.trace.program.live_registers()
+        return list(columns) if len(columns) <= 3 else [column for column in columns if column in live] or [0]
+
+    @cached_property
+    def _offered(self) -> set[float]:
+        return set(np.unique(self.trace.episode.items).tolist())
+
+    def item_text(self, value: float) -> str:
+        """In the task's way if the episode offers such an item. A chosen memory may hold any number, so that stays."""
+        plain = number(value, 10 if value.is_integer() else 4)
+        if value not in self._offered:
+            return plain
+        shown = self.trace.task.show_item(value)
+        if self.trace.layout.bid_list:
+            return shown
+        return plain if shown.lstrip("+") in (plain, number(value, 3), number(value, 6)) else f"{plain} {shown}"
+
+    @cached_property
+    def item_width(self) -> int:
+        """Of the widest of the first items on offer."""
+        return max(len(self.item_text(value)) for value in self.trace.episode.items[:200].tolist())
