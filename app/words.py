@@ -37,8 +37,9 @@ def _says_only_the_kind(name: str, note: str) -> bool:
 
 def chosen_memories(champion: "Champion") -> str:
     """Such as `a queue and a register modulo 2`, or `no memory`."""
-    notes = champion.agent.memory_notes(champion.task).values()
-    *others, last = [with_article(note) for note in notes] or ["no memory"]
+    notes = list(champion.agent.memory_notes(champion.task).values())
+    phrases = [f"another {note}" if note in notes[:place] else with_article(note) for place, note in enumerate(notes)]
+    *others, last = phrases or ["no memory"]
     return f"{', '.join(others)} and {last}" if others else last
 
 
