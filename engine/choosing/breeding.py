@@ -7,7 +7,7 @@ from memgp.tasks.episode import Ints
 from ..memories.choosable import MAX_MEMORIES
 from ..runtime.jit import jit, part
 from . import memory_changes, tree_changes
-from .drawing import LARGEST_GROWTH, Tools, below, chance, grow, random_place, start_stream
+from .drawing import CHANGE_BAG, LARGEST_GROWTH, Change, Tools, below, chance, grow, pick, random_place, start_stream
 from .genome import (
     EMPTY,
     END,
@@ -24,22 +24,6 @@ from .genome import (
 )
 from .selection import Ranking, select
 
-_REGROW, _WRAP, _CHANGE_NODE, _HOIST, _OWN_GRAFT, _MATES_GRAFT = range(6)
-_ADD_MEMORY, _PASS_THROUGH, _CHANGE_MEMORY, _MATES_MEMORY, _CLONE_MEMORY = range(6, 11)
-_PERCENTS = {
-    _REGROW: 20,
-    _WRAP: 20,
-    _CHANGE_NODE: 13,
-    _HOIST: 10,
-    _OWN_GRAFT: 7,
-    _MATES_GRAFT: 5,
-    _ADD_MEMORY: 10,
-    _PASS_THROUGH: 4,
-    _CHANGE_MEMORY: 4,
-    _MATES_MEMORY: 4,
-    _CLONE_MEMORY: 3,
-}
-_CHANGES = np.repeat(list(_PERCENTS), list(_PERCENTS.values()))
 NEWCOMER_PERCENT, ANOTHER_CHANGE_PERCENT = 10, 35
 
 
@@ -57,26 +41,26 @@ def _new_team(tools: Tools, genome: Genome) -> None:
 
 @part
 def _change(tools: Tools, genome: Genome, mate: Genome) -> None:
-    change, at = _CHANGES[below(tools.stream, len(_CHANGES))], random_place(tools.stream, genome)
-    if change == _REGROW:
+    change, at = pick(tools, CHANGE_BAG), random_place(tools.stream, genome)
+    if change == Change.REGROW.value:
         tree_changes.regrow(tools, genome, at)
-    elif change == _WRAP:
+    elif change == Change.WRAP.value:
         tree_changes.wrap(tools, genome, at, EMPTY)
-    elif change == _CHANGE_NODE:
+    elif change == Change.CHANGE_NODE.value:
         tree_changes.change_node(tools, genome, at)
-    elif change == _HOIST:
+    elif change == Change.HOIST.value:
         tree_changes.hoist(tools, genome, at)
-    elif change == _OWN_GRAFT:
+    elif change == Change.OWN_GRAFT.value:
         tree_changes.graft(tools, genome, at, genome)
-    elif change == _MATES_GRAFT:
+    elif change == Change.MATES_GRAFT.value:
         tree_changes.graft(tools, genome, at, mate)
-    elif change == _ADD_MEMORY:
+    elif change == Change.ADD_MEMORY.value:
         memory_changes.add_memory(tools, genome)
-    elif change == _PASS_THROUGH:
+    elif change == Change.PASS_THROUGH.value:
         memory_changes.pass_through_memory(tools, genome, at)
-    elif change == _CHANGE_MEMORY:
+    elif change == Change.CHANGE_MEMORY.value:
         memory_changes.change_memory(tools, genome)
-    elif change == _MATES_MEMORY:
+    elif change == Change.MATES_MEMORY.value:
         memory_changes.copy_memory(tools, genome, mate, False)
     else:
         memory_changes.copy_memory(tools, genome, genome, True)

@@ -23,6 +23,7 @@ _SHORT_STEPS, _LEAST_SIZES = 48, 4
 _POOL_EPISODES, _POOL_STEPS = 1000, 100_000
 _TRIAL_STEPS, _LEAST_EPISODES, _MOST_CASES = 1000, 4, 2000
 _LESSONS_KEPT, _LESSONS_DRAWN = 16, 4
+_TRIALS, _TRIAL_EPISODES = 128, LANES
 
 
 class Trial(Protocol):
@@ -40,11 +41,8 @@ class Course(Protocol):
 
     def fitness(self, mean_loss: float) -> float: ...
 
-    def checks(self) -> Sequence[Trial]:
-        """All that a solution must pass, the quickest first."""
-
     def finds_fault(self, genome: Genome) -> bool:
-        """Whether a team fails one of the checks. Later trials learn from that failure."""
+        """Whether a team fails on many more episodes than a trial has. Later trials learn from that failure."""
 
     def learn(self, counterexample: Episode) -> None: ...
 
@@ -60,13 +58,19 @@ class AnswerCourse:
         self._task, self._training, self._seed = task, training, seed
         self._short = _short_episodes(task, training, seed)
         self._lessons: list[Episode] = []
+        self._trials: dict[int, Trial] = {}
         self.alphabet = Alphabet(task, np.concatenate([episode.inputs for episode in self._short]))
         self.yardstick: Trial = AnswerTrial(self.alphabet, _within(self._short[: 4 * LANES], 4 * _TRIAL_STEPS))
 
     def draw(self) -> Trial:
-        lessons = random.sample(self._lessons, min(len(self._lessons), _LESSONS_DRAWN))
-        short = _within(random.choices(self._short, k=LANES - len(lessons)), _TRIAL_STEPS)
-        return AnswerTrial(self.alphabet, lessons + short, _MOST_CASES)
+        """Making a trial takes as long as scoring dozens of teams, so each is kept until there is a new lesson."""
+        number = random.randrange(_TRIALS)
+        if number not in self._trials:
+            chooser = random.Random(f"{self._seed}/{number}")
+            lessons = chooser.sample(self._lessons, min(len(self._lessons), _LESSONS_DRAWN))
+            short = _within(chooser.choices(self._short, k=_TRIAL_EPISODES - len(lessons)), _TRIAL_STEPS)
+            self._trials[number] = AnswerTrial(self.alphabet, lessons + short, _MOST_CASES)
+        return self._trials[number]
 
     def fitness(self, mean_loss: float) -> float:
         return 100 * (1 - mean_loss)
@@ -76,12 +80,9 @@ class AnswerCourse:
         longer = _long_episodes(self._task, self._seed) + self._training
         return [AnswerTrial(self.alphabet, episodes) for episodes in (self._short, longer)]
 
-    def checks(self) -> Sequence[Trial]:
-        quick = AnswerTrial(self.alphabet, _within(self._short[:LANES], _TRIAL_STEPS))
-        lessons = [AnswerTrial(self.alphabet, self._lessons)] if self._lessons else []
-        return [quick, *lessons, *self._pools]
-
     def finds_fault(self, genome: Genome) -> bool:
+        if self._lessons and AnswerTrial(self.alphabet, self._lessons).shortest_failure(genome):
+            return True
         for pool in self._pools:
             if failure := pool.shortest_failure(genome):
                 self.learn(failure)
@@ -90,6 +91,7 @@ class AnswerCourse:
 
     def learn(self, counterexample: Episode) -> None:
         self._lessons = [*self._lessons, counterexample][-_LESSONS_KEPT:]
+        self._trials.clear()
 
     def save(self) -> Any:
         return [StoredEpisode.of(lesson) for lesson in self._lessons]

@@ -1,7 +1,8 @@
 """Random draws for the compiled breeder: numbers, nodes and small trees."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,19 +11,41 @@ from memgp.tasks.episode import Ints
 
 from ..memories import CHOOSABLE_KINDS
 from ..memories.choosable import MAX_MEMORIES, MOST_ROLES, MOST_SHOWN
-from ..runtime.jit import part
+from ..runtime.jit import hot_part, part
 from ..runtime.wired import KIND_NUMBERS
-from .alphabet import Alphabet
 from .genome import EMPTY, END, FIRST_INPUT, KINDS, LEAF, LOOK, LOOKS_UP, NODES, SHOWN_COUNTS, VOID, Genome, arity
 from .naming import TEAM_FUNCTIONS
+
+if TYPE_CHECKING:
+    from .alphabet import Alphabet
 
 Stream = NDArray[np.uint64]
 
 # The bags that the breeder draws from. Each kind then has one for its gene, and one for each role's first form.
-FUNCTION_BAG, INPUT_BAG, CONDITION_BAG, CONSTANT_BAG, KIND_BAG, COUNT_BAG, ONE_BAG, FIRST_GENE_BAG = range(8)
+CHANGE_BAG, FUNCTION_BAG, INPUT_BAG, CONDITION_BAG, CONSTANT_BAG = range(5)
+KIND_BAG, ONE_VALUE_KIND_BAG, COUNT_BAG, ONE_BAG, FIRST_GENE_BAG = range(5, 10)
 BAGS_PER_KIND = 1 + MOST_ROLES
 # A grown tree takes only inputs once it has this many nodes, so it never has more than three times as many.
 LARGEST_GROWTH = 12
+
+
+class Change(IntEnum):
+    """How a child may differ from its parent."""
+
+    REGROW = 0
+    WRAP = 1
+    CHANGE_NODE = 2
+    HOIST = 3
+    OWN_GRAFT = 4
+    MATES_GRAFT = 5
+    ADD_MEMORY = 6
+    PASS_THROUGH = 7
+    CHANGE_MEMORY = 8
+    MATES_MEMORY = 9
+    CLONE_MEMORY = 10
+
+
+PERCENTS = dict(zip(Change, (20, 20, 13, 10, 7, 5, 10, 4, 4, 4, 3), strict=True))
 
 
 class Tools(NamedTuple):
@@ -33,15 +56,17 @@ class Tools(NamedTuple):
     piece: Genome
 
 
-def bags_for(alphabet: Alphabet, kinds: Sequence[str]) -> Ints:
+def bags_for(alphabet: "Alphabet", kinds: Sequence[str]) -> Ints:
     inputs = range(FIRST_INPUT, alphabet.first_condition)
     constants = [alphabet.constant_node(value) for value in alphabet.drawn_constants]
     bags: list[Sequence[int]] = [
+        [change for change, percent in PERCENTS.items() for _ in range(percent)],
         [TEAM_FUNCTIONS[name].op for name in alphabet.functions],
         inputs or constants,
         range(FIRST_INPUT, alphabet.first_constant) or constants,
         constants,
         [KIND_NUMBERS[name] for name in kinds for _ in range(CHOOSABLE_KINDS[name].odds)],
+        [KIND_NUMBERS[name] for name in kinds if len(CHOOSABLE_KINDS[name].role_parts) == 1],
         [alphabet.task.class_count or 0],
         [alphabet.constant_node(1.0)],
     ]
@@ -53,7 +78,7 @@ def bags_for(alphabet: Alphabet, kinds: Sequence[str]) -> Ints:
     return table
 
 
-@part
+@hot_part
 def _scrambled(bits: np.uint64) -> np.uint64:
     """SplitMix64's output function."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -66,7 +91,7 @@ def start_stream(stream: Stream, seed: int, index: int) -> None:
     stream[0] = _scrambled(np.uint64(seed) ^ _scrambled(np.uint64(index + 1)))
 
 
-@part
+@hot_part
 def below(stream: Stream, count: int) -> int:
     stream[0] += np.uint64(0x9E3779B97F4A7C15)
     return np.int64(((_scrambled(stream[0]) >> np.uint64(32)) * np.uint64(count)) >> np.uint64(32))  # type: ignore[return-value]

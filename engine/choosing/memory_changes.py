@@ -5,21 +5,20 @@ from ..runtime.jit import part
 from ..runtime.program import NOT
 from .drawing import (
     BAGS_PER_KIND,
-    CONDITION_BAG,
     COUNT_BAG,
     FIRST_GENE_BAG,
     INPUT_BAG,
     KIND_BAG,
-    ONE_BAG,
+    ONE_VALUE_KIND_BAG,
     Tools,
     below,
     chance,
-    grow,
     pick,
     random_place,
     random_slot,
     write_reading,
 )
+from .first_trees import random_switch, write_first_tree
 from .genome import (
     EMPTY,
     GENES,
@@ -38,8 +37,8 @@ from .genome import (
 )
 from .tree_changes import change_node, put, wrap
 
-_INPUT, _ALWAYS, _CONDITION = int(Start.INPUT), int(Start.ALWAYS), int(Start.CONDITION)
-_UNLESS_NEXT, _FROM_ITSELF = int(Start.UNLESS_NEXT), int(Start.FROM_ITSELF)
+_INPUT, _UNLESS_NEXT, _FROM_ITSELF = int(Start.INPUT), int(Start.UNLESS_NEXT), int(Start.FROM_ITSELF)
+_DELAYED, _SWITCH = int(Start.DELAYED), int(Start.SWITCH)
 
 
 @part
@@ -51,23 +50,30 @@ def _new_gene(tools: Tools, kind: int) -> int:
 
 
 @part
+def _add_helper(tools: Tools, genome: Genome, form: int) -> int:
+    """A further memory of one value, as a delay or a switch. Gives the leaf that reads it, or else an input."""
+    slot = random_slot(tools.stream, genome, False)
+    if slot == EMPTY or tools.bags[ONE_VALUE_KIND_BAG, 0] == 0:
+        return pick(tools, INPUT_BAG)
+    length = write_first_tree(tools, genome, slot, _INPUT if form == _DELAYED else random_switch(tools))
+    if not put(tools, genome, role_start(genome, slot, 0), length):
+        return pick(tools, INPUT_BAG)
+    genome[KINDS + slot] = pick(tools, ONE_VALUE_KIND_BAG)
+    return LEAF + slot * MOST_SHOWN
+
+
+@part
 def _start_role(tools: Tools, genome: Genome, slot: int, role: int) -> None:
     """Give a role one of its kind's common first trees. The later roles have theirs already."""
-    form = pick(tools, FIRST_GENE_BAG + genome[KINDS + slot] * BAGS_PER_KIND + 1 + role)
-    at, length = role_start(genome, slot, role), 1
-    if form == _INPUT:
-        tools.piece[0] = pick(tools, INPUT_BAG)
-    elif form == _CONDITION:
-        tools.piece[0] = pick(tools, CONDITION_BAG if chance(tools.stream, 60) else INPUT_BAG)
-    elif form == _ALWAYS:
-        tools.piece[0] = pick(tools, ONE_BAG)
+    form, length = pick(tools, FIRST_GENE_BAG + genome[KINDS + slot] * BAGS_PER_KIND + 1 + role), 1
+    if form in (_DELAYED, _SWITCH):
+        tools.piece[0] = _add_helper(tools, genome, form)
     elif form == _UNLESS_NEXT:
-        tools.piece[0], following = NOT, after(genome, at, 1)
+        tools.piece[0], following = NOT, role_start(genome, slot, role + 1)
         length = copy_nodes(genome, following, after(genome, following, 1), tools.piece, 1)
-    elif form == _FROM_ITSELF:
-        length = write_reading(tools, genome, 0, slot)
     else:
-        length = grow(tools, genome, 0, below(tools.stream, 2))
+        length = write_first_tree(tools, genome, slot, form)
+    at = role_start(genome, slot, role)
     if not put(tools, genome, at, length):
         genome[at] = pick(tools, INPUT_BAG)
     elif form == _FROM_ITSELF:

@@ -1,6 +1,7 @@
 """A scored generation, and the making of the next one on all cores."""
 
 import os
+import random
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from memgp.tasks.episode import Ints
 from .alphabet import Alphabet
 from .breeding import breed
 from .course import Trial
-from .genome import NODES, VOID, Genome, Genomes
+from .genome import NODES, VOID, Genomes
 from .selection import Losses, ranking_of
 
 # With fewer teams than this, waking a thread takes longer than its work.
@@ -51,16 +52,16 @@ class Nursery:
         self._shares = [slice(*ends) for ends in pairwise(size * share // threads for share in range(threads + 1))]
         self._helpers = ThreadPoolExecutor(max(1, threads - 1))
 
-    def generation(self, parents: Population, elite: Genome | None, bags: Ints, trial: Trial, seed: int) -> Population:
-        """The elite, if there is one, lives on as the first child."""
-        ranking = ranking_of(parents.losses, parents.sizes)
+    def generation(self, parents: Population, given: Genomes, bags: Ints, trial: Trial, most_nodes: int) -> Population:
+        """The `given` teams, such as an elite, take the first places. The seed comes from the global `random`."""
+        ranking, seed = ranking_of(parents.losses, parents.sizes), random.getrandbits(62)
         genomes, sizes = np.empty((self._size, self._alphabet.row_length), np.int32), np.empty(self._size, np.int64)
 
         def make(share: slice) -> Losses:
-            most_nodes = self._alphabet.most_nodes
-            breed(parents.genomes, ranking, bags, most_nodes, seed, share.start, genomes[share], sizes[share])
-            if elite is not None and share.start == 0:
-                genomes[0], sizes[0] = elite, sizes_of(elite[None])[0]
+            first = min(max(share.start, len(given)), share.stop)
+            bred, kept = slice(first, share.stop), slice(share.start, first)
+            breed(parents.genomes, ranking, bags, most_nodes, seed, first, genomes[bred], sizes[bred])
+            genomes[kept], sizes[kept] = given[kept], sizes_of(given[kept])
             return trial.losses(genomes[share])
 
         others = [self._helpers.submit(make, share) for share in self._shares[1:]]

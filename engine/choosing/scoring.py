@@ -1,7 +1,7 @@
 """Scoring genomes on the answers of some episodes, compiled, with the episodes side by side."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,13 +11,15 @@ from memgp.tasks.episode import Floats, Ints
 from ..memories.choosable import MAX_MEMORIES
 from ..memories.whole import wrapped
 from ..runtime import lanes as step_of
-from ..runtime.jit import jit, part
+from ..runtime.jit import hot_part, jit
 from ..runtime.program import starts_of
 from ..runtime.wired import LANES, cells_for
-from .alphabet import Alphabet
 from .assembly import FIRST_FEATURE, Bench, assemble, new_bench
 from .genome import Genome, Genomes
 from .selection import Losses
+
+if TYPE_CHECKING:
+    from .alphabet import Alphabet
 
 
 class Sheet(NamedTuple):
@@ -41,7 +43,7 @@ class Sheet(NamedTuple):
 class AnswerTrial:
     """A case is one answer, and its loss is 1 if it is wrong. With more than `most_cases`, they are thinned evenly."""
 
-    def __init__(self, alphabet: Alphabet, episodes: Sequence[Episode], most_cases: int | None = None) -> None:
+    def __init__(self, alphabet: "Alphabet", episodes: Sequence[Episode], most_cases: int | None = None) -> None:
         self._episodes = episodes = sorted(episodes, key=len, reverse=True)
         lengths = np.array([len(episode) for episode in episodes])
         owners = np.repeat(np.arange(len(episodes)), lengths)
@@ -76,7 +78,7 @@ class AnswerTrial:
         return self._episodes[int(failed.max())] if len(failed) else None
 
 
-@part
+@hot_part
 def _mark(sheet: Sheet, beat: int, outputs: Floats, losses: Losses) -> None:
     for case in range(sheet.case_starts[beat], sheet.case_starts[beat + 1]):
         answer = outputs[np.uint64(sheet.case_lanes[np.uint64(case)])]
@@ -85,7 +87,7 @@ def _mark(sheet: Sheet, beat: int, outputs: Floats, losses: Losses) -> None:
         losses[np.uint64(case)] = not abs(answer - sheet.wanted[np.uint64(case)]) <= sheet.tolerance
 
 
-@part
+@hot_part
 def _play(genome: Genome, sheet: Sheet, bench: Bench, cells: Floats, losses: Losses) -> None:
     team = assemble(genome, bench)
     memories, registers, starts = bench.memories[: team.memories], bench.registers, sheet.beat_starts

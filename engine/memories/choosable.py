@@ -35,6 +35,17 @@ class Start(IntEnum):
     UNLESS_NEXT = 4
     # A function of what this memory shows.
     FROM_ITSELF = 5
+    # What it shows, plus an input or a condition.
+    SUMMING = 6
+    # Something new when a condition holds, and else what it shows.
+    HOLDING = 7
+    # `not` of what it shows: 1 on every second step.
+    FLIPPING = 8
+    # 1 from when a condition has held.
+    LATCHING = 9
+    # The last two bring a further memory of one value: an input as it was a step ago, or a flip or a latch.
+    DELAYED = 10
+    SWITCH = 11
 
 
 def clear_header(cells: Floats, at: int, room: int) -> None:

@@ -14,9 +14,9 @@ class Pile(Choosable):
     role_parts = ("item", "push", "pop")
     shown_parts = ("top", "size")
     starts = (
-        (Start.INPUT, Start.INPUT, Start.INPUT, Start.ANY),
-        (Start.ALWAYS, Start.UNLESS_NEXT, Start.CONDITION, Start.ANY),
-        (Start.CONDITION, Start.CONDITION, Start.ANY),
+        (Start.INPUT, Start.INPUT, Start.INPUT, Start.INPUT, Start.DELAYED, Start.ANY),
+        (Start.ALWAYS, Start.UNLESS_NEXT, Start.CONDITION, Start.SWITCH, Start.ANY),
+        (Start.CONDITION, Start.CONDITION, Start.CONDITION, Start.SWITCH, Start.ANY),
     )
     simpler: ClassVar[tuple[str, ...]] = ("register",)
 

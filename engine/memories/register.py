@@ -24,7 +24,12 @@ class Register(Choosable):
     gene_rule = Gene("modulus", 1_000_000, (0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 3, 4, 5))
     compiled = Compiled(_update, cells_per_item=0)
     odds = 5
-    starts = ((Start.FROM_ITSELF, Start.FROM_ITSELF, Start.INPUT, Start.ANY),)
+    starts = (
+        (
+            *(Start.FROM_ITSELF, Start.FROM_ITSELF, Start.INPUT, Start.INPUT, Start.ANY),
+            *(Start.SUMMING, Start.HOLDING, Start.HOLDING, Start.FLIPPING, Start.LATCHING),
+        ),
+    )
     source = """class Register:
     def __init__(self, modulus=0):
         self.modulus, self.value = modulus, 0.0

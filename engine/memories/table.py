@@ -63,9 +63,9 @@ class Table(Choosable):
     gene_rule = Gene("adding", 1, (0, 1))
     compiled = Compiled(_update, _get, _clear, cells_per_item=4, helpers=(_place_of,))
     starts = (
-        (Start.INPUT, Start.INPUT, Start.ANY),
-        (Start.INPUT, Start.ALWAYS, Start.ANY),
-        (Start.ALWAYS, Start.CONDITION, Start.ANY),
+        (Start.INPUT, Start.INPUT, Start.DELAYED, Start.ANY),
+        (Start.INPUT, Start.INPUT, Start.ALWAYS, Start.ANY),
+        (Start.ALWAYS, Start.CONDITION, Start.SWITCH, Start.ANY),
     )
     simpler = ("register",)
     source = """class Table:

@@ -39,16 +39,22 @@ def bare(function: Kernel) -> Kernel:
 
 def part(function: Kernel) -> Kernel:
     """A part of a bare kernel. It is compiled once however often it is called."""
-    allow_in_kernels(function)
+    register_jitable(no_cfunc_wrapper=True, **_BARE)(function)
+    return function
+
+
+def hot_part(function: Kernel) -> Kernel:
+    """A part that is built into its callers, since handing it its arrays would take longer than its work."""
+    if function not in _allowed:
+        _allowed.add(function)
+        register_jitable(no_cfunc_wrapper=True, forceinline=True, **_BARE)(function)
     return function
 
 
 def allow_in_kernels(*functions: Callable[..., Any]) -> None:
     """Let bare kernels call these plain functions."""
     for function in functions:
-        if function not in _allowed:
-            _allowed.add(function)
-            register_jitable(no_cfunc_wrapper=True, **_BARE)(function)
+        hot_part(function)
 
 
 def _cached(kernel: Any, function: Kernel) -> Kernel:

@@ -15,7 +15,7 @@ from ..memories import CHOOSABLE_KINDS
 from ..memories.choosable import HEADER, MOST_SHOWN, Compiled
 from ..memories.whole import floor_mod, whole, wrapped
 from . import program as ops
-from .jit import allow_in_kernels, part
+from .jit import allow_in_kernels, hot_part
 from .program import Code
 from .wired import FIRST_READ, FIRST_TAP, GENE, KIND, LANES, READS
 
@@ -62,7 +62,7 @@ def _updating(number: int, compiled: Compiled, others: Link) -> Link:
     return link
 
 
-@part
+@hot_part
 def _no_such_kind(*arguments: Any) -> None:
     pass
 
@@ -75,14 +75,14 @@ def _for_every_kind(linked: Callable[[int, Compiled, Link], Link]) -> Link:
         allow_in_kernels(compiled.clear, compiled.look_up, compiled.update, *compiled.helpers)
         link = linked(number, compiled, chain)
         link.__qualname__ += f"_{name}"  # compiled code is linked by name
-        chain = part(link)
+        chain = hot_part(link)
     return chain
 
 
 _clear, _look_up, _update = map(_for_every_kind, (_clearing, _looking_up, _updating))
 
 
-@part
+@hot_part
 def clear(memories: Ints, registers: Floats, cells: Floats, room: int, lanes: int) -> None:
     """Begin new episodes, in which a memory is full at `room` items."""
     for index in range(len(memories)):
@@ -92,7 +92,7 @@ def clear(memories: Ints, registers: Floats, cells: Floats, room: int, lanes: in
                 registers[memories[index, FIRST_READ] + read, lane] = 0.0
 
 
-@part
+@hot_part
 def _operate(op: int, a: Floats, b: Floats, c: Floats, value: float, to: Floats, lanes: int) -> None:
     """Each op has its own loop, so that it is done in several lanes at once."""
     if op == ops.ADD:
@@ -140,7 +140,7 @@ def _operate(op: int, a: Floats, b: Floats, c: Floats, value: float, to: Floats,
             to[lane] = a[lane]
 
 
-@part
+@hot_part
 def compute(
     code: Code, values: Floats, width: int, memories: Ints, registers: Floats, cells: Floats, room: int, lanes: int
 ) -> None:
@@ -156,7 +156,7 @@ def compute(
             _operate(op, a, registers[code[index, 2]], registers[code[index, 3]], values[index], to, padded)
 
 
-@part
+@hot_part
 def update(memories: Ints, registers: Floats, cells: Floats, shown: Floats, room: int, lanes: int) -> None:
     """The second half: every memory takes its roles' values. Only then does any show its new self."""
     for index in range(len(memories)):

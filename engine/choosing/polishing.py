@@ -1,0 +1,115 @@
+"""Making a solution small and plain: generations in which only right teams breed, and the cheaper the likelier."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from memgp.tasks.episode import Floats, Ints
+
+from ..memories import CHOOSABLE_KINDS, Choosable
+from ..memories.choosable import MAX_MEMORIES
+from ..search.learner import numpy_rng
+from .alphabet import Alphabet
+from .course import Course
+from .genome import EMPTY, END, FIRST_INPUT, GENES, KINDS, LEAF, NODES, VOID, Genome, Genomes, after, fits, padded
+from .population import Nursery, Population
+
+# The generations in a row that may find nothing cheaper are so many for each node of the cheapest team.
+_PATIENCE = 2.5
+# A team that costs up to this much more than the cheapest may still breed. That opens ways to shrink again.
+_SLACK = 6
+# The teams of a generation that go on to the course's slower checks, and the parents of the next.
+_MOST_CHECKED, _MOST_PARENTS = 3, 40
+_KINDS = list(CHOOSABLE_KINDS.values())
+
+
+@dataclass
+class Polish:
+    """The cheapest right team so far, and the generations since it was found."""
+
+    cheapest: list[int]
+    idle: int = 0
+
+
+def _memory_cost(memory: Choosable) -> float:
+    """In nodes. Finitely many states allow a proof. Any other gene may be a limit that no short episode shows."""
+    if memory.bounded:
+        return 1 + memory.gene / (memory.gene + 100)
+    return 3 + len(memory.simpler) / 4 + (0.5 if memory.gene else 0)
+
+
+class Polisher:
+    def __init__(self, course: Course, nursery: Nursery) -> None:
+        self._course, self._alphabet, self._nursery = course, course.alphabet, nursery
+
+    def is_done(self, polish: Polish) -> bool:
+        return bool(polish.idle >= _PATIENCE * np.count_nonzero(np.array(polish.cheapest[NODES:]) != VOID))
+
+    def generation(self, polish: Polish, last: Population, bags: Ints) -> Population:
+        """The first team of each generation is the cheapest, as it stood before."""
+        cheapest = self._alphabet.row(polish.cheapest)
+        given = [cheapest]
+        if polish.idle < 2:
+            neighbours = list(_neighbours(self._alphabet, cheapest))
+            drawn = random.sample(neighbours, min(len(neighbours), self._nursery.size // 2))
+            given += [self._without_unused_memories(numbers) for numbers in drawn]
+        parents, trial = self._parents(last), self._course.draw()
+        population = self._nursery.generation(parents, np.array(given), bags, trial, self._alphabet.most_nodes)
+        polish.idle += 1
+        right, costs = self._right_teams(population)
+        for index in right[costs < self._costs(cheapest[None])[0]][:_MOST_CHECKED]:
+            genome = population.genomes[index]
+            if not self._course.finds_fault(genome):
+                polish.cheapest, polish.idle = genome[: genome[END]].tolist(), 0
+                break
+        return population
+
+    def _without_unused_memories(self, numbers: list[int]) -> Genome:
+        genome = padded(numbers, self._alphabet.row_length)
+        drop_unused(genome, np.empty(len(genome), np.int32))
+        return genome
+
+    def _right_teams(self, population: Population) -> tuple[Ints, Floats]:
+        """Those that did no worse than the first, with their costs, cheapest first."""
+        losses = population.losses.sum(axis=1)
+        right = np.flatnonzero(losses <= losses[0])
+        costs = self._costs(population.genomes[right])
+        order = np.argsort(costs, kind="stable")
+        return right[order], costs[order]
+
+    def _parents(self, last: Population) -> Population:
+        """Each is given a case of its own to win, so that all are as likely to breed."""
+        right, costs = self._right_teams(last)
+        handicapped = costs + numpy_rng().uniform(0, _SLACK, len(costs))
+        chosen = right[np.argsort(handicapped)[:_MOST_PARENTS]]
+        return Population(last.genomes[chosen], last.sizes[chosen], 1 - np.eye(len(chosen), dtype=np.float32))
+
+    def _costs(self, genomes: Genomes) -> Floats:
+        costs: Floats = self._alphabet.node_sizes[genomes[:, NODES:]].sum(axis=1).astype(float)
+        for index, header in enumerate(genomes[:, :NODES].tolist()):
+            slots = zip(header[KINDS:GENES], header[GENES:], strict=True)
+            costs[index] += sum(sorted(_slot_cost(kind, gene) for kind, gene in slots if kind != EMPTY))
+        return costs
+
+
+@lru_cache(maxsize=1024)
+def _slot_cost(kind: int, gene: int) -> float:
+    return _memory_cost(_KINDS[kind]("", gene))
+
+
+def _neighbours(alphabet: Alphabet, genome: Genome) -> Iterator[list[int]]:
+    """The team with another gene, or with a leaf or one of its own parts in the place of a subtree."""
+    numbers = genome[: genome[END]].tolist()
+    for slot in range(MAX_MEMORIES):
+        if numbers[KINDS + slot] != EMPTY:
+            rule = _KINDS[numbers[KINDS + slot]].gene_rule
+            for gene in sorted({*rule.tried, min(alphabet.task.class_count or 0, rule.most)}):
+                yield [*numbers[: GENES + slot], gene, *numbers[GENES + slot + 1 :]]
+    all_leaves = range(LEAF, FIRST_INPUT + len(alphabet.leaves))
+    leaves = [[leaf] for leaf in all_leaves if leaf != VOID and fits(genome, leaf)]
+    ends = {at: after(genome, at, 1) for at in range(NODES, len(numbers)) if numbers[at] != VOID}
+    for at, end in ends.items():
+        for new in leaves + [numbers[inner : ends[inner]] for inner in range(at + 1, end)]:
+            yield [len(numbers) - (end - at) + len(new), *numbers[1:at], *new, *numbers[end:]]
