@@ -41,8 +41,11 @@ class Course(Protocol):
 
     def fitness(self, mean_loss: float) -> float: ...
 
+    def checks(self) -> Sequence[Trial]:
+        """All that a solution must pass, the quickest first."""
+
     def finds_fault(self, genome: Genome) -> bool:
-        """Whether a team fails on many more episodes than a trial has. Later trials learn from that failure."""
+        """Whether a team fails one of the checks. Later trials learn from that failure."""
 
     def learn(self, counterexample: Episode) -> None: ...
 
@@ -80,12 +83,15 @@ class AnswerCourse:
         longer = _long_episodes(self._task, self._seed) + self._training
         return [AnswerTrial(self.alphabet, episodes) for episodes in (self._short, longer)]
 
+    def checks(self) -> Sequence[AnswerTrial]:
+        lessons = [AnswerTrial(self.alphabet, self._lessons)] if self._lessons else []
+        return [*lessons, *self._pools]
+
     def finds_fault(self, genome: Genome) -> bool:
-        if self._lessons and AnswerTrial(self.alphabet, self._lessons).shortest_failure(genome):
-            return True
-        for pool in self._pools:
-            if failure := pool.shortest_failure(genome):
-                self.learn(failure)
+        for check in self.checks():
+            if failure := check.shortest_failure(genome):
+                if check in self._pools:
+                    self.learn(failure)
                 return True
         return False
 

@@ -47,6 +47,12 @@ def padded(numbers: Sequence[int], length: int) -> Genome:
     return genome
 
 
+def numbers_of(genome: Genome) -> list[int]:
+    """Without the padding."""
+    numbers: list[int] = genome[: genome[END]].tolist()
+    return numbers
+
+
 @part
 def arity(node: int) -> int:
     return int(_ARITIES[node if node < LEAF else LEAF])

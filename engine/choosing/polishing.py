@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from ..memories.choosable import MAX_MEMORIES
 from ..search.learner import numpy_rng
 from .alphabet import Alphabet
 from .course import Course
-from .genome import EMPTY, END, FIRST_INPUT, GENES, KINDS, LEAF, NODES, VOID, Genome, Genomes, after, fits, padded
-from .population import Nursery, Population
+from .genome import EMPTY, FIRST_INPUT, GENES, KINDS, LEAF, NODES, VOID, Genome, Genomes, after, fits, numbers_of
+from .population import Nursery, Population, sizes_of
 
 # The generations in a row that may find nothing cheaper are so many for each node of the cheapest team.
 _PATIENCE = 2.5
@@ -27,10 +28,15 @@ _KINDS = list(CHOOSABLE_KINDS.values())
 
 @dataclass
 class Polish:
-    """The cheapest right team so far, and the generations since it was found."""
+    """The team that is being polished, its cheapest right form so far, and the generations since that was found.
 
+    `setbacks` counts how often the reviewer has faulted such a form.
+    """
+
+    start: list[int]
     cheapest: list[int]
     idle: int = 0
+    setbacks: int = 0
 
 
 def _memory_cost(memory: Choosable) -> float:
@@ -54,22 +60,17 @@ class Polisher:
         if polish.idle < 2:
             neighbours = list(_neighbours(self._alphabet, cheapest))
             drawn = random.sample(neighbours, min(len(neighbours), self._nursery.size // 2))
-            given += [self._without_unused_memories(numbers) for numbers in drawn]
-        parents, trial = self._parents(last), self._course.draw()
+            given += [self._alphabet.row(numbers) for numbers in drawn]
+        parents, trial = self._parents(last, cheapest), self._course.draw()
         population = self._nursery.generation(parents, np.array(given), bags, trial, self._alphabet.most_nodes)
         polish.idle += 1
         right, costs = self._right_teams(population)
         for index in right[costs < self._costs(cheapest[None])[0]][:_MOST_CHECKED]:
-            genome = population.genomes[index]
+            genome = self._alphabet.genome(self._alphabet.team(population.genomes[index]).without_unused_memories())
             if not self._course.finds_fault(genome):
-                polish.cheapest, polish.idle = genome[: genome[END]].tolist(), 0
+                polish.cheapest, polish.idle = numbers_of(genome), 0
                 break
         return population
-
-    def _without_unused_memories(self, numbers: list[int]) -> Genome:
-        genome = padded(numbers, self._alphabet.row_length)
-        drop_unused(genome, np.empty(len(genome), np.int32))
-        return genome
 
     def _right_teams(self, population: Population) -> tuple[Ints, Floats]:
         """Those that did no worse than the first, with their costs, cheapest first."""
@@ -79,12 +80,14 @@ class Polisher:
         order = np.argsort(costs, kind="stable")
         return right[order], costs[order]
 
-    def _parents(self, last: Population) -> Population:
+    def _parents(self, last: Population, cheapest: Genome) -> Population:
         """Each is given a case of its own to win, so that all are as likely to breed."""
-        right, costs = self._right_teams(last)
-        handicapped = costs + numpy_rng().uniform(0, _SLACK, len(costs))
-        chosen = right[np.argsort(handicapped)[:_MOST_PARENTS]]
-        return Population(last.genomes[chosen], last.sizes[chosen], 1 - np.eye(len(chosen), dtype=np.float32))
+        genomes = cheapest[None]
+        if len(last.genomes):
+            right, costs = self._right_teams(last)
+            handicapped = costs + numpy_rng().uniform(0, _SLACK, len(costs))
+            genomes = np.concatenate([genomes, last.genomes[right[np.argsort(handicapped)[:_MOST_PARENTS]]]])
+        return Population(genomes, sizes_of(genomes), 1 - np.eye(len(genomes), dtype=np.float32))
 
     def _costs(self, genomes: Genomes) -> Floats:
         costs: Floats = self._alphabet.node_sizes[genomes[:, NODES:]].sum(axis=1).astype(float)
@@ -101,7 +104,7 @@ def _slot_cost(kind: int, gene: int) -> float:
 
 def _neighbours(alphabet: Alphabet, genome: Genome) -> Iterator[list[int]]:
     """The team with another gene, or with a leaf or one of its own parts in the place of a subtree."""
-    numbers = genome[: genome[END]].tolist()
+    numbers = numbers_of(genome)
     for slot in range(MAX_MEMORIES):
         if numbers[KINDS + slot] != EMPTY:
             rule = _KINDS[numbers[KINDS + slot]].gene_rule

@@ -47,7 +47,7 @@ class Nursery:
     """Breeds and scores generations of one size. The result does not depend on the number of threads."""
 
     def __init__(self, alphabet: Alphabet, size: int) -> None:
-        self._alphabet, self._size = alphabet, size
+        self._alphabet, self.size = alphabet, size
         threads = max(1, min(thread_count(), size // _LEAST_SHARE))
         self._shares = [slice(*ends) for ends in pairwise(size * share // threads for share in range(threads + 1))]
         self._helpers = ThreadPoolExecutor(max(1, threads - 1))
@@ -55,7 +55,7 @@ class Nursery:
     def generation(self, parents: Population, given: Genomes, bags: Ints, trial: Trial, most_nodes: int) -> Population:
         """The `given` teams, such as an elite, take the first places. The seed comes from the global `random`."""
         ranking, seed = ranking_of(parents.losses, parents.sizes), random.getrandbits(62)
-        genomes, sizes = np.empty((self._size, self._alphabet.row_length), np.int32), np.empty(self._size, np.int64)
+        genomes, sizes = np.empty((self.size, self._alphabet.row_length), np.int32), np.empty(self.size, np.int64)
 
         def make(share: slice) -> Losses:
             first = min(max(share.start, len(given)), share.stop)

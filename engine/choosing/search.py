@@ -1,7 +1,6 @@
 """The search for teams that choose their memory: lexicase on short episodes, restarts, and a tidy champion."""
 
 import base64
-import random
 import zlib
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -13,20 +12,21 @@ from memgp.tasks.episode import Floats
 from ..memories import CHOOSABLE_KINDS
 from ..runtime.data import typed
 from ..search.learner import Assignment, Progress
-from ..search.reviewer import Grade
+from ..search.reviewer import Grade, Review
 from .bounding import bounded
 from .course import AnswerCourse, Course
 from .drawing import bags_for
-from .genome import END, Genome
+from .genome import Genome, numbers_of
+from .polishing import Polish, Polisher
 from .population import Nursery, Population, nobody, sizes_of
 from .selection import Losses
 from .team import ChoosingTeam
-from .tidying import Tidier
 
 # Generations without progress before a restart, times 1, 2, 1, 4, 1, 2, 1, 8...
 IDLE_LIMIT = 50
-# Once there is a champion without a known fault, the generations between two reviews.
-_REVIEW_PAUSE = 20
+# After a restart a team may have this many nodes, and one more after every so many generations.
+_FIRST_NODES, _GENERATIONS_PER_NODE = 16, 4
+_MOST_SETBACKS = 3
 # By what the task wants.
 _COURSES = {"answers": AnswerCourse}
 
@@ -39,7 +39,8 @@ class _Standing:
     champion_record: float | None = None
     idle: int = 0
     restarts: int = 0
-    pause: int = 0
+    since_restart: int = 0
+    polish: Polish | None = None
     grade: int = 0
     waited: int = 0
 
@@ -63,6 +64,7 @@ class ChoosingSearch:
         finite = [kind for kind in settings.memory_kinds if _may_be_finite(kind)]
         self._finite_bags = bags_for(self._alphabet, finite or settings.memory_kinds)
         self._nursery = Nursery(self._alphabet, self._size)
+        self._polisher = Polisher(self._course, self._nursery)
         self._population, self._standing = nobody(self._alphabet), _Standing()
         self._champion: Genome = self._alphabet.row([])
         self._team = ChoosingTeam((), {})
@@ -72,25 +74,31 @@ class ChoosingSearch:
         return self._size
 
     def advance(self) -> Progress:
+        self._reviewer.count_generation()
+        polish = self._standing.polish
+        losses = _mean_losses((self._polish(polish) if polish else self._search()).losses)
+        self._reviewer.polishing = self._standing.polish is not None
+        best, mean = self._course.fitness(float(losses.min())), self._course.fitness(float(losses.mean()))
+        return Progress(self._team, best, mean, self._size)
+
+    def _search(self) -> Population:
         parents, standing = self._population, self._standing
         # A champion that lacks only a proof may have a rival with finitely many states.
         bags = self._finite_bags if self._reviewer.grade is Grade.UNFAULTED else self._bags
-        survivor = parents.genomes[_best(parents)] if len(parents.genomes) else None
-        trial = self._course.draw()
-        self._population = population = self._nursery.generation(parents, survivor, bags, trial, random.getrandbits(62))
-        losses, best = _mean_losses(population.losses), _best(population)
-        fitness = self._course.fitness(float(losses[best]))
+        survivors = parents.genomes[[_best(parents)] if len(parents.genomes) else []]
+        most_nodes = min(self._alphabet.most_nodes, _FIRST_NODES + standing.since_restart // _GENERATIONS_PER_NODE)
+        population = self._nursery.generation(parents, survivors, bags, self._course.draw(), most_nodes)
+        self._population, best = population, _best(population)
+        standing.since_restart += 1
 
-        self._reviewer.count_generation()
         self._measure(population.genomes[best])
-        standing.pause = max(0, standing.pause - 1)
-        if self._objective.solves(fitness) and not standing.pause:
-            self._review(population.genomes[best])
+        if self._objective.solves(self._course.fitness(float(_mean_losses(population.losses)[best]))):
+            self._consider(population.genomes[best])
         turn = standing.restarts + 1
         if standing.idle >= IDLE_LIMIT * (turn & -turn):
             standing.restarts += 1
             self._restart()
-        return Progress(self._team, fitness, self._course.fitness(float(losses.mean())), self._size)
+        return population
 
     def _measure(self, elite: Genome) -> None:
         """Each generation has other cases, so its best team is compared with earlier ones on the yardstick."""
@@ -105,40 +113,66 @@ class ChoosingSearch:
 
     def _restart(self) -> None:
         self._population = nobody(self._alphabet)
-        self._standing.record, self._standing.idle = None, 0
+        self._standing.record, self._standing.idle, self._standing.since_restart = None, 0, 0
 
-    def _review(self, genome: Genome) -> None:
-        """A team that passes every check is tidied, and then the reviewer has the last word."""
-        if self._course.finds_fault(genome):
-            return
-        tidy = Tidier(self._alphabet, self._course.checks(), self._bags, genome).tidied()
-        review = self._reviewer.review(self._alphabet.team(tidy))
-        if review.grade is Grade.UNFAULTED:
-            tidy, review = bounded(tidy, self._course, self._reviewer) or (tidy, review)
-        team = self._alphabet.team(tidy)
+    def _consider(self, genome: Genome) -> None:
+        """A team that was right on its trial is polished, if the checks and the reviewer find no fault either."""
+        if not self._course.finds_fault(genome) and not self._review(genome).counterexample:
+            self._begin_polishing(genome)
+
+    def _begin_polishing(self, genome: Genome, setbacks: int = 0) -> None:
+        self._restart()
+        self._standing.polish = Polish(numbers_of(genome), numbers_of(genome), setbacks=setbacks)
+
+    def _polish(self, polish: Polish) -> Population:
+        is_finite = self._reviewer.grade is Grade.ACCEPTED and _is_finite(self._team)
+        bags = self._finite_bags if is_finite else self._bags
+        self._population = population = self._polisher.generation(polish, self._population, bags)
+        if self._polisher.is_done(polish):
+            self._end_polishing(polish)
+        return population
+
+    def _end_polishing(self, polish: Polish) -> None:
+        self._standing.polish = None
+        self._restart()
+        cheapest = self._alphabet.row(polish.cheapest)
+        review = self._review(cheapest)
+        if review.counterexample and polish.setbacks < _MOST_SETBACKS:
+            self._begin_polishing(self._alphabet.row(polish.start), polish.setbacks + 1)
+        elif self._reviewer.grade is Grade.UNFAULTED and (found := bounded(cheapest, self._course, self._reviewer)):
+            self._promote(*found)
+            self._begin_polishing(found[0])
+
+    def _review(self, genome: Genome) -> Review:
+        review = self._reviewer.review(self._alphabet.team(genome))
         if review.counterexample:
             self._course.learn(review.counterexample)
-            return
-        if self._reviewer.promote(review, wins_tie=team.size < self._team.size):
-            self._crown(tidy)
-        self._standing.pause = _REVIEW_PAUSE
-        if self._reviewer.grade is Grade.UNFAULTED:
-            self._restart()
+        else:
+            self._promote(genome, review)
+        return review
+
+    def _promote(self, genome: Genome, review: Review) -> None:
+        if self._reviewer.promote(review, wins_tie=self._alphabet.team(genome).size <= self._team.size):
+            self._crown(genome)
 
     def _crown(self, genome: Genome) -> None:
         self._champion, self._team = genome.copy(), self._alphabet.team(genome)
 
     def save(self) -> Any:
-        genomes = [genome[: genome[END]].tolist() for genome in self._population.genomes]
+        genomes = [numbers_of(genome) for genome in self._population.genomes]
         losses = base64.b64encode(zlib.compress(self._population.losses.astype("<f4").tobytes(), 1)).decode()
         standing = replace(self._standing, grade=int(self._reviewer.grade), waited=self._reviewer.waited)
-        champion = self._champion[: self._champion[END]].tolist()
+        champion = numbers_of(self._champion)
         return vars(_Saved(genomes, losses, champion, standing, self._course.save())) | {"standing": asdict(standing)}
 
     def load(self, data: Any) -> None:
         saved = typed(data, _Saved)
         self._standing = saved.standing
         self._reviewer.restore(saved.standing.grade, saved.standing.waited)
+        if polish := saved.standing.polish:
+            self._alphabet.checked_row(polish.start)
+            self._alphabet.checked_row(polish.cheapest)
+            self._reviewer.polishing = True
         self._course.load(saved.course)
         self._crown(self._alphabet.checked_row(saved.champion))
         if saved.genomes:
@@ -149,6 +183,10 @@ class ChoosingSearch:
 def _may_be_finite(name: str) -> bool:
     kind = CHOOSABLE_KINDS[name]
     return any(kind(name, gene).bounded for gene in kind.gene_rule.tried)
+
+
+def _is_finite(team: ChoosingTeam) -> bool:
+    return all(memory.bounded for memory in team.memories)
 
 
 def _mean_losses(losses: Losses) -> Floats:

@@ -101,8 +101,10 @@ class Run:
     @property
     def finished(self) -> bool:
         """A generation that could pass the budget of evaluations is not begun."""
-        report = self.report
-        return report is not None and (report.generation >= self.budget or (report.solved and self.settings.stop))
+        if self.report is None:
+            return False
+        is_done = self.report.solved and self.settings.stop and not self.assignment.reviewer.polishing
+        return is_done or self.report.generation >= self.budget
 
     def refuse_tiny_budget(self) -> None:
         if not self.budget:
