@@ -23,7 +23,8 @@ _SHORT_STEPS, _LEAST_SIZES = 48, 4
 _POOL_EPISODES, _POOL_STEPS = 1000, 100_000
 _TRIAL_STEPS, _LEAST_EPISODES, _MOST_CASES = 1000, 4, 2000
 _LESSONS_KEPT, _LESSONS_DRAWN = 16, 4
-_TRIALS, _TRIAL_EPISODES = 128, LANES
+# How many different trials there are. One has LANES episodes, or more if it would have fewer answers than this.
+_TRIALS, _LEAST_CASES = 128, 96
 
 
 class Trial(Protocol):
@@ -62,6 +63,8 @@ class AnswerCourse:
         self._short = _short_episodes(task, training, seed)
         self._lessons: list[Episode] = []
         self._trials: dict[int, Trial] = {}
+        answers = np.mean([np.count_nonzero(~np.isnan(episode.answers)) for episode in self._short])
+        self._trial_episodes = LANES * max(1, round(_LEAST_CASES / LANES / max(answers, 1)))
         self.alphabet = Alphabet(task, np.concatenate([episode.inputs for episode in self._short]))
         self.yardstick: Trial = AnswerTrial(self.alphabet, _within(self._short[: 4 * LANES], 4 * _TRIAL_STEPS))
 
@@ -71,7 +74,7 @@ class AnswerCourse:
         if number not in self._trials:
             chooser = random.Random(f"{self._seed}/{number}")
             lessons = chooser.sample(self._lessons, min(len(self._lessons), _LESSONS_DRAWN))
-            short = _within(chooser.choices(self._short, k=_TRIAL_EPISODES - len(lessons)), _TRIAL_STEPS)
+            short = _within(chooser.choices(self._short, k=self._trial_episodes - len(lessons)), _TRIAL_STEPS)
             self._trials[number] = AnswerTrial(self.alphabet, lessons + short, _MOST_CASES)
         return self._trials[number]
 

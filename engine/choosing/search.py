@@ -27,6 +27,9 @@ IDLE_LIMIT = 50
 # After a restart a team may have this many nodes, and one more after every so many generations.
 _FIRST_NODES, _GENERATIONS_PER_NODE = 16, 4
 _MOST_SETBACKS = 3
+# Polishing cannot undo a clumsy plan. So for a champion of more nodes than this, the search starts anew for so many
+# generations, among small teams.
+_PLAIN_NODES, _ENCORE = 8, 80
 # By what the task wants.
 _COURSES = {"answers": AnswerCourse}
 
@@ -41,6 +44,7 @@ class _Standing:
     restarts: int = 0
     since_restart: int = 0
     polish: Polish | None = None
+    encore: int = _ENCORE
     grade: int = 0
     waited: int = 0
 
@@ -77,9 +81,18 @@ class ChoosingSearch:
         self._reviewer.count_generation()
         polish = self._standing.polish
         losses = _mean_losses((self._polish(polish) if polish else self._search()).losses)
-        self._reviewer.polishing = self._standing.polish is not None
+        self._reviewer.polishing = self._is_polishing
         best, mean = self._course.fitness(float(losses.min())), self._course.fitness(float(losses.mean()))
         return Progress(self._team, best, mean, self._size)
+
+    @property
+    def _is_polishing(self) -> bool:
+        return self._standing.polish is not None or self._wants_encore
+
+    @property
+    def _wants_encore(self) -> bool:
+        is_clumsy = self._reviewer.grade is Grade.ACCEPTED and sizes_of(self._champion[None])[0] > _PLAIN_NODES
+        return bool(is_clumsy and self._standing.encore > 0)
 
     def _search(self) -> Population:
         parents, standing = self._population, self._standing
@@ -87,6 +100,9 @@ class ChoosingSearch:
         bags = self._finite_bags if self._reviewer.grade is Grade.UNFAULTED else self._bags
         survivors = parents.genomes[[_best(parents)] if len(parents.genomes) else []]
         most_nodes = min(self._alphabet.most_nodes, _FIRST_NODES + standing.since_restart // _GENERATIONS_PER_NODE)
+        if self._wants_encore:
+            standing.encore -= 1
+            most_nodes = _FIRST_NODES
         population = self._nursery.generation(parents, survivors, bags, self._course.draw(), most_nodes)
         self._population, best = population, _best(population)
         standing.since_restart += 1
@@ -125,7 +141,9 @@ class ChoosingSearch:
         self._standing.polish = Polish(numbers_of(genome), numbers_of(genome), setbacks=setbacks)
 
     def _polish(self, polish: Polish) -> Population:
-        is_finite = self._reviewer.grade is Grade.ACCEPTED and _is_finite(self._team)
+        # Finitely many states allow a proof, so a team that has them keeps them.
+        start = self._alphabet.team(self._alphabet.row(polish.start))
+        is_finite = all(memory.bounded for memory in start.memories)
         bags = self._finite_bags if is_finite else self._bags
         self._population = population = self._polisher.generation(polish, self._population, bags)
         if self._polisher.is_done(polish):
@@ -137,11 +155,13 @@ class ChoosingSearch:
         self._restart()
         cheapest = self._alphabet.row(polish.cheapest)
         review = self._review(cheapest)
-        if review.counterexample and polish.setbacks < _MOST_SETBACKS:
+        if polish.setbacks >= _MOST_SETBACKS:
+            return
+        if review.counterexample:
             self._begin_polishing(self._alphabet.row(polish.start), polish.setbacks + 1)
-        elif self._reviewer.grade is Grade.UNFAULTED and (found := bounded(cheapest, self._course, self._reviewer)):
+        elif review.grade is Grade.UNFAULTED and (found := bounded(cheapest, self._course, self._reviewer)):
             self._promote(*found)
-            self._begin_polishing(found[0])
+            self._begin_polishing(found[0], _MOST_SETBACKS)
 
     def _review(self, genome: Genome) -> Review:
         review = self._reviewer.review(self._alphabet.team(genome))
@@ -172,9 +192,9 @@ class ChoosingSearch:
         if polish := saved.standing.polish:
             self._alphabet.checked_row(polish.start)
             self._alphabet.checked_row(polish.cheapest)
-            self._reviewer.polishing = True
         self._course.load(saved.course)
         self._crown(self._alphabet.checked_row(saved.champion))
+        self._reviewer.polishing = self._is_polishing
         if saved.genomes:
             genomes = np.array([self._alphabet.checked_row(numbers) for numbers in saved.genomes])
             self._population = Population(genomes, sizes_of(genomes), _read_losses(saved.losses, len(genomes)))
@@ -183,10 +203,6 @@ class ChoosingSearch:
 def _may_be_finite(name: str) -> bool:
     kind = CHOOSABLE_KINDS[name]
     return any(kind(name, gene).bounded for gene in kind.gene_rule.tried)
-
-
-def _is_finite(team: ChoosingTeam) -> bool:
-    return all(memory.bounded for memory in team.memories)
 
 
 def _mean_losses(losses: Losses) -> Floats:
