@@ -14,7 +14,7 @@ from ..widgets.chart import Series
 from .job import Snapshot
 
 _CURVES = ("best", "mean", "success")
-_BAR_CELLS = 20
+_BAR_CELLS = 12
 
 
 @dataclass
@@ -49,12 +49,15 @@ class Progress:
         return [Series(label[0].upper(), label, generations, y) for label, y in zip(_CURVES, columns, strict=True)]
 
     def status(self) -> Content:
-        now = self.snapshot
-        lines = [Content.assemble((now["status"], "bold"), f"  {self.task} · seed {self.settings.seed}")]
+        now, settings = self.snapshot, self.settings
+        lines = [Content.assemble((now["status"], "bold"), f"  {self.task}")]
         if "curve" in now:
-            lines.append(Content(spent(now["generation"], now["evaluations"], self.settings)))
-            if "path" not in now:
-                lines.append(self._budget_bar())
+            generations = _out_of(now["generation"], settings.generations)
+            evaluations = _out_of(now["evaluations"], settings.evaluations)
+            lines += [
+                f"Seed {settings.seed} · generation {generations}" + self._bar(now["generation"], settings.generations),
+                f"{evaluations} evaluations" + self._bar(now["evaluations"], settings.evaluations),
+            ]
             lines.append(Content(self._scores()))
         if "path" in now:
             lines.append(
@@ -66,27 +69,18 @@ class Progress:
             lines.append(Content.styled(f"! {now['warning']}", "$text-warning"))
         return Content("\n").join(lines)
 
-    def _budget_bar(self) -> Content:
-        now, settings = self.snapshot, self.settings
-        budgets = ((now["generation"], settings.generations), (now["evaluations"], settings.evaluations))
-        share = min(1.0, max(done / budget for done, budget in budgets if budget))
-        filled = round(share * _BAR_CELLS)
-        bar = ("█" * filled, "$text-primary"), ("░" * (_BAR_CELLS - filled), "$text-muted")
-        return Content.assemble(*bar, f" {share:.0%} of the budget")
+    def _bar(self, done: int, budget: int | None) -> Content:
+        """How much of a budget is spent, while the run goes."""
+        if not budget or "path" in self.snapshot:
+            return Content()
+        filled = round(min(1, done / budget) * _BAR_CELLS)
+        return Content.assemble(" ", ("█" * filled, "$text-primary"), ("░" * (_BAR_CELLS - filled), "$text-muted"))
 
     def _scores(self) -> str:
         if "path" in self.snapshot:
             return f"Success {self.success or 'is being measured ...'}"
         _, best, _, success = self.snapshot["curve"][-1]
         return f"Best fitness {best:.0f} · success so far {percent(success)}"
-
-
-def spent(generation: int, evaluations: int, settings: Settings) -> str:
-    """How far a run has come, against whichever budgets it has."""
-    generations = _out_of(generation, settings.generations)
-    if settings.evaluations:
-        return f"{_out_of(evaluations, settings.evaluations)} evaluations · generation {generations}"
-    return f"Generation {generations} · {evaluations:,} evaluations"
 
 
 def _out_of(done: int, budget: int | None) -> str:

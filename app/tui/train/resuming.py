@@ -13,7 +13,6 @@ from memgp.tasks import InputError
 from ...words import columns, percent
 from ..background import in_thread
 from ..widgets.dialogs import Ask, Choose
-from .progress import spent
 
 
 async def choose_checkpoint(app: App[Any], folder: Path) -> Checkpoint | None:
@@ -61,7 +60,7 @@ def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:
         "stop": settings.stop,
     }
     prose = (
-        f"{saved.task}. {spent(report.generation, report.evaluations, settings)}.\n"
+        f"{saved.task}. The run is at generation {report.generation:,}, after {report.evaluations:,} evaluations.\n"
         "Give the new total. A budget that you leave empty sets no limit."
     )
     focus = "generations" if settings.generations else "evaluations"

@@ -50,11 +50,7 @@ class RunView(Vertical):
             self._undrawn = None
 
     def _list_best(self, progress: Progress) -> None:
-        panel, formulas = self.query_one("#best"), self.query_one("#formulas", Static)
-        title = "Champion" if "path" in progress.snapshot else "Best so far"
         if best := progress.best():
-            panel.border_title = f"{title}: {size_of(best)}"
-            formulas.update(Content("\n").join(program_lines(best)))
-        else:
-            panel.border_title = title
-            formulas.update("It comes with the first generation.")
+            title = "Champion" if "path" in progress.snapshot else "Best so far"
+            self.query_one("#best").border_title = f"{title}: {size_of(best)}"
+            self.query_one("#formulas", Static).update(Content("\n").join(program_lines(best)))

@@ -12,6 +12,7 @@ from textual.widgets import Static
 
 from memgp.tasks import Action, Episode, Task
 from memgp.tasks.options import Span
+from memgp.tasks.registry import task_types
 from memgp.tasks.teacher import ListMemory
 
 from ...errors import describe
@@ -20,8 +21,12 @@ from ...words import columns
 _SIZES = (12, 9, 6, 5, 4, 3, 2)
 _MOST_STEPS, _MOST_INPUTS, _MOST_ITEMS, _MOST_SAMPLES = 2_000, 4, 6, 4
 _SHORTEST_RUN, _GAP = 7, 6
+# The lines that a sample keeps for itself, before the list of all tasks gets any.
+_LEAST_HEIGHT = 18
 
 Row = tuple[str, ...]
+# A kind of task, and the task itself unless it needs a file that is not read yet.
+Subject = tuple[type[Task], Task | None]
 
 
 class _Explanation(NamedTuple):
@@ -141,13 +146,15 @@ def _shorter_tasks(task: Task) -> Iterator[Task]:
         yield task.sized(size)
 
 
-def _samples(task: Task, height: int) -> tuple[Task, list[list[str]]]:
-    """The tables of a few episodes, at the largest size at which they fit."""
+def _samples(task: Task, width: int, height: int) -> tuple[Task, list[list[str]]]:
+    """The tables of a few episodes, at the largest size at which the first fits, or else at the smallest."""
     for shorter in _shorter_tasks(task):
-        tables = [episode_table(shorter, episode) for episode in shorter.episodes(_MOST_SAMPLES)]
-        if len(tables[0]) <= height:
-            return shorter, [table for table in tables if len(table) <= height]
-    return shorter, [table if len(table) <= height else [*table[: height - 1], "…"] for table in tables]
+        first, *others = [episode_table(shorter, episode) for episode in shorter.episodes(_MOST_SAMPLES)]
+        if len(first) <= height and max(map(len, first)) <= width:
+            break
+    if len(first) > height:
+        return shorter, [[*first[: height - 1], "…"]]
+    return shorter, [first, *(table for table in others if len(table) <= height)]
 
 
 def _side_by_side(tables: list[list[str]], width: int) -> list[str]:
@@ -167,10 +174,17 @@ def explain(task: Task, width: int, height: int) -> Content:
     if task.wants not in _EXPLANATIONS:
         return Content("\n").join(lines)
     lines += _wrapped(_EXPLANATIONS[task.wants].goal(task), width, "$text-accent")
-    shorter, tables = _samples(task, max(3, height - len(lines) - 2))
+    shorter, tables = _samples(task, width, max(3, height - len(lines) - 2))
     heading, *steps = _side_by_side(tables, width)
     lines += [Content(""), Content.styled(f"Sample of {shorter}", "$text-muted"), Content.styled(heading, "bold")]
     return Content("\n").join([*lines, *map(Content, steps)])
+
+
+def _catalogue(chosen: str) -> list[Content]:
+    """Every task with its description, a line for each."""
+    kinds = task_types()
+    rows = columns([("▸" if name == chosen else " ", name, description(kind)) for name, kind in kinds.items()])
+    return [Content(""), Content(""), Content.styled("All tasks", "bold"), *map(Content, rows)]
 
 
 class Sample(Static):
@@ -178,10 +192,9 @@ class Sample(Static):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
-        self._shown: tuple[type[Task], Task | None] | None = None
+        self._shown: Subject | None = None
 
     def show(self, kind: type[Task], task: Task | None) -> None:
-        """`task` is None for a kind whose file is not read yet."""
         if self._shown != (kind, task):
             self._shown = kind, task
             self.border_title = Content(f"The task: {kind.name}")
@@ -198,8 +211,11 @@ class Sample(Static):
         if task is None:
             self._say(f"{description(kind)} Give the path of its CSV file. A good agent outputs the next value.")
             return
+        catalogue = _catalogue(kind.name)
+        if height - len(catalogue) < _LEAST_HEIGHT:
+            catalogue = []
         try:
-            self.update(explain(task, width, height))
+            self.update(Content("\n").join([explain(task, width, height - len(catalogue)), *catalogue]))
         except Exception as error:  # a user's task may raise anything
             self._say(f"✗ No sample: {describe(error)}")
 

@@ -12,7 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Button, Input, Static
 
-from memgp.tasks import InputError, Task
+from memgp.tasks import InputError
 from memgp.tasks.registry import task_to_data, task_types
 
 from ...success_words import success_text
@@ -26,7 +26,7 @@ from .job import TRAINING, Snapshot, train_for_app
 from .progress import Progress
 from .resuming import ask_for_budget, choose_checkpoint
 from .run_view import RunView
-from .sample import Sample
+from .sample import Sample, Subject
 
 _WELCOME = "Choose a task and press s to train. Or press 2 for trained champions."
 _BUTTONS = ("start", "pause", "stop", "open")
@@ -55,6 +55,7 @@ class TrainPage(Page):
     DEFAULT_CSS = """
     TrainPage #left { width: 35; }
     TrainPage.-wide #left { width: 42; }
+    TrainPage.-wide TrainForm #tasks Select > SelectOverlay { width: 38; }
     TrainPage TrainForm { height: 1fr; }
     TrainPage #advice { height: auto; min-height: 2; max-height: 4; color: $text-muted; }
     TrainPage #fault { height: auto; max-height: 4; color: $text-error; display: none; }
@@ -68,7 +69,8 @@ class TrainPage(Page):
         self.progress: Progress | None = None
         self.worker: Worker | None = None
         self._ended = asyncio.Event()
-        self._chosen: tuple[type[Task], Task | None] | None = None
+        self._chosen: Subject | None = None
+        self._browsed: Subject | None = None
         self.form = TrainForm(read_preferences(self.memgp.library.folder).train)
 
     def body(self) -> ComposeResult:
@@ -142,20 +144,25 @@ class TrainPage(Page):
             return
         self._show_fault(None)
         self._chosen = task_types()[self.form.task_name], task
-        self.query_one(Sample).show(*self._chosen)
-        self._show_run(self._run_is_wanted())
+        self._show_sample_or_run()
 
     def on_train_form_browsed(self, event: TrainForm.Browsed) -> None:
-        """The task under the cursor shows its sample before it is chosen."""
-        if event.name:
-            self.query_one(Sample).show(task_types()[event.name], plain_task(event.name))
-        elif self._chosen:
-            self.query_one(Sample).show(*self._chosen)
-        self._show_run(not event.name and self._run_is_wanted())
+        self._browsed = (task_types()[event.name], plain_task(event.name)) if event.name else None
+        self._show_sample_or_run()
 
-    def _run_is_wanted(self) -> bool:
-        """A run stays in view while it goes, and afterwards until another task is chosen."""
-        return self.progress is not None and (bool(self.worker) or self.progress.task.name == self.form.task_name)
+    def _show_sample_or_run(self) -> None:
+        """The task under the list's cursor shows its sample before it is chosen."""
+        sample, run = self.query_one(Sample), self.query_one(RunView)
+        if task := self._browsed or self._chosen:
+            sample.show(*task)
+        run.display = not self._browsed and self._has_run_to_show()
+        sample.display = not run.display
+
+    def _has_run_to_show(self) -> bool:
+        """A run is in view from its first generation until it is over and another task is chosen."""
+        if not self.progress or "curve" not in self.progress.snapshot:
+            return False
+        return bool(self.worker) or self.progress.task.name == self.form.task_name
 
     def action_defaults(self) -> None:
         self.form.reset()
@@ -165,9 +172,6 @@ class TrainPage(Page):
         fault = self.query_one("#fault", Static)
         fault.display = error is not None
         fault.update(f"✗ {error}")
-
-    def _show_run(self, shown: bool) -> None:
-        self.query_one(RunView).display, self.query_one(Sample).display = shown, not shown
 
     def action_leave_field(self) -> None:
         self.query("Select").first().focus()
@@ -209,7 +213,6 @@ class TrainPage(Page):
             "library": str(self.memgp.library.folder),
         }
         self._remember_form()
-        self._show_run(True)
         self.show(Snapshot(status="Starting ..."))
         self._follow(self.worker, progress, request)
 
@@ -245,8 +248,10 @@ class TrainPage(Page):
         self.progress.snapshot |= news
         self._offer_actions()
         self.query_one("#status", Static).update(self.progress.status())
-        if news:
-            self.query_one(RunView).show(self.progress, at_once=news.get("status") != TRAINING)
+        if news.keys() & {"curve", "path"}:
+            run = self.query_one(RunView)
+            run.show(self.progress, at_once=news["status"] != TRAINING or not run.display)
+        self._show_sample_or_run()
 
     def action_pause(self) -> None:
         if self.worker and self.progress:

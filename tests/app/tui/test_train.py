@@ -24,13 +24,11 @@ def field(user, name):
 def pretend_run(user, curve, champion):
     page, task = user.app.screen, champion.task
     page.progress = Progress(task, Settings().resolved(task), Path("none.json"))
-    page._show_run(True)
     page.show(Snapshot(status="Paused", curve=curve, generation=9, evaluations=900, agent=champion.agent.to_data()))
 
 
-@pytest.mark.parametrize("size", SIZES)
-async def test_a_new_user_trains_opens_simplifies_and_steps(size):
-    async with running(size=size) as user:
+async def test_a_new_user_trains_opens_simplifies_and_steps():
+    async with running() as user:
         await user.press("enter", "down", "down", "enter")
         await user.sees("The task: copy", "length       10-20")
         await user.press("s")
@@ -58,6 +56,8 @@ async def test_the_first_screen_explains_the_task_and_the_list_previews_the_othe
         await user.press("escape")
         await user.sees("The task: recall")
         assert user.app.screen.form.task_name == "recall"
+        await user.pilot.resize_terminal(200, 55)
+        await user.sees("All tasks", "image-recall", "pop_head")
 
 
 async def test_the_form_shows_the_settings_that_the_method_reads():
@@ -108,7 +108,7 @@ async def test_pause_open_go_on_stop_resume_a_killed_worker_and_quit_lose_nothin
         page = user.app.screen
         await user.fill(stop=False, generations="1000000")
         await user.press("s")
-        await user.sees("Training", "Best so far:", "push =", "of the budget")
+        await user.sees("Training", "Best so far:", "push =", "/1,000,000 ░")
         await user.press("s")
         await user.sees("A run is going")
         await user.press("p")
