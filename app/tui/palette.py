@@ -2,24 +2,32 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from textual.command import Hit, Hits, Provider
 from textual.content import Content
 
+from memgp.champions import Library
 from memgp.tasks.registry import task_types
 
 from .background import in_thread
 
-if TYPE_CHECKING:
-    from .application import MemgpApp
-
 _MOST_HITS = 50
+
+
+class _Opener(Protocol):
+    """What the palette needs of the app."""
+
+    library: Library
+
+    def open_named(self, name: str) -> None: ...
+
+    def choose_task(self, name: str) -> None: ...
 
 
 class ByName(Provider):
     async def startup(self) -> None:
-        self._memgp = cast("MemgpApp", self.app)
+        self._memgp = cast(_Opener, self.app)
         entries = await in_thread(self._memgp.library.entries)
         self._champions = [entry.name for entry in entries]
 

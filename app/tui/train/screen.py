@@ -141,8 +141,9 @@ class TrainPage(Page):
             task = self.form.check()
         except InputError as error:
             self._show_fault(error)
-            return
-        self._show_fault(None)
+            task = plain_task(self.form.task_name)
+        else:
+            self._show_fault(None)
         self._chosen = task_types()[self.form.task_name], task
         self._show_sample_or_run()
 

@@ -50,6 +50,12 @@ async def test_outdated_choices_are_dropped_one_by_one(home, task):
         await user.sees("The task: recall", "depth        9", "corridor     10-20", "trees", "seed         0")
 
 
+async def test_a_remembered_fault_is_shown_beside_the_sample(home):
+    write_preferences(home, b'{"train": {"task": "copy", "settings": {"memory": "gone"}}}')
+    async with running() as user:
+        await user.sees("unknown memory 'gone'", "Sample of copy")
+
+
 async def pick(user, words, entry):
     await user.press("ctrl+p", *words)
     await user.sees(entry)
