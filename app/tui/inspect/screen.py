@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.events import Key
 from textual.widgets import Static, TabbedContent
 
 from memgp.champions import Champion, Simplification, export, load, simplify
@@ -56,13 +55,15 @@ class InspectPage(ChampionPage):
         key("x", "export", "Export as Python, LaTeX, DOT or DEAP text", "export"),
     ]
     DEFAULT_CSS = """
+    InspectPage #headline { height: auto; max-height: 2; text-wrap: wrap; }
     InspectPage #verdict { height: auto; max-height: 4; padding: 0 1; }
     InspectPage #guarantee { height: auto; max-height: 3; padding: 0 1; color: $text-success; }
     InspectPage TabbedContent, InspectPage ContentSwitcher, InspectPage View { height: 1fr; }
     InspectPage Tabs { height: 1; margin-top: 1; }
     InspectPage Underline { display: none; }
     InspectPage Tab.-active { text-style: bold reverse; }
-    InspectPage Listing, InspectPage #invitation { width: 1fr; height: 1fr; }
+    InspectPage Listing { width: 1fr; height: 1fr; }
+    InspectPage #invitation { width: 28; height: 1fr; }
     InspectPage View ScrollableContainer { padding: 1 1 0 1; }
     InspectPage #in-short { height: auto; max-height: 50%; }
     InspectPage .unwrapped { width: auto; }
@@ -84,14 +85,6 @@ class InspectPage(ChampionPage):
             with TabbedContent():
                 yield from (ProgramView(), ForecastView(), NetworkView(), PolicyView(), DepthView(), FailuresView())
             yield Static(id="guarantee", markup=False)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Every key answers, if only to say why it has nothing to do."""
-        return self.memgp.session is not None or super().check_action(action, parameters)
-
-    def on_key(self, event: Key) -> None:
-        if not self.memgp.session and any(binding.key == event.key for binding in self.key_bindings()):
-            self.tell("No champion is open. Press 2 to choose one.")
 
     def redraw(self) -> None:
         champion = self.session.champion
@@ -133,12 +126,12 @@ class InspectPage(ChampionPage):
         headline.update(Content(" · ").join([name, task]))
         line.update("Verifying ...")
         score = await self.memgp.success(champion)
-        facts = [name, Content.styled(success_text(champion, score), "bold"), task]
-        headline.update(Content(" · ").join(facts))
+        facts = [name, Content.styled(f"success {success_text(champion, score)}", "bold"), task]
+        rewrite(headline, Content(" · ").join(facts))
         if seed := self.session.seed:
             other = await in_thread(champion.test, None, seed)
             facts.insert(2, Content(f"{percent(other.success)} with seed {seed}"))
-            headline.update(Content(" · ").join(facts))
+            rewrite(headline, Content(" · ").join(facts))
         verdict = await self.judge(champion)
         status = (f"{VERDICT_SIGNS[verdict.status]} {verdict.status}", f"bold {_VERDICT_STYLES[verdict.status]}")
         hint = " (press f to see a mistake)" if verdict.counterexample else ""
@@ -240,12 +233,6 @@ class InspectPage(ChampionPage):
             await self.memgp.open(load(self.memgp.library.path(self.saved_as)), self.PAGE)
             self.on_screen_resume()
             self.tell(f"Saved as {self.saved_as}.")
-
-    def action_undo(self) -> None:
-        if self.session.edited:
-            super().action_undo()
-        else:
-            self.tell("There is nothing to undo.")
 
     @job
     async def action_export(self) -> None:

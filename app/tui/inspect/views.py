@@ -1,5 +1,7 @@
 """The Inspect screen's tabs. Each works out its own content when it is first looked at."""
 
+from math import ceil
+
 import numpy as np
 from rich.table import Column, Table
 from rich.text import Text
@@ -102,10 +104,11 @@ def _in_short(champion: Champion) -> list[list[str]]:
     layout, formulas = champion.agent.compile(champion.task).layout, champion.formulas()
     if not layout.chosen:
         return []
-    rows = []
+    rows, notes = [], champion.agent.memory_notes(champion.task)
     for memory in layout.memories:
         parts = [f"{role.removeprefix(f'{memory.name}.')} = {formulas[role]}" for role in memory.roles]
-        rows.append([memory.name, ";  ".join(parts).removeprefix(f"{memory.name} ")])
+        note = "" if notes[memory.name] == memory.kind else f"  ({notes[memory.name]})"
+        rows.append([memory.name, ";  ".join(parts).removeprefix(f"{memory.name} ") + note])
     return [*rows, *([role, f"= {formulas[role]}"] for role in layout.outputs)]
 
 
@@ -149,14 +152,14 @@ class DepthView(View):
     def on_resize(self) -> None:
         """The table fills the width, and folds where that is too little."""
         label = 2 + max(len(self._unit), len("success"))
-        room = max(_SIZE_COLUMN, self.size.width - label)
-        width = max(_SIZE_COLUMN, room // max(1, len(self._columns)))
-        lines = []
-        for first in range(0, len(self._columns), room // width):
-            rows = zip(*self._columns[first : first + room // width], strict=True)
+        room, count = max(_SIZE_COLUMN, self.size.width - label), max(1, len(self._columns))
+        folds = ceil(count / (room // _SIZE_COLUMN))
+        in_a_fold, lines = ceil(count / folds), []
+        for first in range(0, len(self._columns), in_a_fold):
+            rows = zip(*self._columns[first : first + in_a_fold], strict=True)
             for name, cells in zip((self._unit, "success"), rows, strict=True):
-                lines.append(f" {name}".ljust(label) + "".join(cell.rjust(width) for cell in cells))
-        self.query_one("#sizes", Static).update("\n".join(lines))
+                lines.append(f" {name}".ljust(label) + "".join(cell.rjust(room // in_a_fold) for cell in cells))
+        rewrite(self.query_one("#sizes", Static), "\n".join(lines))
 
 
 class ForecastView(View):

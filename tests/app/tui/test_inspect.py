@@ -9,6 +9,7 @@ from piloting import SIZES, User, own_names, running
 
 from memgp.app.tui.application import MemgpApp
 from memgp.champions import load
+from memgp.champions.champion import champion_text, parse_champion
 from memgp.champions.success import stored_success
 
 
@@ -27,7 +28,7 @@ async def test_one_key_opens_the_counterexample_at_the_failing_step(size):
 async def inspecting(champion, size=SIZES[0]):
     app = MemgpApp()
     async with app.run_test(size=size, notifications=True) as pilot:
-        await app.open(load(champion))
+        await app.open(load(champion) if isinstance(champion, str) else champion)
         user = User(pilot)
         await user.sees("· impact")
         yield user
@@ -77,9 +78,16 @@ async def test_many_states_are_a_note_and_the_counterexample_marks_its_rule():
         assert (session.label, session.step) == ("counterexample", 2049)
 
 
-@pytest.mark.parametrize("method", ["neat", "linear"])
-async def test_networks_and_linear_programs_have_their_wrong_rules_marked(method):
-    async with inspecting(SAMPLES / f"champion-1-{method}.json") as user:
+def parity_with_a_wrong_instruction():
+    text = champion_text(load("parity-example")).replace("R2 - ", "R2 + ")
+    return parse_champion(text, "wrong")
+
+
+@pytest.mark.parametrize(
+    "champion", [load(SAMPLES / "champion-1-neat.json"), parity_with_a_wrong_instruction()], ids=["neat", "linear"]
+)
+async def test_networks_and_linear_programs_have_their_wrong_rules_marked(champion):
+    async with inspecting(champion) as user:
         await user.press("V", "V", "V")
         await user.sees("✗ Commonest cause", "failures", "enter opens")
         session = await steps_to(user, "enter")
@@ -90,7 +98,7 @@ async def test_the_stepper_shows_the_simplified_champion_which_is_saved_once_wit
     async with inspecting("classification-lost-tie") as user:
         original = user.app.session.champion
         await user.press("s")
-        await user.sees("Press w to save")
+        await user.sees("Press w to")
         assert (await steps_to(user, "space")).trace.program != original.trace().program
         await user.press("3", "w")
         await user.sees("Saved as classification-lost-tie-simplified")
@@ -107,12 +115,12 @@ async def test_the_stepper_shows_the_simplified_champion_which_is_saved_once_wit
 async def test_a_key_with_nothing_to_do_says_why():
     async with running() as user:
         await user.press("f3", "s")
-        await user.sees("No champion is open. Press 2")
+        await user.sees("Open a champion first")
         await user.app.open(load("thesis-4.3"))
         user.app.screen.on_screen_resume()
         for keys, text in [
             ("w", "Nothing is simplified"),
-            ("u", "nothing to undo"),
+            ("u", "no edit to undo"),
             ("O", "Nothing is simplified"),
             ("f", "No failure to show"),
             ("c", "No counterexample"),
