@@ -120,11 +120,11 @@ class Board(Horizontal):
         self._timeline.most_inputs = max(3, self.size.height // 7)
         timeline_height = 1 + len(tracks(session, self._timeline.most_inputs)) + self._frame
         self._timeline.styles.height = timeline_height
-        self._timeline.display = self.zoomed != NODES
+        self._timeline.display = self.zoomed is None
         self._why.display = self.zoomed in (None, WHY)
         wide = self.size.width >= _WIDE
         follows_nodes = session.line is not None and not nodes_elsewhere
-        room = self.size.height - timeline_height
+        room = self.size.height - (0 if self.zoomed else timeline_height)
         if self.zoomed:
             below = 0 if self.zoomed == WHY else room
         else:

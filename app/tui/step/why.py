@@ -102,7 +102,7 @@ def _part(part: Part, wrong: bool, width: int, most_lines: int, most_rows: int |
     if most_rows is not None and len(leading) > (spare := max(0, most_rows - len(own) - len(flags))):
         # The last instructions are the nearest to the result.
         kept = leading[len(leading) - spare + 1 :] if spare > 1 else []
-        leading = [[(f"⋮ {len(leading) - len(kept)} more lines (Z shows them)", MUTED)], *kept] if spare else []
+        leading = [[(f"⋮ {len(leading) - len(kept)} more lines: z lists all", MUTED)], *kept] if spare else []
     indent = " " * _LABEL
     return [[label, *own[0]], *([indent, *row] for row in (*own[1:], *leading)), *flags]
 
