@@ -1,6 +1,6 @@
-"""How soon the commands and the app answer, in a real pseudo-terminal of 120x40.
+"""How soon the commands and the app answer, in a real pseudo-terminal of 120x40 unless another size is named.
 
-python benchmarks/start_up.py
+python benchmarks/start_up.py [step]    with `step`, only the stepper
 """
 
 import os
@@ -11,28 +11,34 @@ import tempfile
 import termios
 import time
 from contextlib import contextmanager
-from statistics import median
+from functools import partial
+from statistics import mean, median
+
+import psutil
 
 from memgp.champions import Library, load
 
-REPEATS = 5
+REPEATS, KEYS = 5, 40
 
 
 @contextmanager
-def terminal(*arguments):
-    """Gives a function that types some keys, and measures the seconds until a text is drawn."""
+def terminal(*arguments, size=(120, 40)):
+    """Gives a function that types some keys, and measures the seconds until a text is drawn: clock, then CPU."""
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (40, 120))
+    termios.tcsetwinsize(theirs, size[::-1])
     command = [sys.executable, "-P", "-m", "memgp.app", *arguments]
     process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs)
     os.close(theirs)
 
+    def cpu_seconds():
+        return sum(psutil.Process(process.pid).cpu_times()[:2])
+
     def seconds_until(text, keys=""):
-        started, drawn = time.perf_counter(), b""
+        started, used, drawn = time.perf_counter(), cpu_seconds() if keys else 0.0, b""
         os.write(ours, keys.encode())
         while text.encode() not in drawn:
             drawn += os.read(ours, 2**16)
-        return time.perf_counter() - started
+        return time.perf_counter() - started, cpu_seconds() - used
 
     try:
         yield seconds_until
@@ -42,9 +48,9 @@ def terminal(*arguments):
         os.close(ours)
 
 
-def report(label, measure):
-    seconds = [measure() for _ in range(REPEATS)]
-    print(f"{label}: median {median(seconds):.3f} s, slowest {max(seconds):.3f} s", flush=True)
+def report(label, measure, repeats=REPEATS):
+    seconds, cpu = zip(*(measure() for _ in range(repeats)), strict=True)
+    print(f"{label}: median {median(seconds):.3f} s, slowest {max(seconds):.3f} s, CPU {mean(cpu):.3f} s", flush=True)
 
 
 def first_screen(text, *arguments):
@@ -58,19 +64,40 @@ def large_library():
         return seconds_until("enter to inspect", "2")
 
 
-with tempfile.TemporaryDirectory() as home:
-    os.environ["MEMGP_HOME"] = home
-    load("thesis-4.5").trace().line_values(0)  # compiled, as after the first run
+def keys_in_an_episode(name, length, size):
+    """Going back, which costs more than going forward, from two thirds of the way, where the memory is full."""
+    count = len(load(name).with_options(length=length).trace())
+    steps = iter(range(count * 2 // 3, 0, -1))
+    with terminal("step", name, "--length", str(length), size=size) as seconds_until:
+        seconds_until("Success")
+        seconds_until("escape: cancel", "g")
+        step = next(steps)
+        seconds_until(f"step {step:,}/", f"\x05\x15{step}\r")
+        label = f"one key, {name}, {count:,} steps, {size[0]}x{size[1]}"
+        report(label, lambda: seconds_until(f"step {next(steps):,}/", "\x1b[D"), KEYS)
+
+
+def stepper():
+    for name, text in (("thesis-4.5", "wins"), ("duplicate-queue", "gives")):
+        load(name).trace().line_values(0)  # compiled, as after the first run
+        report(f"memgp step {name}, to the first step drawn", partial(first_screen, text, "step", name))
+    for name, lengths in (("thesis-4.5", (50, 5000)), ("duplicate-queue", (34, 3334))):
+        for length, size in ((lengths[0], (120, 40)), (lengths[1], (120, 40)), (lengths[1], (200, 55))):
+            keys_in_an_episode(name, length, size)
+
+
+def other_screens():
     report("memgp --help", lambda: first_screen("completion", "--help"))
     report("memgp, to the training form", lambda: first_screen("Settings"))
-    report("memgp step, to the first step drawn", lambda: first_screen("wins", "step", "thesis-4.5"))
-    with terminal("step", "thesis-4.1", "--depth", "600") as seconds_until:
-        seconds_until("proven")
-        seconds_until("goal", "\x1b[F")
-        steps = iter(range(len(load("thesis-4.1").with_options(depth=600).trace()) - 1, 0, -1))
-        report("one key, 10,000 steps into an episode", lambda: seconds_until(f"step {next(steps):,}/", "\x1b[D"))
     for number in range(2000):
         load(("copy-example", "recall-example", "recall-neat", "parity-example")[number % 4]).save(
             Library().folder / f"champion-{number}.json"
         )
     report("Champions, with 2,000 in the library", large_library)
+
+
+with tempfile.TemporaryDirectory() as home:
+    os.environ["MEMGP_HOME"] = home
+    stepper()
+    if sys.argv[1:] != ["step"]:
+        other_screens()

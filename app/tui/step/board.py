@@ -44,6 +44,7 @@ class Board(Horizontal):
         self._listing, self._side_listing = Listing("nodes"), Listing("side-nodes")
         self._listing.can_focus = self._side_listing.can_focus = False
         self._listed: dict[Listing, Champion] = {}
+        self._notes: dict[Listing, tuple[list[str], int | None, str]] = {}
         self._listing_sizes: dict[Listing, Size] = {}
         self._scene = Vertical(self._picture, self._log, id="scene")
         self._below = Horizontal(self._scene, self._listing, id="below")
@@ -82,7 +83,7 @@ class Board(Horizontal):
             if self._is_seen(panel):
                 panel.show(session)
             else:
-                panel.session = None
+                panel.clear()
         for listing in filter(self._is_seen, (self._listing, self._side_listing)):
             self._show_nodes(listing, session)
             self.call_after_refresh(self._follow_nodes, listing)
@@ -167,14 +168,19 @@ class Board(Horizontal):
         champion, trace, step = session.champion, session.trace, session.step
         if self._listed.get(listing) is not champion:
             self._listed[listing] = champion
+            self._notes.pop(listing, None)
             listing.show(champion)
             listing.border_title = method_of(champion.agent).listing_title
         winner = ACTIONS[trace.actions[step]] if trace.layout.bid_list else ""
-        listing.annotate([number(value) for value in trace.line_values(step)], session.line, winner)
+        notes = [number(value) for value in trace.line_values(step)], session.line, winner
+        if self._notes.get(listing) != notes:
+            self._notes[listing] = notes
+            listing.annotate(*notes)
 
     def _follow_nodes(self, listing: Listing) -> None:
         """A listing scrolls when its mark moves, and must do so again once it has a new size."""
         if self._session and self._session.is_traced and self._listing_sizes.get(listing) != listing.size:
             self._listing_sizes[listing] = listing.size
+            self._notes.pop(listing, None)
             listing.annotate([])
             self._show_nodes(listing, self._session)

@@ -21,7 +21,8 @@ from memgp.tasks.teacher import ACTIONS
 
 
 def text_of(user, panel):
-    return "\n".join(widget.render().plain for widget in user.app.screen.query(panel) if widget.session)
+    shown = [widget for widget in user.app.screen.query(panel) if widget.session]
+    return "\n".join(widget.render_line(y).text.rstrip() for widget in shown for y in range(widget.size.height))
 
 
 async def opened(user, champion):
@@ -101,6 +102,7 @@ async def test_the_values_in_the_reasons_are_those_of_the_trace():
             trace = session.trace
             for step in range(len(trace)):
                 session.go_to_step(step)
+                user.app.screen.redraw()
                 lines = text_of(user, "WhyPanel")
                 for role, value in zip(trace.layout.roles, trace.role_values[step].tolist(), strict=True):
                     if role == "output":
