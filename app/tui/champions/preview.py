@@ -9,19 +9,20 @@ from memgp.champions import Champion
 
 from ...success_words import success_text
 from ...words import VERDICT_SIGNS, size_of
-from ..widgets.program import program_lines
+from ..widgets.program import chosen_memories, program_lines
 from .rows import Row
 
 _VERDICT_STYLES = {"proven": "bold $text-success", "fails": "bold $text-error", "unknown": "bold $text-warning"}
 
 
 class Preview(Container):
+    SCOPED_CSS = False  # the rules depend on classes of the screen
     DEFAULT_CSS = """
     Preview { height: 9; }
     Preview VerticalScroll { height: 1fr; }
     Preview #facts { height: auto; max-height: 3; }
     Preview #story { display: none; color: $text-muted; }
-    .-tall Preview { height: 14; }
+    .-tall Preview { height: 35%; }
     .-tall Preview #facts { max-height: 5; margin-bottom: 1; }
     .-wide Preview { layout: horizontal; }
     .-wide Preview #words { width: 2fr; height: 1fr; margin-right: 3; }
@@ -62,9 +63,10 @@ def _standing(row: Row, champion: Champion) -> Content:
     if row.problem:
         return Content.styled(f"✗ {row.problem}", "$text-error")
     verdict = row.verdict or ""
+    given_memory = row.texts["memory"] if chosen_memories(champion) is None else ""
     return Content.assemble(
         (f"{VERDICT_SIGNS.get(verdict, '')} {verdict or 'verifying …'}".strip(), _VERDICT_STYLES.get(verdict, "")),
         f" · success {success_text(champion, row.score) if row.score else '…'}",
         f" · {size_of(champion)}",
-        f" · memory: {row.texts['memory']}" * bool(row.texts["memory"]),
+        f" · memory: {given_memory}" if given_memory else "",
     )

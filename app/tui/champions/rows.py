@@ -13,11 +13,10 @@ from memgp.champions.success import stored_success
 from memgp.engine import Score
 
 from ...words import VERDICT_SIGNS, percent
-from ..widgets.program import chosen_memories
 from .names import in_natural_order
 
 MARK_WIDTH = 2
-_PADDING, _LEAST_NOTE, _WIDTH_FOR_MEMORY, _WIDEST_MEMORY = 2, 16, 110, 24
+_PADDING, _LEAST_NOTE, _WIDTH_FOR_MEMORY = 2, 16, 110
 
 
 @dataclass(eq=False)
@@ -42,12 +41,10 @@ class Row:
     def _fixed_texts(self) -> dict[str, str]:
         if not (champion := self.entry.champion):
             return {"task": "does not open", "method": "", "memory": "", "size": "", "note": self.problem}
-        chosen = chosen_memories(champion)
-        given = ["list"] if champion.task.uses_list else ["state"] * ("state" in champion.task.feedback)
         return {
             "task": str(champion.task),
             "method": champion.method,
-            "memory": ", ".join(given if chosen is None else [memory.kind for memory in chosen]),
+            "memory": ", ".join(champion.memories),
             "size": str(champion.nodes),
             "note": " ".join(champion.record.get("note", "").split()),
         }
@@ -77,7 +74,7 @@ def column_widths(rows: Sequence[Row], width: int) -> dict[str, int]:
     def widest(column: str) -> int:
         return max(map(cell_len, {column + "▲", *(text[column] for text in texts)}))
 
-    short = {"method": 7, "memory": min(widest("memory"), _WIDEST_MEMORY), "size": 5, "success": 8, "verdict": 9}
+    short = {"method": 7, "memory": min(widest("memory"), width // 10), "size": 5, "success": 8, "verdict": 9}
     if width < _WIDTH_FOR_MEMORY:
         del short["memory"]
     free = max(24, width - 1 - sum(short.values()) - _PADDING * (len(short) + 2))

@@ -255,7 +255,7 @@ class ChampionsPage(Page):
             self.tell(f"Nothing to import: the library has it all, as {a_few([twin.stem for twin in twins])}.")
             self._go_to(twins[0])
             return
-        self.app.clear_notifications()
+        self.app.call_later(self.app.clear_notifications)  # behind the notice, which may not be up yet
         if not await self.app.push_screen_wait(Proposal(request, choice, arrived)):
             return
         self.tell(f"Verifying {plural(len(new), 'champion')} ...")

@@ -18,6 +18,7 @@ from ...errors import describe
 from .fields import Fields, LineInput, help_for
 
 T = TypeVar("T")
+_BORDERS = 2
 # For each app, what was last entered, by a dialog's heading and a field's name.
 _LAST_INPUT: WeakKeyDictionary[App[Any], dict[tuple[str, str], Any]] = WeakKeyDictionary()
 
@@ -26,8 +27,9 @@ class Dialog(ModalScreen[T | None]):
     DEFAULT_CSS = """
     Dialog { align: center middle; }
     Dialog > VerticalGroup {
-        width: 90%; max-width: 110; max-height: 95%; padding: 0 1; background: $surface;
-        border: round $accent; border-title-style: bold; border-subtitle-color: $text-muted;
+        width: 90%; max-width: 110; max-height: 100%; padding: 0 1; background: $surface;
+        border: round $accent; border-title-style: bold; border-title-color: $text-accent;
+        border-subtitle-color: $text-muted;
     }
     Dialog .prose { margin-bottom: 1; }
     Dialog #whole { margin-top: 1; max-height: 30vh; color: $text-muted; display: none; }
@@ -36,7 +38,7 @@ class Dialog(ModalScreen[T | None]):
     Dialog HorizontalGroup { align-horizontal: right; }
     Dialog Button { margin-left: 2; min-width: 10; }
     Dialog VerticalScroll, Dialog OptionList { height: auto; max-height: 60vh; }
-    Dialog VerticalScroll#details { max-height: 35vh; margin-bottom: 1; }
+    Dialog #details { margin-bottom: 1; }
     Dialog ScrollableContainer#text { height: auto; max-height: 85vh; }
     Dialog Input, Dialog SelectCurrent { background: $foreground 10%; }
     """
@@ -56,6 +58,19 @@ class Dialog(ModalScreen[T | None]):
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.fit)
+
+    def fit(self) -> None:
+        """The part that scrolls gives way, so that an error and the buttons are never pushed off the screen."""
+        for elastic in self.query(".elastic"):
+            others = sum(
+                part.outer_size.height + part.styles.margin.height for part in elastic.siblings if part.display
+            )
+            elastic.styles.max_height = max(2, self.size.height - others - elastic.styles.margin.height - _BORDERS)
+            if self.focused:
+                self.call_after_refresh(self.focused.scroll_visible, animate=False)
 
     def close(self, result: T | None) -> None:
         if self.is_active:  # two keys in quick succession must not close the screen below too
@@ -100,7 +115,7 @@ class Ask(Dialog[T]):
     def body(self) -> ComposeResult:
         self._last_input = _LAST_INPUT.setdefault(self.app, {})
         self._fields = Fields(self._rules, self._remembered() | self._values)
-        yield VerticalScroll(self._fields, can_focus=False)
+        yield VerticalScroll(self._fields, classes="elastic", can_focus=False)
         yield Static(id="help", markup=False)
         yield Static(id="whole", markup=False)
         yield Static(id="problem", markup=False)
@@ -143,6 +158,7 @@ class Ask(Dialog[T]):
         for line in self.query("#help").results(Static):
             line.update(help_for(field))
             line.display = any(rule.help for rule in self._rules.values())
+        self.call_after_refresh(self.fit)
 
     @on(Input.Submitted)
     @on(Button.Pressed, "#yes")
@@ -152,6 +168,7 @@ class Ask(Dialog[T]):
                 self.close(self._use(**self._fields.read()))
         except Exception as error:
             self.query_one("#problem", Static).update(f"✗ {describe(error)}")
+            self.call_after_refresh(self.fit)
 
 
 class Choose(Dialog[int]):
@@ -160,7 +177,7 @@ class Choose(Dialog[int]):
         self._choices = choices
 
     def body(self) -> ComposeResult:
-        yield OptionList(*map(Content, self._choices), compact=True)
+        yield OptionList(*map(Content, self._choices), classes="elastic", compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.close(event.option_index)
@@ -178,7 +195,9 @@ class Confirm(Dialog[bool]):
 
     def body(self) -> ComposeResult:
         if self._details:
-            yield VerticalScroll(Static("\n".join(self._details), markup=False), id="details", can_focus=False)
+            yield VerticalScroll(
+                Static("\n".join(self._details), markup=False), id="details", classes="elastic", can_focus=False
+            )
         yield self.buttons(self._heading)
 
     def on_key(self, event: events.Key) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.segment import Segment
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalGroup
 from textual.content import Content
@@ -62,7 +62,7 @@ class Field(Horizontal):
     DEFAULT_CSS = """
     Field { height: 1; }
     Field > Label { width: 13; color: $text-muted; }
-    Field:focus-within > Label { color: $text; text-style: bold; }
+    Field.current > Label { color: $text; text-style: bold; }
     Field > Input, Field > Select { width: 1fr; }
     Field > Checkbox { background: transparent; }
     Field.wrong > Label { color: $text-error; text-style: bold reverse; }
@@ -83,6 +83,12 @@ class Field(Horizontal):
     def compose(self) -> ComposeResult:
         yield Label(self.key.replace("_", " "), markup=False)
         yield self.control
+
+    @on(events.DescendantFocus)
+    @on(events.DescendantBlur)
+    def _follow_focus(self) -> None:
+        """`:focus-within` would leave the label of a dialog's first field bold."""
+        self.set_class(self.has_focus_within, "current")
 
     def read(self) -> Any:
         """The checked value. An option with no default may be left empty."""

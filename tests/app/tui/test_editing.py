@@ -3,7 +3,9 @@
 from piloting import own_names, running
 from textual import events
 
+from memgp.app.tui.widgets.dialogs import Ask
 from memgp.champions import load
+from memgp.tasks import InputError
 
 
 def burst(user, *keys):
@@ -40,6 +42,7 @@ async def test_keys_in_a_burst_keep_their_order():
         burst(user, "ctrl+u", "7", "9", "backspace", "shift+tab", "shift+tab", "shift+tab", "ctrl+u", "3", "enter")
         await user.sees("length 7")
         assert user.app.session.seed == 3
+        await user.until(lambda: all(worker.is_finished for worker in user.app.workers))
 
 
 async def test_a_viewing_choice_is_not_saved():
@@ -89,3 +92,15 @@ async def test_saving_a_simplified_champion_twice_makes_one_file():
         await user.press("O")
         await user.until(lambda: user.app.session.champion.name == own_names()[0])
     assert len(own_names()) == 1
+
+
+async def test_an_error_and_the_buttons_stay_in_sight_in_a_crowded_dialog():
+    def refuse(**texts):
+        raise InputError("this will not do.")
+
+    async with running() as user:
+        fields = {f"role{number}": "x + " * 150 for number in range(17)}
+        user.app.push_screen(Ask("Crowded", "Some prose. " * 15, fields, refuse, focus="role16"))
+        await user.sees("role16")
+        await user.press("enter")
+        await user.sees("✗", "Cancel", "role16")

@@ -58,7 +58,7 @@ async def test_the_chosen_champion_has_a_preview(size):
         if size[0] == 200:
             assert max(len(line.rstrip()) for line in user.screen().splitlines()[3:20]) > 190
         await user.press("slash", *"duplicate-queue", "enter")
-        await user.sees("1 of", "Chose: queue", f"queue.item = {champion.formulas()['queue.item']}", "success 100% of")
+        await user.sees("1 of", "Chose a queue", champion.formulas()["queue.item"], "success 100% of")
         await user.sees("duplicate-queue · duplicate-string", "episodes")
 
 

@@ -51,7 +51,12 @@ class Tape:
                 mark = ("⟨⟩", SOURCE) if source else ("[]", NOW)
                 cells = self._cells(row, range(first, stop), done, at if number == self._marked else -1, *mark)
                 more = "…" * (number == 0 and block == shown[-1] and stop < self.columns)
-                yield labelled(row.label, (place.rjust(self._margin), MUTED), *cells, (more, MUTED))
+                yield labelled(
+                    row.label if block == shown[0] or len(self.rows) > 1 else "",
+                    (place.rjust(self._margin), MUTED),
+                    *cells,
+                    (more, MUTED),
+                )
 
     @property
     def _margin(self) -> int:
@@ -59,7 +64,8 @@ class Tape:
 
     def _room(self, width: int) -> int:
         """A cell belongs to the block in which it starts, so the widest must fit beyond this."""
-        return max(self._widest + 1, width - LABEL - self._margin - self._widest - 2)
+        cell = self._widest + 1
+        return max(1, (width - LABEL - self._margin - cell - 1) // cell) * cell
 
     def _block_of(self, column: int, width: int) -> int:
         return int(self._starts[max(0, min(column, self.columns - 1))]) // self._room(width)
