@@ -152,9 +152,9 @@ class TeamShrinker:
 
 
 def _beginning(episode: Episode) -> Episode:
-    columns = (episode.inputs, episode.items, episode.actions, episode.answers)
-    inputs, items, actions, answers = (column[:_SEEN_STEPS] for column in columns)
-    return Episode(inputs, items, actions, answers, episode.size)
+    first = slice(_SEEN_STEPS)
+    inputs, answers = episode.inputs[first], episode.answers[first]
+    return Episode(inputs, episode.items[first], episode.actions[first], answers, episode.size)
 
 
 def _node_at(tree: Expr, path: Path) -> Expr | None:

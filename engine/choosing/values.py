@@ -17,6 +17,11 @@ from ..runtime.layout import OUTPUT
 from .naming import deap_name
 from .team import ChoosingTeam
 
+
+def _if_then_else(condition: Floats, then: Floats, otherwise: Floats) -> Floats:
+    return np.where(condition != 0, then, otherwise)
+
+
 # The executors' functions, on arrays.
 OPERATIONS: dict[str, Callable[..., Floats]] = {
     "not_": lambda a: (a == 0) * 1.0,
@@ -29,7 +34,7 @@ OPERATIONS: dict[str, Callable[..., Floats]] = {
     "and_": lambda a, b: ((a != 0) & (b != 0)) * 1.0,
     "or_": lambda a, b: ((a != 0) | (b != 0)) * 1.0,
     "protected_div": lambda a, b: np.where(b == 0, 1.0, a / b),
-    "if_then_else": lambda a, b, c: np.where(a != 0, b, c),
+    "if_then_else": _if_then_else,
 }
 _ARITIES = {"not_": 1, "add": 2, "sub": 2, "mul": 2, "eq": 2, "lt": 2, "mod": 2, "if_then_else": 3}
 _CONSTANTS = (0, 1, 2, -1)
