@@ -38,13 +38,15 @@ _NO_STUDY = (
 )
 _REDRAW_SECONDS = 0.5
 _COLUMNS = {"runs": 7, "solved": 6, "success": 12, "✓/?/✗": 8}
-_MOST_CURVES = 8
+_MOST_CURVES, _NARROW_LEARNER = 8, 12
 
 
 def _column_widths(cells: Sequence[Cell], screen_width: int) -> dict[str, int]:
-    """Where there is too little room, the task and the learner wrap."""
-    needs = needs_of([("task", "learner"), *((cell.title, cell.learner) for cell in cells)])
-    return dict(zip(("task", "learner", *_COLUMNS), fitted([*needs, *_COLUMNS.values()], screen_width), strict=True))
+    """Where there is too little room, the learner wraps first, and then the task."""
+    needs = [*needs_of([("task", "learner"), *((cell.title, cell.learner) for cell in cells)]), *_COLUMNS.values()]
+    if (lacking := sum(needs) - sum(fitted(needs, screen_width))) > 0:
+        needs[1] = max(needs[1] - lacking, min(needs[1], _NARROW_LEARNER))
+    return dict(zip(("task", "learner", *_COLUMNS), fitted(needs, screen_width), strict=True))
 
 
 def _champion_row(run: Result, champion: Champion, score: Score) -> list[str]:
