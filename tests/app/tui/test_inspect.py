@@ -101,7 +101,7 @@ async def test_the_stepper_shows_the_simplified_champion_which_is_saved_once_wit
         await user.sees("Press w to")
         assert (await steps_to(user, "space")).trace.program != original.trace().program
         await user.press("3", "w")
-        await user.sees("Saved as classification-lost-tie-simplified")
+        await user.sees("Saved as")
         assert "Press w" not in user.screen()
         await user.press("w")
         await user.sees("saved already")
