@@ -100,7 +100,7 @@ def success_by_size(champion: Champion) -> dict[int, float]:
 
 def own_sizes(task: Task) -> tuple[int, ...]:
     """The task's depth or length, or the two ends of its range."""
-    size = getattr(task, task.size_option)
+    size = getattr(task, task.size_option) if task.size_option else None
     if isinstance(size, Span):
         return tuple(dict.fromkeys(size))
     return (size,) if isinstance(size, int) else ()

@@ -139,7 +139,7 @@ class DepthView(View):
 
     async def fill(self, champion: Champion, score: Score) -> None:
         results, own = await in_thread(success_by_size, champion), own_sizes(champion.task)
-        self._unit = unit = champion.task.size_option
+        self._unit = unit = champion.task.size_option or ""
         caption = f"% by {unit}, on up to 50 episodes each"
         if own:
             caption += f" · * the task's {unit}, {'-'.join(map(str, own))}: {success_text(champion, score)}"
