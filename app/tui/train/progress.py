@@ -14,7 +14,7 @@ from ..widgets.chart import Series
 from .job import Snapshot
 
 _CURVES = ("best", "mean", "success")
-_BAR_CELLS = 12
+_BAR_CELLS = 10
 
 
 @dataclass

@@ -108,7 +108,7 @@ async def test_pause_open_go_on_stop_resume_a_killed_worker_and_quit_lose_nothin
         page = user.app.screen
         await user.fill(stop=False, generations="1000000")
         await user.press("s")
-        await user.sees("Training", "Best so far:", "push =", "/1,000,000 ░")
+        await user.sees("Training", "Best so far:", "push =", "/1,000,000", "░░")
         await user.press("s")
         await user.sees("A run is going")
         await user.press("p")
