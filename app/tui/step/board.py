@@ -23,7 +23,7 @@ from .why import WhyPanel
 NODES, WHY, PICTURE = "nodes", "why", "picture"
 # From this width on, the nodes have room beside the picture.
 _WIDE = 110
-_LEAST_PANEL, _LEAST_LOG = 4, 5
+_LEAST_PANEL, _LEAST_LOG, _ROOM_FOR_A_MISTAKE = 4, 5, 18
 
 
 class Board(Horizontal):
@@ -151,12 +151,14 @@ class Board(Horizontal):
         return self._picture_height[1]
 
     def _height_of_why(self, session: Session, width: int, room: int, follows_nodes: bool) -> int:
-        """On a mistake it may take all the room, unless the nodes are being followed."""
+        """On a mistake it may take all of a small screen, unless the nodes are being followed."""
         wrong = bool(session.trace.wrong[session.step])
         if follows_nodes:
             most = room // 2
         else:
-            most = room if wrong else max(room - max(_LEAST_PANEL + self._frame, room // 3), room // 2)
+            most = max(room - max(_LEAST_PANEL + self._frame, room // 3), room // 2)
+            if wrong:
+                most = max(most, min(room, _ROOM_FOR_A_MISTAKE))
         needed = self._why.rows_needed(session, width - 2 * self._frame, max(1, most - self._frame)) + self._frame
         so_far = self._why_height[1] if self._why_height[0] is session.runs else 0
         if not wrong:

@@ -98,15 +98,14 @@ class _Entries(Panel):
         value, name = after.value if now is None else now, history.memory.name
         room = max(4, (width - len(name) - 5) // 2)
         first: list[Piece] = [_pointer(chosen, memory, before), (f"{name} ", "bold"), _fitted(before.value, room)]
-        if repr(value) != repr(before.value):
-            first += [" → ", (_fitted(value, room), _NEW)]
-        if run.items_read(step, memory) and Entry(first).width + _MARK <= width:
+        change: list[Piece] = [" → ", (_fitted(value, room), _NEW)] if repr(value) != repr(before.value) else []
+        if run.items_read(step, memory) and Entry(first + change).width + _MARK <= width:
             first.append((" read", _READ))
         since = " from the start " if before.written == NEVER else f" from step {before.written + 1:,} "
         column = trace.layout.read_ranges[memory].start - len(trace.program.inputs)
         past = trace.states[max(0, step + 1 - max(1, width - len(since))) : step + 1, column]
         second: list[Piece] = [(since, MUTED), (sparkline(past), "$text-primary")]
-        return [Entry(first, before.written), Entry(second, before.written)]
+        return [Entry(first + change, before.written), Entry(second, before.written)]
 
 
 def _fitted(value: float, room: int) -> str:

@@ -1,7 +1,7 @@
 """The panel that says what a step did, what it should have done, why it chose so, and which step is to blame."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from textwrap import wrap
 
 from memgp.champions.explanation.why import GIVES, WANTED, WINS, Part, Why
@@ -51,7 +51,8 @@ def _rows(session: Session, width: int, height: int) -> Rows:
         room -= len(block)
         yield from block
     yield from blame
-    for part in why.other_parts():
+    rivals = session.runs[1].why(step).deciding_parts()[:1] if session.rival and session.parts_here else []
+    for part in chain((part._replace(standing="rival") for part in rivals), why.other_parts()):
         block = _part(part, why.wrong, width, min(2, most_lines))
         if len(block) > room:
             block = [[(part.standing.ljust(_LABEL), MUTED), f"{part.role} = {number(part.value or 0.0)}"]]
@@ -80,8 +81,6 @@ def _rival(session: Session, width: int) -> Rows:
         why = run.why(session.step)
         sign = "" if why.wanted is None else " ✗" if why.wrong else " ✓"
         yield from _labelled(("rival", "bold"), f"{run.champion.name} {why.did}{sign}", "", width)
-        if session.parts_here:
-            yield from _part(why.deciding_parts()[0]._replace(standing=""), why.wrong, width, 1, 3)
 
 
 def _blame(run: Run, step: int, width: int) -> Rows:
@@ -100,11 +99,18 @@ def _part(part: Part, wrong: bool, width: int, most_lines: int, most_rows: int |
     flags = [row for flag in part.flags for row in _labelled(("", ""), f"⚑ {flag}", _FLAG, width)]
     own, leading = rows[0], [row for block in rows[1:] for row in block]
     if most_rows is not None and len(leading) > (spare := max(0, most_rows - len(own) - len(flags))):
-        # The last instructions are the nearest to the result.
-        kept = leading[len(leading) - spare + 1 :] if spare > 1 else []
-        leading = [[(f"⋮ {len(leading) - len(kept)} more lines: z lists all", MUTED)], *kept] if spare else []
+        leading = _shortened(rows[1], leading, spare)
     indent = " " * _LABEL
     return [[label, *own[0]], *([indent, *row] for row in (*own[1:], *leading)), *flags]
+
+
+def _shortened(first: list[list[Piece]], rows: list[list[Piece]], room: int) -> list[list[Piece]]:
+    """The first equation if it fits, then the last rows, which are the nearest to the result."""
+    if room == 0:
+        return []
+    head = first if len(first) < room else []
+    tail = rows[len(rows) - (room - 1 - len(head)) :]
+    return [*head, [(f"⋮ {len(rows) - len(head) - len(tail)} more lines: z lists all", MUTED)], *tail]
 
 
 def _equation(equation: Equation, width: int, most_lines: int) -> Rows:
