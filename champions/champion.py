@@ -87,7 +87,7 @@ class Champion:
         expect(episode, Episode, "an Episode, such as parse_sequence(champion.task, text)")
         if episode.inputs.shape[1] != len(self.task.inputs):
             raise InputError(f"this episode is of another task than {self.task}. Take one from champion.task.")
-        return Trace(self._program, self.task, episode)
+        return Trace(self._program, self.task, objective_for(self.task).as_met_by(self._pruned, episode))
 
     def policy(self) -> Policy:
         """A fresh agent with `reset()` and `act(inputs)`, for a loop of your own."""

@@ -1,6 +1,9 @@
 """Episodes, the list memory, and a file for each task."""
 
 from .checking.checks import check_task
+from .environments.environment import Environment
+from .environments.offering import as_gymnasium, register_with_gymnasium
+from .environments.t_maze import TMaze
 from .episode import Episode, Step
 from .errors import InputError
 from .options import Span, option
@@ -20,6 +23,7 @@ __all__ = [
     "Action",
     "Classification",
     "Copy",
+    "Environment",
     "Episode",
     "InputError",
     "ListTask",
@@ -30,11 +34,14 @@ __all__ = [
     "Span",
     "Step",
     "Sunspots",
+    "TMaze",
     "Task",
+    "as_gymnasium",
     "check_task",
     "load_task_file",
     "make_task",
     "option",
     "parse_sequence",
     "read_series",
+    "register_with_gymnasium",
 ]

@@ -41,6 +41,9 @@ class Move(NamedTuple):
 class Episode:
     """A sequence as arrays with a row for each step. `answers` is NaN where none is asked."""
 
+    # What each step earned, where an agent has played the episode in an environment.
+    rewards: Floats | None = None
+
     def __init__(self, inputs: Floats, items: Floats, actions: Ints, answers: Floats, size: int) -> None:
         self.inputs = inputs
         self.items = items

@@ -11,6 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from .checking.checks import require_loadable
+from .environments.catalogue import is_users_own, known_so_far, names_environment
+from .environments.environment import Environment
+from .environments.t_maze import TMaze
 from .errors import InputError, about, unknown
 from .files import read_text
 from .series.forecast import Series, Sunspots
@@ -22,10 +25,12 @@ from .thesis.parity import Parity
 from .thesis.recall import Recall
 
 _PAPERS_TASKS: tuple[type[Task], ...] = (Recall, Classification, Copy, Parity, Sunspots, Series)
-_BUILT_IN = {kind.name: kind for kind in _PAPERS_TASKS + STRING_TASKS}
+_BUILT_IN = {kind.name: kind for kind in (*_PAPERS_TASKS, *STRING_TASKS, TMaze)}
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}
 _broken_plugins: list[str] = []
+# The task file that registered each environment.
+_environment_files: dict[str, str] = {}
 
 
 def task_types() -> dict[str, type[Task]]:
@@ -36,8 +41,10 @@ def make_task(name: str, /, **options: Any) -> Task:
     """The task of that name. A name is only ever looked up: it is never a path or a module."""
     known = task_types()
     kind = known.get(name) or known.get(name.lower())
+    if kind is None and names_environment(name):
+        return Environment.named(name, **options)
     if kind is None:
-        mend = " For a task of your own, name its file with --task-file."
+        mend = " For a task of your own, name its file with --task-file. For an environment, write gym:ID."
         raise InputError(f"{unknown('task', name, known)}{mend}{''.join(_broken_plugins)}")
     for key in options.keys() - kind.rules().keys():
         if not kind.rules():
@@ -59,7 +66,7 @@ def task_from_data(data: Mapping[str, Any]) -> Task:
 
 
 def load_task_file(path: str | Path) -> list[type[Task]]:
-    """Run a Python file that the user named, and register the tasks that it defines."""
+    """Run a Python file that the user named, and register the tasks that it defines. It may register environments."""
     return load_task_source(str(path), read_text(path))
 
 
@@ -70,8 +77,15 @@ def loaded_sources() -> dict[str, str]:
 
 def source_of(name: str) -> str | None:
     """The code of the file that defines this task, if the user named one."""
+    if name in _environment_files:
+        return _sources.get(_environment_files[name])
     kind = _users_tasks.get(name)
     return _sources.get(str(sys.modules[kind.__module__].__file__)) if kind else None
+
+
+def environments_of(path: str | Path) -> list[str]:
+    """The names of the environments that this loaded task file registered."""
+    return [name for name, filename in _environment_files.items() if filename == str(path)]
 
 
 def load_task_source(filename: str, source: str) -> list[type[Task]]:
@@ -79,6 +93,7 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
     module = sys.modules.setdefault(module.__name__, module)
     module.__file__ = filename
     vars(module)["print"] = _print_aside
+    environments_before = known_so_far()
     with about(filename):
         try:
             exec(compile(source, filename, "exec"), vars(module))
@@ -93,8 +108,13 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
             raise
         except Exception as error:
             raise InputError(_crash(error, filename)) from None
-        if not kinds:
-            raise InputError("it defines no task. Subclass memgp.tasks.ListTask or Task, and set `name`.")
+        added = [name for name, entry in known_so_far().items() if entry is not environments_before.get(name)]
+        if not kinds and not added and not environments_of(filename):
+            raise InputError(
+                "it defines no task. Subclass memgp.tasks.ListTask or Task, and set `name`; "
+                "or call gymnasium.register for an environment."
+            )
+    _environment_files.update({name: filename for name in added if is_users_own(name)})
     _users_tasks.update({kind.name: kind for kind in kinds})
     _sources[filename] = source
     return kinds

@@ -16,7 +16,7 @@ from .options import Option, Span, option
 from .teacher import Action, ListMemory
 
 Purpose = Literal["test", "training", "validation", "curve"]
-_STREAMS = {"test": 0, "training": 1, "validation": 2, "curve": 3}
+STREAMS = {"test": 0, "training": 1, "validation": 2, "curve": 3}
 A_TASK = "a task, such as Copy() or make_task('copy')"
 SEED = Option(0, "Seed of the random draws", 0, 2**63 - 1)
 
@@ -78,7 +78,7 @@ class Task(_Options):
 
     @property
     def wants(self) -> str:
-        """What an agent is judged on: "actions", "answers" or a "forecast". It chooses the objective."""
+        """What an agent is judged on: "actions", "answers", a "forecast" or "reward". It chooses the objective."""
         return "actions" if self.judges_actions else "answers"
 
     @property
@@ -86,6 +86,11 @@ class Task(_Options):
         """`classes`, where it counts answers. A task with a list, or an older one, may mean something else by it."""
         counts = isinstance(self.classes, Integral) and self.classes >= 2 and not self.uses_list
         return int(self.classes or 0) if counts else None
+
+    @property
+    def output_count(self) -> int:
+        """How many numbers an agent gives on each step."""
+        return 1
 
     @property
     def usual_memory(self) -> str:
@@ -145,7 +150,7 @@ class Task(_Options):
 
     def episodes(self, count: int, seed: int = 0, purpose: Purpose = "test") -> Iterator[Episode]:
         """`count` episodes. Each purpose has its own stream, so a test never meets what was trained on."""
-        rng = np.random.default_rng([_STREAMS[purpose], SEED.read("seed", seed)])
+        rng = np.random.default_rng([STREAMS[purpose], SEED.read("seed", seed)])
         return (check_shapes(self, self.episode(rng)) for _ in range(count))
 
     def teach(self, steps: Iterable[Step], size: int | None = None) -> Episode:
@@ -216,6 +221,10 @@ class Task(_Options):
     def meaning_of(self, inputs: Sequence[float]) -> str:
         """What a step's inputs stand for, if their numbers do not say it."""
         return ""
+
+    def show_action(self, outputs: Sequence[float]) -> str | None:
+        """What these outputs do in an environment. None where they are answers."""
+        return None
 
     def _limit_steps(self, most: int) -> None:
         if most > MAX_STEPS:

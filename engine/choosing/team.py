@@ -23,7 +23,7 @@ from ..runtime.agent import Line
 from ..runtime.data import to_json, typed
 from ..runtime.equation import Equation
 from ..runtime.graph import Graph
-from ..runtime.layout import OUTPUT, Layout
+from ..runtime.layout import OUTPUT, Layout, output_roles
 from ..runtime.program import ABSENT, CLASS, COPY, Builder, Program
 from ..runtime.shrinker import Algebra, Shrinker
 from .naming import clashes, deap_name, gene_name, new_memory, vocabulary, words_of
@@ -55,14 +55,20 @@ class ChoosingTeam:
 
     @property
     def roles(self) -> tuple[str, ...]:
-        return _roles(self.memories)
+        return _roles(self.outputs, self.memories)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """One, unless an action has several numbers."""
+        return tuple(role for role in self.trees if role.startswith(OUTPUT))
 
     @property
     def kinds(self) -> list[str]:
         return [memory.kind for memory in self.memories]
 
     def layout(self, task: Task) -> Layout:
-        return Layout(tuple(task.inputs), self.memories, chosen=True, classes=task.class_count)
+        inputs, count = tuple(task.inputs), task.output_count
+        return Layout(inputs, self.memories, chosen=True, classes=task.class_count, output_count=count)
 
     def vocabulary(self, task: Task) -> Vocabulary:
         return vocabulary(task.inputs, self.memories)
@@ -83,14 +89,14 @@ class ChoosingTeam:
     def without_unused_memories(self) -> Self:
         """Without the memories that the output cannot reach, even through others."""
         owners = {word: memory for memory in self.memories for word in words_of(memory)}
-        used, pending = set(), [OUTPUT]
+        used, pending = set(), list(self.outputs)
         while pending:
             for _, node in self.trees[pending.pop()].walk():
                 if node.name in owners and owners[node.name] not in used:
                     used.add(owners[node.name])
                     pending += owners[node.name].roles
         memories = tuple(memory for memory in self.memories if memory in used)
-        return type(self)(memories, {role: self.trees[role] for role in _roles(memories)})
+        return type(self)(memories, {role: self.trees[role] for role in _roles(self.outputs, memories)})
 
     def renumbered(self, task: Task) -> Self:
         """With the plainest names: a `queue2` that is now the only queue becomes `queue`."""
@@ -104,7 +110,7 @@ class ChoosingTeam:
             return Expr(words.get(node.name, node.name), tuple([renamed(arg) for arg in node.args]))
 
         trees = [renamed(self.trees[role]) for role in self.roles]
-        return type(self)(tuple(memories), dict(zip(_roles(memories), trees, strict=True)))
+        return type(self)(tuple(memories), dict(zip(_roles(self.outputs, memories), trees, strict=True)))
 
     def compile(self, task: Task) -> Program:
         """On a task with classes, the output's tap holds the class."""
@@ -214,7 +220,8 @@ class ChoosingTeam:
     def from_data(cls, data: Any, task: Task) -> Self:
         stored = typed(data, _Stored)
         memories = _read_memories(stored.memories, task.inputs)
-        roles, words, trees = _roles(memories), vocabulary(task.inputs, memories), {}
+        roles = _roles(output_roles(task.output_count), memories)
+        words, trees = vocabulary(task.inputs, memories), {}
         for role in stored.trees:
             if role not in roles:
                 raise unknown("role", role, roles)
@@ -226,8 +233,8 @@ class ChoosingTeam:
         return cls(memories, trees)
 
 
-def _roles(memories: Sequence[Choosable]) -> tuple[str, ...]:
-    return (OUTPUT, *(role for memory in memories for role in memory.roles))
+def _roles(outputs: Sequence[str], memories: Sequence[Choosable]) -> tuple[str, ...]:
+    return (*outputs, *(role for memory in memories for role in memory.roles))
 
 
 def _memory_data(memory: Choosable) -> dict[str, Any]:

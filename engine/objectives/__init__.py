@@ -1,4 +1,4 @@
-"""What counts as good: a teacher's actions, answers, or a forecast."""
+"""What counts as good: a teacher's actions, answers, a forecast, or reward."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,12 +8,18 @@ from memgp.tasks import Task
 from .answers import Answers
 from .forecast import Forecasting
 from .objective import Objective
+from .reward import Reward
 from .teacher import Teacher
 
 __all__ = ["Objective", "objective_for"]
 
 # By what the task wants.
-_OBJECTIVES: dict[str, Callable[[Any], Objective]] = {"actions": Teacher, "answers": Answers, "forecast": Forecasting}
+_OBJECTIVES: dict[str, Callable[[Any], Objective]] = {
+    "actions": Teacher,
+    "answers": Answers,
+    "forecast": Forecasting,
+    "reward": Reward,
+}
 
 
 def objective_for(task: Task) -> Objective:

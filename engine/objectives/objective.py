@@ -16,6 +16,7 @@ from .problem import Problem
 from .scoring import EpisodeScorer, Scorer
 
 MAX_TRAINING_STEPS = 5_000_000
+_CURVE_EPISODES, _CURVE_STEPS = 100, 50_000
 
 
 class Summary(NamedTuple):
@@ -51,6 +52,23 @@ class Objective:
                 "Use fewer or shorter episodes."
             )
         return list(self.task.episodes(count, seed, "training"))
+
+    def curve_batch(self, training: list[Episode], seed: int) -> Batch:
+        """The episodes on which `success` is measured during a run."""
+        count = affordable(self.task, _CURVE_EPISODES, _CURVE_STEPS)
+        return batch_of(self.task, list(self.task.episodes(count, seed, "curve")))
+
+    def is_spent(self, most_steps: int | None) -> bool:
+        """Whether the run has used up its budget of environment steps."""
+        return False
+
+    def effort(self) -> dict[str, Any]:
+        """What a run has spent and found besides evaluations, for the champion's record."""
+        return {}
+
+    def as_met_by(self, program: Program, episode: Episode) -> Episode:
+        """The episode as this program meets it, which only an environment makes differ."""
+        return episode
 
     def scorer(self, episodes: Sequence[Episode], *, stateless: bool = False) -> Scorer:
         """The thesis's fitness. `stateless` promises that the agents carry no state, which may be quicker to score."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -149,3 +149,11 @@ class Score(NamedTuple):
 
     success: float
     episodes: int
+
+    @property
+    def passes(self) -> bool:
+        """Whether it is good enough to be called a solution."""
+        return self.success == 100
+
+    def to_data(self) -> dict[str, Any]:
+        return self._asdict()

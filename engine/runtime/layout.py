@@ -27,6 +27,7 @@ class Layout:
     chosen: bool = False
     # With classes, the output's tap holds a class.
     classes: int | None = None
+    output_count: int = 1
 
     @cached_property
     def bid_list(self) -> BidList | None:
@@ -35,7 +36,7 @@ class Layout:
 
     @property
     def outputs(self) -> tuple[str, ...]:
-        return () if self.bid_list else (OUTPUT,)
+        return () if self.bid_list else output_roles(self.output_count)
 
     @cached_property
     def reads(self) -> tuple[str, ...]:
@@ -80,6 +81,11 @@ class Layout:
     @cached_property
     def wiring(self) -> Wiring:
         return self.bid_list.wiring if self.bid_list else Wiring(False, "head" in self.ends, "tail" in self.ends)
+
+
+def output_roles(count: int) -> tuple[str, ...]:
+    """`output`, `output2`, ..."""
+    return (OUTPUT, *(f"{OUTPUT}{number}" for number in range(2, count + 1)))
 
 
 def _ranges(first: int, lengths: list[int]) -> tuple[range, ...]:

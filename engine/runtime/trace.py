@@ -27,7 +27,7 @@ class Moment:
     """One step of a trace. `inputs` is all that the agent read, and `memory` is the list afterwards.
 
     A role that the agent lacks bids None. A task without a list has no bids and no actions.
-    `memories` has what each memory holds afterwards, by its name.
+    `memories` has what each memory holds afterwards, by its name. In an environment, `action` is what it did there.
     """
 
     step: int
@@ -41,6 +41,7 @@ class Moment:
     memory: list[float]
     state: list[float]
     memories: dict[str, list[Item]] = field(default_factory=dict)
+    reward: float | None = None
 
 
 class Trace:
@@ -83,7 +84,7 @@ class Trace:
             step=step,
             inputs=self.read[step].tolist(),
             bids=self.bids(step),
-            action=ACTIONS[self.actions[step]] if listed else None,
+            action=self.action(step),
             expected=ACTIONS[self.episode.actions[step]] if listed else None,
             answer=None if listed and np.isnan(answer) else answer,
             expected_answer=None if np.isnan(wanted) else wanted,
@@ -91,7 +92,13 @@ class Trace:
             memory=self.memory(step),
             state=self.states[step].tolist(),
             memories={history.memory.name: history.items(step) for history in self.histories},
+            reward=None if self.episode.rewards is None else float(self.episode.rewards[step]),
         )
+
+    def action(self, step: int) -> str | None:
+        if self.layout.bid_list:
+            return ACTIONS[int(self.actions[step])]
+        return self.task.show_action(self.role_values[step, : len(self.layout.outputs)].tolist())
 
     @cached_property
     def judged(self) -> NDArray[np.bool_]:

@@ -12,13 +12,9 @@ from memgp.tasks.checking.checks import global_random, require_trainable
 
 from ..objectives import objective_for
 from ..runtime.agent import Agent
-from ..runtime.batch import batch_of
-from ..runtime.execution import affordable
 from .learner import Assignment, Learner
 from .reviewer import Check, Reviewer
 from .settings import Settings
-
-_CURVE_EPISODES = 100
 
 
 @dataclass(frozen=True)
@@ -86,8 +82,7 @@ class Run:
         self.curve = Curve()
         self.report: Report | None = None
         self.solved_after: int | None = None
-        count = affordable(task, _CURVE_EPISODES, 50_000)
-        self._fresh = batch_of(task, list(task.episodes(count, self.settings.seed, "curve")))
+        self._fresh = self.objective.curve_batch(training, self.settings.seed)
 
     @property
     def budget(self) -> int:

@@ -1,0 +1,47 @@
+"""A champion in its environment: its returns, and the episodes behind them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from memgp.engine.objectives.reward import Returns, Reward
+from memgp.tasks import InputError
+from memgp.tasks.environments.base import RewardTask, Rollout
+
+from .champion import Champion
+
+
+def _objective(champion: Champion) -> Reward:
+    if not isinstance(champion.task, RewardTask):
+        raise InputError(f"{champion.task.name} gives no rewards.")
+    return Reward(champion.task)
+
+
+def returns_of(champion: Champion, episodes: int | None = None, seed: int = 0) -> Returns:
+    """`champion.test`, for a task that has rewards."""
+    return _objective(champion).test(champion._pruned, episodes, seed)
+
+
+def played_episode(champion: Champion, seed: int, index: int) -> Rollout:
+    """The episode at that position in a test with that seed, as the champion plays it."""
+    objective = _objective(champion)
+    (episode,) = objective.rollouts(champion._pruned, objective.task.seeds(index + 1, seed)[-1:])
+    return episode
+
+
+def worst_episode(champion: Champion, seed: int = 0, episodes: int | None = None) -> tuple[int, Rollout]:
+    """The first episode of a test that has its lowest return, and its position."""
+    returns = returns_of(champion, episodes, seed).returns
+    index = returns.index(min(returns))
+    return index, played_episode(champion, seed, index)
+
+
+def show_return(value: float) -> str:
+    return f"{round(value, 10) + 0.0:.5g}"
+
+
+def return_text(scores: Mapping[str, Any]) -> str | None:
+    """Such as `return 0.98 ± 0.012`, from `Returns.to_data()` or a champion's `training`. None if it has none."""
+    mean, spread = scores.get("mean_return"), scores.get("return_std")
+    if not (isinstance(mean, int | float) and isinstance(spread, int | float)):
+        return None
+    return f"return {show_return(mean)} ± {spread:.2g}"

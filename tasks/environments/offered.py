@@ -1,0 +1,116 @@
+"""The `gymnasium.Env` of each kind of task."""
+
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+import numpy as np
+from gymnasium import Env, spaces
+
+from ..episode import Episode
+from ..errors import InputError
+from ..task import Purpose, Task
+from ..teacher import ACTIONS, ListMemory
+from .base import RewardTask
+from .environment import Environment
+from .spaces import UNBOUNDED
+
+Outcome = tuple[Any, float, bool, bool, dict[str, Any]]
+_EPISODES_OF_A_SEED = 2**62
+
+
+def offered(task: Task, purpose: Purpose) -> Env[Any, Any]:
+    if isinstance(task, Environment):
+        raise InputError(f"{task.name} is a Gymnasium environment already.")
+    return OfferedWorld(task, purpose) if isinstance(task, RewardTask) else OfferedEpisodes(task, purpose)
+
+
+def _numbers(size: int) -> spaces.Box:
+    return spaces.Box(-UNBOUNDED, UNBOUNDED, (size,), np.float64)
+
+
+def _check_action(environment: Env[Any, Any], action: Any) -> None:
+    space = environment.action_space
+    fits = action in space if isinstance(space, spaces.Discrete) else np.size(action) == 1
+    if not fits:
+        raise InputError(f"the action {action!r} is not in {space}.")
+
+
+class OfferedEpisodes(Env[Any, Any]):
+    """A right answer, or a teacher's action, earns one part in all that are judged. So a flawless return is 1.
+
+    The action is one of the list's four, or a class, or else the answer as a number.
+    """
+
+    def __init__(self, task: Task, purpose: Purpose) -> None:
+        self._task, self._purpose = task, purpose
+        self._ends = task.list_ends if task.uses_list else ()
+        self.observation_space = _numbers(len(task.inputs) + len(self._ends))
+        choices = len(ACTIONS) if task.uses_list else task.class_count
+        self.action_space = spaces.Discrete(choices) if choices else _numbers(1)
+        self._episodes: Iterator[Episode] = iter(())
+        self._episode: Episode | None = None
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        episode = next(self._episodes, None) if seed is None else None
+        if episode is None:
+            start = int(self.np_random.integers(2**62)) if seed is None else seed
+            self._episodes = self._task.episodes(_EPISODES_OF_A_SEED, start, self._purpose)
+            episode = next(self._episodes)
+        self._episode, self._step, self._list = episode, 0, ListMemory()
+        self._judged = len(episode) if self._task.judges_actions else int((~np.isnan(episode.answers)).sum())
+        return self._observation(episode, 0), {}
+
+    def step(self, action: Any) -> Outcome:
+        episode = self._episode
+        if episode is None or self._step == len(episode):
+            raise InputError("no episode is under way. Call reset first.")
+        _check_action(self, action)
+        reward = 1 / self._judged if self._is_right(episode, np.asarray(action).item()) else 0.0
+        self._step += 1
+        ended = self._step == len(episode)
+        return self._observation(episode, min(self._step, len(episode) - 1)), reward, ended, False, {}
+
+    def _is_right(self, episode: Episode, action: Any) -> bool:
+        task, answer = self._task, action
+        if task.uses_list:
+            answer = self._list.answer(task.answer, self._list.act(action, float(episode.items[self._step])))
+        if task.judges_actions:
+            return bool(action == episode.actions[self._step])
+        given = math.nan if answer is None else answer
+        return bool(abs(given - episode.answers[self._step]) <= task.tolerance)
+
+    def _observation(self, episode: Episode, step: int) -> Any:
+        return np.array([*episode.inputs[step], *self._list.ends(self._ends)], np.float64)
+
+
+class OfferedWorld(Env[Any, Any]):
+    """A task of ours that has rewards already."""
+
+    def __init__(self, task: RewardTask, purpose: Purpose) -> None:
+        self._task, self._purpose = task, purpose
+        self._world = (task if purpose == "test" else task.for_training()).open()
+        self.observation_space = _numbers(len(task.inputs))
+        self.action_space = spaces.Discrete(task.class_count or 0)
+        self._starts: Iterator[int] | None = None
+        self._ended = True
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None or self._starts is None:
+            self._starts = self._seeds(int(self.np_random.integers(2**62)) if seed is None else seed)
+        self._ended = False
+        return np.array(self._world.reset(next(self._starts))), {}
+
+    def _seeds(self, seed: int) -> Iterator[int]:
+        for doubling in count():
+            yield from self._task.seeds(2**doubling, seed, self._purpose)[2**doubling // 2 :]
+
+    def step(self, action: Any) -> Outcome:
+        if self._ended:
+            raise InputError("no episode is under way. Call reset first.")
+        _check_action(self, action)
+        row, reward, self._ended = self._world.step([float(action)])
+        return np.array(row), reward, self._ended, False, {}

@@ -1,0 +1,158 @@
+"""How observations become inputs, and outputs become actions. It is plain data, which needs no Gymnasium."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ..errors import InputError, quoted
+
+MAX_INPUTS, MAX_CHOICES, MAX_OUTPUTS = 128, 4096, 8
+# Stands for "no bound", since JSON has no infinity. Every kind of float holds it.
+UNBOUNDED = 1e38
+_LARGEST_WHOLE = 1e15
+
+
+class Reading(NamedTuple):
+    """One number of an observation: `observation[path[0]][path[1]]...`. `values` are its possible ones, if whole."""
+
+    name: str
+    path: tuple[int | str, ...]
+    values: range | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of `count` actions, numbered from `start`. The output is rounded, modulo `count`."""
+
+    count: int
+    start: int = 0
+
+    outputs = 1
+
+    def index(self, output: float) -> int:
+        return math.floor(output + 0.5) % self.count if abs(output) <= _LARGEST_WHOLE else 0
+
+    def action(self, outputs: Sequence[float]) -> int:
+        return self.start + self.index(outputs[0])
+
+    def numbers(self, outputs: Sequence[float]) -> list[float]:
+        return [self.action(outputs)]
+
+    def random_outputs(self, rng: np.random.Generator) -> list[float]:
+        return [float(rng.integers(self.count))]
+
+    def to_data(self) -> dict[str, Any]:
+        return {"count": self.count, "start": self.start}
+
+
+@dataclass(frozen=True)
+class Levers:
+    """An array of numbers, with an output for each. An output is kept within its bounds, and NaN counts as 0."""
+
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+    shape: tuple[int, ...]
+    dtype: str = "float32"
+
+    count = None
+
+    @property
+    def outputs(self) -> int:
+        return len(self.low)
+
+    @property
+    def whole(self) -> bool:
+        return not self.dtype.startswith("float")
+
+    def numbers(self, outputs: Sequence[float]) -> list[float]:
+        numbers = [
+            min(high, max(low, 0.0 if math.isnan(output) else output))
+            for output, low, high in zip(outputs, self.low, self.high, strict=True)
+        ]
+        return [math.floor(number + 0.5) for number in numbers] if self.whole else numbers
+
+    def action(self, outputs: Sequence[float]) -> Any:
+        return np.array(self.numbers(outputs), self.dtype).reshape(self.shape)
+
+    def random_outputs(self, rng: np.random.Generator) -> list[float]:
+        ranges = zip(self.low, self.high, strict=True)
+        return [rng.uniform(low, high) if high - low < UNBOUNDED / 2 else rng.normal() for low, high in ranges]
+
+    def to_data(self) -> dict[str, Any]:
+        return {"low": list(self.low), "high": list(self.high), "shape": list(self.shape), "dtype": self.dtype}
+
+
+@dataclass(frozen=True)
+class Spaces:
+    readings: tuple[Reading, ...]
+    actions: Choice | Levers
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(reading.name for reading in self.readings)
+
+    def row(self, observation: Any) -> list[float]:
+        """The inputs, from an observation as the environment gives it."""
+        row = []
+        try:
+            for reading in self.readings:
+                part = observation
+                for key in reading.path:
+                    part = part[key]
+                row.append(float(part))
+        except (TypeError, LookupError, ValueError, OverflowError):
+            place = "".join(f"[{key!r}]" for key in reading.path)
+            raise InputError(
+                f"the observation {quoted(observation)} does not fit the observation space: "
+                f"observation{place} must be a number."
+            ) from None
+        return row
+
+    def to_data(self) -> dict[str, Any]:
+        return {"inputs": [_reading_to_data(reading) for reading in self.readings], "actions": self.actions.to_data()}
+
+    @classmethod
+    def from_data(cls, data: Any) -> Self:
+        try:
+            spaces = cls(tuple(map(_reading_from_data, data["inputs"])), _actions_from_data(data["actions"]))
+            _require(0 < len(set(spaces.inputs)) == len(spaces.inputs) <= MAX_INPUTS)
+        except (TypeError, LookupError, ValueError, OverflowError):
+            raise InputError("spaces is damaged. Delete that key, and it is read from the environment.") from None
+        return spaces
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _reading_to_data(reading: Reading) -> dict[str, Any]:
+    data: dict[str, Any] = {"name": reading.name, "path": list(reading.path)}
+    if reading.values is not None:
+        data["values"] = [reading.values.start, reading.values.stop - 1]
+    return data
+
+
+def _reading_from_data(data: Any) -> Reading:
+    name, path = data["name"], data["path"]
+    _require(isinstance(name, str) and name.isidentifier())
+    _require(isinstance(path, list) and all(type(key) in (int, str) for key in path))
+    if "values" not in data:
+        return Reading(name, tuple(path))
+    low, high = data["values"]
+    return Reading(name, tuple(path), range(low, high + 1))
+
+
+def _actions_from_data(data: Any) -> Choice | Levers:
+    if "count" in data:
+        choice = Choice(**data)
+        _require(type(choice.count) is type(choice.start) is int and 2 <= choice.count <= MAX_CHOICES)
+        return choice
+    low, high = tuple(map(float, data["low"])), tuple(map(float, data["high"]))
+    shape, dtype = tuple(data["shape"]), np.dtype(data["dtype"])
+    _require(all(type(size) is int and size > 0 for size in shape) and dtype.kind in "fiub")
+    _require(len(low) == len(high) == math.prod(shape) <= MAX_OUTPUTS and all(map(math.isfinite, low + high)))
+    return Levers(low, high, shape, dtype.name)
