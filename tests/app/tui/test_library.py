@@ -123,7 +123,7 @@ async def test_a_large_library_is_all_listed_and_long_names_differ():
         Library().add(load("copy-example"), f"experiments-of-last-winter-{number}-with-the-final-settings")
     async with running() as user:
         await user.press("2")
-        await user.sees(f"of {len(Library().entries())} champions", "ter-0-", "ter-1-", "ter-2-")
+        await user.sees(f"of {len(Library().entries())} champions", "r-0-with", "r-1-with", "r-2-with")
 
 
 @given(st.sets(st.text("ab", min_size=1, max_size=3), min_size=1), st.integers(14, 40))

@@ -5,7 +5,7 @@ from memgp.tasks.strings.recall import PIXELS, SIDE
 
 from ..drawing import BAD, GOOD, MUTED, NOW, Piece, tight, window
 from .string import StringPicture
-from .tape import SOURCE, Rows, labelled
+from .tape import LABEL, SOURCE, Rows, labelled
 
 # An image with its caption, as lines of one width.
 _Card = list[tuple[str, str]]
@@ -27,7 +27,8 @@ class Pairs(StringPicture):
     def note(self, read: int, answer: int | None, width: int) -> list[Piece]:
         latest = dict(zip(self.string[:read:2], self.string[1:read:2], strict=False))
         key = self.string[(read - 1) // 2 * 2] if answer is None else self.cue
-        pairs = ((f"{other}→{latest.get(other, '·')}", other == key) for other in self.task.alphabet)
+        keys = window(key, len(self.task.alphabet), (width - LABEL) // len("[0→0]"))
+        pairs = ((f"{other}→{latest.get(other, '·')}", other == key) for other in keys)
         pieces: list[Piece] = [(f"[{text}]", NOW) if now else f" {text} " for text, now in pairs]
         return labelled("latest" if answer is None else f"key {self.cue}?", *pieces)
 
