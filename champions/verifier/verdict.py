@@ -22,7 +22,7 @@ from .noise import Noise, NoiseInterval
 from .product import Product, explore
 from .proof import Proof, prove
 from .sampling import first_failure, kept_spot_checks, samples, shrink, sized_episodes, sizes_start_at_one
-from .screening import screen
+from .screening import screen, screen_for_rare_faults
 from .search import Search, search_by_size, search_listed
 from .state_space import state_space
 from .trust import one_episode_per_size, trust_in, trusted_machine, trusted_pile_machine
@@ -79,7 +79,8 @@ def _check_within_limit(program: Program, task: Task) -> Review:
         return Review(False, failing)
     machine = trusted_machine(task) if program.layout.chosen else None
     if machine is None:
-        return Review(True)
+        failing = screen_for_rare_faults(program, task)
+        return Review(failing is None, failing)
     product = explore(machine, state_space(program, _TRAINING_STATES), QUICK.proof_steps, machine.training_limit)
     return Review(product.closed, product.failing)
 
