@@ -47,7 +47,7 @@ def row(text, seeds, evaluations):
         return [*cells, "", "", "", ""]
     needed = [champion.record["training"]["solved_after"] or evaluations for champion in right]
     nodes = [simplify(champion).nodes_after for champion in right]
-    kinds = Counter(" + ".join(sorted(set(champion.agent.memory_kinds))) for champion in right)
+    kinds = Counter(" + ".join(sorted(set(champion.memories))) for champion in right)
     commonest = "; ".join(f"{names} {count}" for names, count in kinds.most_common(3))
     return [*cells, f"{median(needed):,.0f}", str(proven), f"{median(nodes):g}", commonest]
 

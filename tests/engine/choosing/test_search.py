@@ -48,7 +48,7 @@ def test_children_are_sound_teams_of_the_allowed_kinds(seed, kinds):
     teams = bred(seed, sorted(kinds))
     for genome, size in zip(teams.genomes, teams.sizes, strict=True):
         team = COURSE.alphabet.team(COURSE.alphabet.checked_row(numbers_of(genome)))
-        assert set(team.memory_kinds) <= kinds
+        assert set(team.memory_kinds(STACKS)) <= kinds
         assert team == team.without_unused_memories()
         assert size <= 60
 
@@ -91,7 +91,7 @@ def test_a_run_that_is_resumed_while_it_polishes_equals_an_unbroken_one():
 def test_polishing_leaves_a_few_nodes_and_stays_within_the_budget():
     task = make_task("reverse-string", length=50)
     champion = train(task, seed=1)
-    assert (champion.agent.memory_kinds, champion.nodes) == (["stack"], 5)
+    assert (champion.memories, champion.nodes) == (["stack"], 5)
     budget = champion.record["training"]["solved_after"] + 700
     cut_short = train(task, seed=1, evaluations=budget).record["training"]
     assert cut_short["solved_after"] and budget - 300 < cut_short["evaluations"] <= budget
@@ -113,6 +113,6 @@ def test_no_string_longer_than_the_training_limit_is_made_during_a_search(name, 
 
 def test_a_fault_that_needs_a_rare_coincidence_is_found_in_training():
     """Storing the noisy images too fails about once in 1,000 episodes of 40 images."""
-    team = train(make_task("image-recall", length=41), seed=2).agent
-    assert team.memory_kinds == ["associative"]
-    assert team.trees["associative.write"].value is None
+    champion = train(make_task("image-recall", length=41), seed=2)
+    assert champion.memories == ["associative"]
+    assert champion.agent.trees["associative.write"].value is None
