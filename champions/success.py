@@ -35,3 +35,8 @@ def with_success(champion: "Champion", known: Score | None = None) -> "Champion"
     """With the figure in its record. `known` spares the test, and must be what `champion.test()` gives."""
     stored = {**(known or success_of(champion))._asdict(), "digest": champion._digest}
     return replace(champion, record=champion.record | {KEY: stored})
+
+
+def with_stored_success(champion: "Champion") -> "Champion":
+    """Ready to be saved. A figure on a user's task would not be trusted, so none is measured."""
+    return with_success(champion) if is_built_in(type(champion.task)) else champion

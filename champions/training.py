@@ -108,7 +108,8 @@ class Training:
         }
         name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}"
         trained = with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verdict)
-        return with_success(trained, score if settings.seed == 0 else None)
+        # With another seed the one figure takes a second test, which is left to whoever shows or saves it.
+        return with_success(trained, score) if settings.seed == 0 else trained
 
 
 def solved_after(accepted_after: int | None, success: float, verdict: str) -> int | None:

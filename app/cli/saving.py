@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from memgp.champions import Champion, Library
+from memgp.champions.success import with_stored_success
 from memgp.tasks import InputError
 from memgp.tasks.files import check_writable
 
@@ -17,6 +18,7 @@ def check_destination(out: str | None, *inputs: str | Path | None) -> None:
 
 
 def save(champion: Champion, out: str | None) -> Path:
+    champion = with_stored_success(champion)
     if not out:
         return Library().add(champion)
     try:

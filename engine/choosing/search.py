@@ -23,7 +23,7 @@ from .selection import Losses
 from .team import ChoosingTeam
 
 # Generations without progress before a restart, times 1, 2, 1, 4, 1, 2, 1, 8...
-IDLE_LIMIT = 50
+IDLE_LIMIT = 100
 # After a restart a team may have this many nodes, and one more after every so many generations.
 _FIRST_NODES, _GENERATIONS_PER_NODE = 16, 4
 _MOST_SETBACKS = 3

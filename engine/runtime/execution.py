@@ -144,6 +144,11 @@ def affordable(task: Task, count: int, steps: int = _DEFAULT_TEST_STEPS) -> int:
     return min(count, max(3, steps // typical_steps(task)))
 
 
+def affordable_in_training(task: Task, count: int, steps: int) -> int:
+    """The same, without a look at any episode that is too long for a search to see."""
+    return affordable(task.sized(task.training_limit) if task.training_limit else task, count, steps)
+
+
 class Score(NamedTuple):
     """`success` is the percentage of episodes with no mistake at all."""
 

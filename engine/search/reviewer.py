@@ -9,7 +9,7 @@ from memgp.tasks import Episode
 
 from ..objectives import Objective
 from ..runtime.agent import Agent
-from ..runtime.execution import affordable, failures
+from ..runtime.execution import affordable_in_training, failures
 
 _VALIDATION_EPISODES, _VALIDATION_STEPS = 400, 200_000
 # Generations spent looking for a champion that the check accepts, once there is one that it cannot fault.
@@ -64,7 +64,7 @@ class Reviewer:
         """Try an agent on all the training episodes, then on new ones, then by the caller's check."""
         task = self._objective.task
         program = agent.compile(task).pruned()
-        count = affordable(task, _VALIDATION_EPISODES, _VALIDATION_STEPS)
+        count = affordable_in_training(task, _VALIDATION_EPISODES, _VALIDATION_STEPS)
         for episodes in (self._training, task.episodes(count, random.getrandbits(62), "validation")):
             for _, episode in failures(program, task, episodes):
                 return Review(False, episode)

@@ -10,6 +10,7 @@ import numpy as np
 
 from memgp.champions import Champion, Library, verify
 from memgp.champions.champion import derived, test_episode, with_verdict
+from memgp.champions.success import with_stored_success
 from memgp.engine import Trace
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.execution import TEST_EPISODES, affordable, failures
@@ -214,7 +215,7 @@ class Session:
             self.champion, self.line, self._runs = replace(self._history.pop(), task=self.champion.task), None, []
 
     def save(self, library: Library, name: str | None = None) -> Path:
-        champion = self.as_saved(self.champion)
+        champion = with_stored_success(self.as_saved(self.champion))
         path = library.add(with_verdict(champion, verify(champion).status), name)
         self._saved.append(self.champion.agent)
         self._names_given.insert(0, (self.champion.agent, path.stem))

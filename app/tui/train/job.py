@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from memgp.champions import Library, Training
+from memgp.champions.success import with_stored_success
 from memgp.champions.training import why_unsolvable
 from memgp.engine import Settings
 from memgp.tasks import InputError
@@ -84,7 +85,7 @@ def _latest_word(inbox: Inbox, word: str) -> str:
 def _save(training: Training, library: Library, checkpoint: Path, stopped: bool) -> Iterator[Snapshot]:
     yield _snapshot(training, "Testing the champion ...")
     champion = training.champion()
-    path = library.add(champion)
+    path = library.add(with_stored_success(champion))
     solved = champion.record["training"]["solved_after"] is not None
     if solved and not stopped and training.settings.stop:
         checkpoint.unlink(missing_ok=True)
