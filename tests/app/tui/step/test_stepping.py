@@ -19,7 +19,7 @@ async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
         await user.sees("pop_head: column")
         await user.fill(push="signal * signal", pop_head="-2 * signal * head", no_op="0.5", pop_tail="")
         await user.press("enter")
-        await user.sees("Success 100% of 1,000 episodes, 35.2% before", "✓ so far")
+        await user.sees("Success 100% of 1,000 episodes, 35.2% before", "✓ all right")
         mistake = session.step
         await user.press("home")
         await user.answer("v")
