@@ -31,6 +31,7 @@ async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
         await user.answer("e", no_op="3")
         await user.sees("mended-edited")
         await user.press("u", "u")
+        await user.pilot.resize_terminal(120, 40)
         await user.sees("Success 35.2%")
         await user.answer("e", no_op="7")
         await user.until(lambda: session.unsaved)
