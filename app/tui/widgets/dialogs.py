@@ -23,6 +23,16 @@ _BORDERS = 2
 _LAST_INPUT: WeakKeyDictionary[App[Any], dict[tuple[str, str], Any]] = WeakKeyDictionary()
 
 
+class _FieldScroll(VerticalScroll, can_focus=False):
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.follow_focus)
+
+    def follow_focus(self) -> None:
+        for field in self.query("Field"):
+            if field.has_focus_within:
+                self.scroll_to_region(field.virtual_region, animate=False, immediate=True)
+
+
 class Dialog(ModalScreen[T | None]):
     DEFAULT_CSS = """
     Dialog { align: center middle; }
@@ -69,8 +79,6 @@ class Dialog(ModalScreen[T | None]):
                 part.outer_size.height + part.styles.margin.height for part in elastic.siblings if part.display
             )
             elastic.styles.max_height = max(2, self.size.height - others - elastic.styles.margin.height - _BORDERS)
-            if self.focused:
-                self.call_after_refresh(self.focused.scroll_visible, animate=False)
 
     def close(self, result: T | None) -> None:
         if self.is_active:  # two keys in quick succession must not close the screen below too
@@ -115,7 +123,7 @@ class Ask(Dialog[T]):
     def body(self) -> ComposeResult:
         self._last_input = _LAST_INPUT.setdefault(self.app, {})
         self._fields = Fields(self._rules, self._remembered() | self._values)
-        yield VerticalScroll(self._fields, classes="elastic", can_focus=False)
+        yield _FieldScroll(self._fields, classes="elastic")
         yield Static(id="help", markup=False)
         yield Static(id="whole", markup=False)
         yield Static(id="problem", markup=False)
@@ -140,7 +148,7 @@ class Ask(Dialog[T]):
         for label in self.query("Field > Label"):
             label.styles.width = max(13, widest + 1)
         if self._focus in self._fields.fields:
-            self._fields.fields[self._focus].control.focus()
+            self._fields.fields[self._focus].control.focus(scroll_visible=False)
 
     @on(Input.Changed)
     @on(events.DescendantFocus)
@@ -158,6 +166,8 @@ class Ask(Dialog[T]):
         for line in self.query("#help").results(Static):
             line.update(help_for(field))
             line.display = any(rule.help for rule in self._rules.values())
+        for scroll in self.query(_FieldScroll):
+            scroll.follow_focus()
         self.call_after_refresh(self.fit)
 
     @on(Input.Submitted)
