@@ -1,4 +1,4 @@
-"""A champion's success figure in words, the same wherever it is shown."""
+"""A champion's success figure in words, the same wherever it is shown. In an environment it is a return."""
 
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,46 @@ if TYPE_CHECKING:
 
 
 def success_text(champion: "Champion", score: "Score") -> str:
-    """Such as `39.4% of 1,000 episodes`."""
+    """Such as `39.4% of 1,000 episodes`, or `0.98 ± 0.012 on 100 episodes`."""
     if champion.task.wants == "forecast":  # its one episode is scored value by value
         return f"{percent(score.success)} of the test values"
-    return f"{percent(score.success)} of {plural(score.episodes, 'episode')}"
+    joint = "on" if _mean_return(score) is not None else "of"
+    return f"{figure(score)} {joint} {plural(score.episodes, 'episode')}"
+
+
+def named_success(champion: "Champion", score: "Score") -> str:
+    """`success_text`, after the word for what it measures."""
+    return f"{measure(score)} {success_text(champion, score)}"
+
+
+def measure(score: "Score") -> str:
+    return "success" if _mean_return(score) is None else "return"
+
+
+def figure(score: "Score") -> str:
+    """Such as `39.4%`, or `0.98 ± 0.012`."""
+    from memgp.champions.returns import show_return, show_spread
+
+    mean = _mean_return(score)
+    if mean is None:
+        return percent(score.success)
+    return f"{show_return(mean)} ± {show_spread(score.to_data()['return_std'])}"
+
+
+def short_figure(score: "Score") -> str:
+    """For a narrow column: `39.4%`, or `Σ 0.98` for a mean return."""
+    from memgp.champions.returns import show_return
+
+    mean = _mean_return(score)
+    return percent(score.success) if mean is None else f"Σ {show_return(mean, 3)}"
+
+
+def rank_of(score: "Score") -> float:
+    """Higher is better, among the scores of one task."""
+    mean = _mean_return(score)
+    return score.success if mean is None else mean
+
+
+def _mean_return(score: "Score") -> float | None:
+    mean: float | None = score.to_data().get("mean_return")
+    return mean

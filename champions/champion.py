@@ -23,10 +23,11 @@ from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
 from memgp.tasks.task import is_built_in
 
-from .policy import Policy
+from .policy import EnvironmentPolicy, Policy
 
 FORMAT = 2
 A_CHAMPION = "a Champion, such as load('copy-example')"
+_SCORE_KEYS = ("success", "mean_return", "return_std")
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,12 @@ class Champion:
         return Trace(self._program, self.task, objective_for(self.task).as_met_by(self._pruned, episode))
 
     def policy(self) -> Policy:
-        """A fresh agent with `reset()` and `act(inputs)`, for a loop of your own."""
-        return Policy(self._pruned, self.task)
+        """A fresh agent with `reset()` and `act(inputs)`, for a loop of your own.
+
+        In an environment, `act` takes an observation and gives an action, both as the environment has them.
+        """
+        kind = EnvironmentPolicy if self.task.wants == "reward" else Policy
+        return kind(self._pruned, self.task)
 
     def save(self, path: str | Path) -> None:
         write_text(path, champion_text(self))
@@ -130,7 +135,7 @@ def _identity(champion: Champion) -> dict[str, Any]:
 def with_verdict(champion: Champion, status: str) -> Champion:
     record = champion.record | {"verdict": {"status": status, "digest": champion._digest}}
     if "training" in record and changed_since_scored(champion):
-        record["training"] = {key: value for key, value in record["training"].items() if key != "success"}
+        record["training"] = {key: value for key, value in record["training"].items() if key not in _SCORE_KEYS}
     return replace(champion, record=record)
 
 

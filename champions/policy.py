@@ -1,13 +1,14 @@
 """A champion in a user's own loop."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 from memgp.engine.memories.bid_list import ListStore
 from memgp.engine.memories.whole import wrapped
 from memgp.engine.runtime.plain import PlainRun
 from memgp.engine.runtime.program import Program
 from memgp.tasks import InputError, Task
+from memgp.tasks.environments.base import as_reward_task
 from memgp.tasks.errors import quoted
 from memgp.tasks.teacher import ACTIONS
 
@@ -55,6 +56,19 @@ class Policy:
                 f"act takes a list with a number for each of: {', '.join(self.inputs)}. Not {quoted(inputs)}."
             )
         return values
+
+
+class EnvironmentPolicy(Policy):
+    def __init__(self, program: Program, task: Task) -> None:
+        super().__init__(program, task)
+        self._spaces = as_reward_task(task).spaces
+
+    def act(self, observation: Any, item: float | None = None) -> Any:
+        """The action for an observation, both as the environment has them."""
+        if item is not None:
+            raise InputError("this agent has no list, so it takes no item. Give only the observation.")
+        values = self._run.step(self._spaces.checked_row(observation))
+        return self._spaces.actions.action([value or 0.0 for value in values[: self._spaces.actions.outputs]])
 
 
 def _item(item: float) -> float:

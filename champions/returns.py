@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from memgp.engine.objectives.reward import Returns, Reward
-from memgp.tasks import InputError
-from memgp.tasks.environments.base import RewardTask, Rollout
+from memgp.tasks.environments.base import RewardTask, Rollout, as_reward_task
 
 from .champion import Champion
 
 
+def reward_task(champion: Champion) -> RewardTask:
+    return as_reward_task(champion.task)
+
+
 def _objective(champion: Champion) -> Reward:
-    if not isinstance(champion.task, RewardTask):
-        raise InputError(f"{champion.task.name} gives no rewards.")
-    return Reward(champion.task)
+    return Reward(reward_task(champion))
 
 
 def returns_of(champion: Champion, episodes: int | None = None, seed: int = 0) -> Returns:
@@ -35,8 +36,15 @@ def worst_episode(champion: Champion, seed: int = 0, episodes: int | None = None
     return index, played_episode(champion, seed, index)
 
 
-def show_return(value: float) -> str:
-    return f"{round(value, 10) + 0.0:.5g}"
+def show_return(value: float, digits: int = 5) -> str:
+    """With that many significant digits, or all of those before the point."""
+    if 10**digits <= abs(value) + 0.5 < 1e9:
+        return f"{value:.0f}"
+    return f"{round(value, 10) + 0.0:.{digits}g}"
+
+
+def show_spread(value: float) -> str:
+    return show_return(value, 2)
 
 
 def return_text(scores: Mapping[str, Any]) -> str | None:
@@ -44,4 +52,4 @@ def return_text(scores: Mapping[str, Any]) -> str | None:
     mean, spread = scores.get("mean_return"), scores.get("return_std")
     if not (isinstance(mean, int | float) and isinstance(spread, int | float)):
         return None
-    return f"return {show_return(mean)} ± {spread:.2g}"
+    return f"return {show_return(mean)} ± {show_spread(spread)}"

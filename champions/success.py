@@ -1,7 +1,8 @@
 """A champion's one success figure: that of `champion.test()`, which its file keeps beside the verdict."""
 
+import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 from memgp.engine import Score
 from memgp.engine.runtime.data import typed
@@ -12,6 +13,23 @@ if TYPE_CHECKING:
     from .champion import Champion
 
 KEY = "tested"
+
+
+class StoredReturns(Score):
+    """What a file keeps of a test in an environment: the mean return and its spread, and not each episode's."""
+
+    _data: dict[str, Any]
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> Self:
+        data = {key: typed(stored.get(key), float | None) for key in ("success", "target")}
+        data |= {key: typed(stored.get(key), float) for key in ("mean_return", "return_std")}
+        score = cls(math.nan if data["success"] is None else data["success"], typed(stored.get("episodes"), int))
+        score._data = data | {"episodes": score.episodes}
+        return score
+
+    def to_data(self) -> dict[str, Any]:
+        return dict(self._data)
 
 
 def success_of(champion: "Champion") -> Score:
@@ -25,6 +43,8 @@ def stored_success(champion: "Champion") -> Score | None:
     if not isinstance(stored, dict) or not is_built_in(type(champion.task)) or stored.get("digest") != champion._digest:
         return None
     try:
+        if champion.task.wants == "reward":
+            return StoredReturns.of(stored)
         score = Score(typed(stored.get("success"), float), typed(stored.get("episodes"), int))
     except InputError:
         return None
@@ -33,7 +53,7 @@ def stored_success(champion: "Champion") -> Score | None:
 
 def with_success(champion: "Champion", known: Score | None = None) -> "Champion":
     """With the figure in its record. `known` spares the test, and must be what `champion.test()` gives."""
-    stored = {**(known or success_of(champion))._asdict(), "digest": champion._digest}
+    stored = {**(known or success_of(champion)).to_data(), "digest": champion._digest}
     return replace(champion, record=champion.record | {KEY: stored})
 
 

@@ -13,6 +13,7 @@ from deap import gp
 from hypothesis import strategies as st
 
 from memgp.champions import Champion, export
+from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.formulas.parse import parse_tree
 from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.trees.team import Team
@@ -132,6 +133,14 @@ def assert_it_acts_as_in(trace, player):
     for moment, inputs, item in zip(trace, trace.episode.inputs.tolist(), trace.episode.items.tolist(), strict=True):
         if trace.layout.bid_list:
             assert (player.act(inputs, item), player.popped) == (moment.action, trace.popped(moment.step))
+        elif trace.episode.rewards is not None:
+            assert trace.task.action_names[player.act(inputs)] == moment.action
         else:
             answer = player.act(inputs)
             assert (answer, type(answer)) == (moment.answer, int if trace.task.class_count else float)
+
+
+def written_champion(task, trees, *memories):
+    """A team with memories of these names, from its formulas."""
+    data = {"memories": [{"name": name, "kind": name.rstrip("23")} for name in memories], "trees": trees}
+    return Champion(task, ChoosingTeam.from_data(data, task), "written")

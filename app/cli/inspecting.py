@@ -1,11 +1,13 @@
 """`list`, `show`, `test`, `simplify` and `verify`."""
 
+from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ..words import columns, percent, plural, size_of, trained_success
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
 from .output import answer, program, warn_if_compiling
+from .returns import test_lines
 from .summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
@@ -39,13 +41,15 @@ def _listed(entries: "list[Entry]") -> list[dict[str, Any]]:
     """The facts of each champion that opens. Those with no verdict are verified, if they are few."""
     from memgp.champions import verify
     from memgp.champions.champion import stored_verdict
+    from memgp.tasks.environments.base import BrokenEnvironment
 
     opened = [(entry, entry.champion, stored_verdict(entry.champion)) for entry in entries if entry.champion]
     few_unverified = sum(verdict is None for _, _, verdict in opened) <= _MOST_VERIFIED_BY_LIST
     rows = []
     for entry, champion, verdict in opened:
         if verdict is None and few_unverified:
-            verdict = verify(champion).status
+            with suppress(BrokenEnvironment):  # a list must not need every champion's environment
+                verdict = verify(champion).status
         rows.append(
             {
                 "name": entry.name,
@@ -53,7 +57,7 @@ def _listed(entries: "list[Entry]") -> list[dict[str, Any]]:
                 "method": champion.method,
                 "nodes": champion.nodes,
                 "memories": champion.memories,
-                "success": _known_success(champion),
+                **_known_scores(champion),
                 "verdict": verdict,
                 "bundled": entry.bundled,
                 "path": str(entry.path),
@@ -62,22 +66,32 @@ def _listed(entries: "list[Entry]") -> list[dict[str, Any]]:
     return rows
 
 
-def _known_success(champion: "Champion") -> float | None:
+def _known_scores(champion: "Champion") -> dict[str, Any]:
+    """`success`, and in an environment `mean_return` and `return_std`. Each is None unless the file holds it."""
     from memgp.champions.success import stored_success
 
     tested = stored_success(champion)
-    return tested.success if tested else trained_success(champion)
+    known = tested.to_data() if tested else {"success": trained_success(champion)}
+    keys = ("success", "mean_return", "return_std") if champion.task.wants == "reward" else ("success",)
+    return {key: known.get(key) for key in keys}
+
+
+def _scores_text(scores: dict[str, Any], label: str = "") -> str:
+    from memgp.champions.returns import return_text
+
+    if "mean_return" in scores:
+        return return_text(scores) or ""
+    return "" if scores["success"] is None else label + percent(scores["success"])
 
 
 def _cells(row: dict[str, Any]) -> list[object]:
-    success = "" if row["success"] is None else percent(row["success"])
     return [
         row["name"],
         row["task"],
         row["method"],
         ",".join(row["memories"]),
         row["nodes"],
-        success,
+        _scores_text(row),
         row["verdict"] or "",
     ]
 
@@ -114,8 +128,8 @@ def show(
 
 def _heading(champion: "Champion", verdict: str | None) -> list[str]:
     facts = [f"{champion.name}: {champion.task}", size_of(champion)]
-    if (success := _known_success(champion)) is not None:
-        facts.append(f"success {percent(success)}")
+    if scores := _scores_text(_known_scores(champion), "success "):
+        facts.append(scores)
     if verdict:
         facts.append(verdict)
     lines = [" · ".join(facts)]
@@ -140,20 +154,22 @@ def test(
     champion: ChampionName,
     /,
     *,
-    episodes: Annotated[int | None, flag("Default: 1,000, or fewer if they are very long.")] = None,
+    episodes: Annotated[int | None, flag("Default: 1,000, or 100 in an environment; fewer if very long.")] = None,
     seed: Seed = 0,
     json: Json = False,
     task: TaskFlags = NO_TASK_FLAGS,
 ) -> None:
     tested = task.champion(champion)
     warn_if_compiling(champion=tested)
-    success, count = tested.test(episodes, seed)
+    success, count = score = tested.test(episodes, seed)
     scores, lines = summary_of(tested)
+    if tested.task.wants == "reward":
+        lines = test_lines(tested, score)
     if not lines:
         lines = [f"{tested.name}: success {percent(success)} on {plural(count, 'fresh episode')} of {tested.task}."]
         if success < 100 and not json:
             lines += _failures(tested, min(count, _MOST_EPISODES_DIAGNOSED), seed)
-    answer(json, {"success": success, "episodes": count, **scores}, *lines)
+    answer(json, {**score.to_data(), **scores}, *lines)
 
 
 def _failures(champion: "Champion", count: int, seed: int) -> list[str]:

@@ -9,7 +9,7 @@ from cyclopts import Group, Parameter
 
 from memgp.tasks import InputError, Task, load_task_file, make_task
 from memgp.tasks.options import Option, Span, parse_assignments
-from memgp.tasks.registry import task_types
+from memgp.tasks.registry import environments_of, task_types
 
 from ..options import comes_from_file, named_tasks
 from ..words import a_few, plural
@@ -94,7 +94,7 @@ NO_TASK_FLAGS = TaskFlags()
 
 
 def _only_task_in(path: str) -> str:
-    kinds = load_task_file(path)
-    if len(kinds) > 1:
-        raise InputError(f"{path} defines {len(kinds)} tasks. Name one, and give the file with --task-file.")
-    return kinds[0].name
+    names = [kind.name for kind in load_task_file(path)] or environments_of(path)
+    if len(names) != 1:
+        raise InputError(f"{path} defines {len(names)} tasks. Name one, and give the file with --task-file.")
+    return names[0]

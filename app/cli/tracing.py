@@ -1,5 +1,6 @@
 """`trace`."""
 
+from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated, Any
 
 from memgp.tasks import InputError, Task
@@ -39,6 +40,8 @@ def trace(
         answer(json, trace_data(steps))
     elif csv:
         say(trace_csv(steps).removesuffix("\n"))
+    elif steps.task.wants == "reward":
+        say(*_table_of_rewards(trace_data(steps)))
     elif steps.layout.chosen:
         say(*_table_of_memories(trace_data(steps), steps.task), _mistakes(steps))
     else:
@@ -88,6 +91,17 @@ def _table_of_memories(data: dict[str, Any], task: Task) -> list[str]:
         held = map(_contents, step["memories"].values())
         rows.append([step["step"] + 1, *map(_value, step["inputs"]), *answers, "✗" if step["mistake"] else "", *held])
     return columns(rows)
+
+
+def _table_of_rewards(data: dict[str, Any]) -> list[str]:
+    from memgp.champions.returns import show_return
+
+    steps = data["steps"]
+    rows: list[list[object]] = [["step", *data["input_names"], "action", "reward", "return", *steps[0]["memories"]]]
+    for step, so_far in zip(steps, accumulate(step["reward"] for step in steps), strict=True):
+        did = [step["action"], show_return(step["reward"]), show_return(so_far)]
+        rows.append([step["step"] + 1, *map(_value, step["inputs"]), *did, *map(_contents, step["memories"].values())])
+    return [*columns(rows), f"Return {show_return(data['return'])} in {plural(len(steps), 'step')}."]
 
 
 def _contents(items: list[Any]) -> str:

@@ -10,9 +10,11 @@ from memgp.engine.runtime import program as ops
 from memgp.engine.runtime.layout import Layout
 from memgp.engine.runtime.program import ABSENT, Program
 from memgp.tasks import Task
+from memgp.tasks.environments.base import as_reward_task
 
 from ..champion import Champion
-from .python_agent import agent_class, chosen_memories, look_ups, memory_sources
+from .python_agent import agent_class, chosen_memories, look_ups, memory_sources, plain_act
+from .python_spaces import ACT, space_functions
 
 _MOST_INLINED = 60
 _FORMS = {
@@ -59,7 +61,7 @@ _MAIN = """if __name__ == "__main__":
     agent = Agent()
     for line in filter(str.strip, sys.stdin):
         inputs = [float(value) for value in line.replace(",", " ").split()]
-        print(agent.{method}(inputs))"""
+        print({call})"""
 
 
 def write_python(champion: Champion) -> str:
@@ -70,16 +72,23 @@ def python_module(program: Program, name: str, task: Task) -> str:
     program = program.pruned()
     used = {instruction.op for instruction in program.instructions}
     layout = program.layout
+    if task.wants == "reward":
+        given, functions, act = "observation", space_functions(as_reward_task(task).spaces), ACT
+        call = "action_of(agent.step(inputs))"
+    else:
+        given, functions, act = "inputs", [], plain_act(task.class_count)
+        call = "agent.act(inputs)" if layout.chosen or layout.bid_list else "agent.step(inputs)"
     parts = [
-        '"""A champion exported by memgp. Use it as: agent = Agent(); agent.act(inputs)."""\n\n'
+        f'"""A champion exported by memgp. Use it as: agent = Agent(); agent.act({given})."""\n\n'
         "import math\nimport sys\n\n"
         f"NAME = {name!a}\nTASK = {str(task)!a}\nINPUTS = {tuple(task.inputs)!a}",
         *(helper for op, helper in _HELPERS.items() if op in used),
         *([whole.SOURCE] if task.class_count or ops.MOD in used else []),
         *memory_sources(layout),
         _function(program),
-        agent_class(layout, task.class_count),
-        _MAIN.format(method="act" if layout.chosen or layout.bid_list else "step"),
+        *functions,
+        agent_class(layout, act),
+        _MAIN.format(call=call),
     ]
     return "\n\n\n".join(parts) + "\n"
 
@@ -118,7 +127,8 @@ def _function(program: Program) -> str:
 def _results(program: Program, texts: list[str]) -> list[str]:
     """The function's last lines. `texts` has the expression for each register."""
     if program.layout.chosen:
-        return [f"    output = {texts[program.taps[0]]}", *_updates(program, texts), "    return output, updates"]
+        outputs = ", ".join(texts[tap] for tap in program.deciding_taps)
+        return [f"    output = {outputs}", *_updates(program, texts), "    return output, updates"]
     if program.layout.bid_list:
         decision = "bids"
         bids = zip(program.layout.deciding_roles, program.deciding_taps, strict=True)

@@ -57,7 +57,8 @@ _ACT_WITH_CLASSES = '''
         return wrapped(self.step(inputs), {classes})'''
 
 
-def agent_class(layout: Layout, classes: int | None) -> str:
+def agent_class(layout: Layout, act: str) -> str:
+    """`act` is that method's source. An agent with the list has its own."""
     states = [0.0] * (len(layout.reads) - len(layout.inputs) - len(layout.ends))
     if layout.bid_list:
         return _OPENING + _WITH_LIST.format(state=states, ends=[0 if end == "head" else -1 for end in layout.ends])
@@ -69,7 +70,11 @@ def agent_class(layout: Layout, classes: int | None) -> str:
         )
     else:
         body = _WITH_STATES.format(state=states, idle_ends="0.0, " * len(layout.idle_ends))
-    return _OPENING + body + (_ACT_WITH_CLASSES.format(classes=classes, last=classes - 1) if classes else _ACT)
+    return _OPENING + body + act
+
+
+def plain_act(classes: int | None) -> str:
+    return _ACT_WITH_CLASSES.format(classes=classes, last=classes - 1) if classes else _ACT
 
 
 def memory_sources(layout: Layout) -> list[str]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -26,7 +27,7 @@ def trace_data(trace: Trace) -> dict[str, Any]:
         "role_names": list(trace.layout.roles) if trace.layout.chosen else [],
         "mistakes": trace.mistakes,
         "steps": [_step_data(trace, moment) for moment in trace],
-    }
+    } | ({} if trace.episode.rewards is None else {"return": math.fsum(trace.episode.rewards.tolist())})
 
 
 def _step_data(trace: Trace, moment: Moment) -> dict[str, Any]:
@@ -43,7 +44,7 @@ def _item_data(item: Item) -> float | list[float]:
 
 def trace_csv(trace: Trace) -> str:
     data = trace_data(trace)
-    plain = ("action", "expected", "answer", "expected_answer", "mistake")
+    plain = ("action", "reward") if "return" in data else ("action", "expected", "answer", "expected_answer", "mistake")
     bids, roles = [f"bid_{name}" for name in data["bid_names"]], [f"role_{name}" for name in data["role_names"]]
     held = [f"memory_{memory.name}" for memory in trace.layout.memories] if trace.layout.chosen else ["memory"]
     rows: list[list[object]] = [["step", *data["input_names"], *bids, *roles, *plain, *held]]

@@ -13,6 +13,8 @@ from ..champion import A_CHAMPION, Champion, derived, with_verdict
 from ..verifier.verdict import Verdict, check_for_training, verify
 from ..verifier.wording import other_options
 from .behaviour import Behaviour
+from .outcome import Outcome, shrunk
+from .rewards import simplify_in_environment
 
 SECONDS = Option(20.0, "Time limit of the search, without the checks before and after it", 0, 86_400)
 _MOST_ATTEMPTS = 8
@@ -32,20 +34,29 @@ class Simplification:
 
 
 def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECONDS.default) -> Simplification:
-    """A champion that is never larger and does the same. With `exact`, nothing is pruned for the task's sake."""
+    """A champion that is never larger and does the same, or in an environment earns as much.
+
+    With `exact`, nothing is pruned for the task's sake.
+    """
     expect(champion, Champion, A_CHAMPION)
     seconds = SECONDS.read("seconds", seconds)
-    search = _Search(champion, exact or objective_for(champion.task).continuous, seconds)
-    result = search.smallest()
+    way = simplify_in_environment if champion.task.wants == "reward" else _simplify_keeping_behaviour
+    result, proven, guarantee, verdict, algebra = way(champion, exact, seconds)
     return Simplification(
-        champion=with_verdict(derived(champion, result, "simplified"), search.verdict.status),
+        champion=with_verdict(derived(champion, result, "simplified"), verdict.status),
         nodes_before=champion.nodes,
         nodes_after=result.size,
-        proven=search.is_proven(result),
-        guarantee=search.guarantee(result),
-        verdict=search.verdict,
-        formulas=result.simplified_formulas(champion.task, search.shrinker.algebra),
+        proven=proven,
+        guarantee=guarantee,
+        verdict=verdict,
+        formulas=result.simplified_formulas(champion.task, algebra),
     )
+
+
+def _simplify_keeping_behaviour(champion: Champion, exact: bool, seconds: float) -> Outcome:
+    search = _Search(champion, exact or objective_for(champion.task).continuous, seconds)
+    result = search.smallest()
+    return Outcome(result, search.is_proven(result), search.guarantee(result), search.verdict, search.shrinker.algebra)
 
 
 class _Search:
@@ -75,23 +86,11 @@ class _Search:
 
     def smallest(self) -> Agent:
         for _ in range(_MOST_ATTEMPTS):
-            smaller = self._shrunk()
+            smaller = shrunk(self._original, self.shrinker, self._exact)
             self._cut_short = self.shrinker.late
             if self._acts_alike(smaller) and self._keeps_the_verdict(smaller):
                 return smaller
         return self._original
-
-    def _shrunk(self) -> Agent:
-        agent = self._original.tidied(self.shrinker)
-        if self._exact:
-            return agent
-        while not self.shrinker.late:
-            smaller = agent.pruned(self.shrinker)
-            if smaller.size >= agent.size:
-                # It may have a plainer memory for all that.
-                return smaller if smaller.size == agent.size else agent
-            agent = smaller.tidied(self.shrinker)
-        return agent
 
     def _accept(self, agent: Agent) -> bool:
         if not self._behaviour.kept_on_samples(agent):

@@ -2,28 +2,31 @@
 
 from typing import NamedTuple
 
-from memgp.tasks.environments.base import RewardTask, Rollout
+from memgp.tasks.environments.base import Rollout
 
 from ..champion import Champion
-from ..returns import played_episode, return_text, returns_of, show_return
+from ..returns import played_episode, return_text, returns_of, reward_task, show_return
 
 
 class Trial(NamedTuple):
-    """`failure` is an episode that falls short where every one must reach the goal."""
+    """`failure` is an episode that falls short where every one must reach the goal, and `cause` says by how much."""
 
     message: str
     failure: Rollout | None = None
+    size: int = 0
+    cause: str = ""
 
 
-def try_in_environment(champion: Champion, task: RewardTask) -> Trial:
-    score = returns_of(champion)
+def try_in_environment(champion: Champion) -> Trial:
+    task, score = reward_task(champion), returns_of(champion)
     lowest = min(score.returns)
     if task.goal_binds_each_episode and task.goal is not None and not score.passes:
         episode = played_episode(champion, 0, score.returns.index(lowest))
+        size = task.size_of(episode)
+        cause = f"the return is {show_return(lowest)}, and the target is {show_return(task.goal)}"
+        where = f"{task.size_option or 'length'} {size:,}, from reset(seed={episode.seed})"
         return Trial(
-            f"The episode of reset(seed={episode.seed}) ends at step {len(episode):,} with a return of "
-            f"{show_return(lowest)}, and {show_return(task.goal)} is the target.",
-            episode,
+            f"Fails at {where}: {cause}. It is the worst of {score.episodes:,} episodes.", episode, size, cause
         )
     message = (
         f"An environment can only be tried, so there is no proof. On {score.episodes:,} fresh episodes: "

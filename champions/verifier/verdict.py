@@ -21,6 +21,7 @@ from .lock_step import prove_in_lock_step
 from .noise import Noise, NoiseInterval
 from .product import Product, explore
 from .proof import Proof, prove
+from .rewards import try_in_environment
 from .sampling import first_failure, kept_spot_checks, samples, shrink, sized_episodes, sizes_start_at_one
 from .screening import screen, screen_for_rare_faults
 from .search import Search, search_by_size, search_listed
@@ -56,7 +57,16 @@ class Verdict:
 def verify(champion: Champion) -> Verdict:
     """Prove the champion right at every depth or length, or find its shortest failing episode."""
     expect(champion, Champion, A_CHAMPION)
+    if champion.task.wants == "reward":
+        return _verdict_in_environment(champion)
     return _Examination(champion.agent, champion.task, THOROUGH).verdict()
+
+
+def _verdict_in_environment(champion: Champion) -> Verdict:
+    message, failure, size, cause = try_in_environment(champion)
+    if failure is None:
+        return Verdict("unknown", message)
+    return Verdict("fails", message, Counterexample(failure, size, len(failure) - 1, "low return", cause, False))
 
 
 def check_for_training(task: Task, agent: Agent) -> Review:

@@ -160,7 +160,7 @@ class ChoosingTeam:
     def editable(self, task: Task) -> dict[str, str] | None:
         """A memory's gene, such as `queue.capacity`, follows its roles. It is empty for the plain form."""
         formulas = self.formulas(task)
-        texts = {OUTPUT: formulas[OUTPUT]}
+        texts = {role: formulas[role] for role in self.outputs}
         for memory in self.memories:
             texts |= {role: formulas[role] for role in memory.roles}
             if memory.gene_rule.name:

@@ -122,6 +122,10 @@ class RewardTask(Task):
         """The task as a search may meet it."""
         return self
 
+    def size_of(self, episode: Rollout) -> int:
+        """The episode's value of `size_option`, or else its steps."""
+        return len(episode)
+
     def seeds(self, count: int, seed: int = 0, purpose: Purpose = "test") -> list[int]:
         """What `reset` is given. Each purpose has its own remainder, so a test never meets what was trained on."""
         rng = np.random.default_rng([STREAMS[purpose], SEED.read("seed", seed)])
@@ -152,3 +156,9 @@ class RewardTask(Task):
         if self.action_names:
             return self.action_names[int(numbers[0])]
         return " ".join(f"{number + 0.0:.4g}" for number in numbers)
+
+
+def as_reward_task(task: Task) -> RewardTask:
+    if not isinstance(task, RewardTask):
+        raise InputError(f"{task.name} gives no rewards.")
+    return task

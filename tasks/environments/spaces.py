@@ -1,7 +1,7 @@
 """How observations become inputs, and outputs become actions. It is plain data, which needs no Gymnasium."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -111,6 +111,15 @@ class Spaces:
             ) from None
         return row
 
+    def checked_row(self, observation: Any) -> list[float]:
+        """As `row`, and it refuses an observation that has more numbers than are read."""
+        row, given = self.row(observation), _count_numbers(observation)
+        if given != len(row):
+            raise InputError(
+                f"the observation {quoted(observation)} has {given} numbers, and its space has {len(row)}."
+            )
+        return row
+
     def to_data(self) -> dict[str, Any]:
         return {"inputs": [_reading_to_data(reading) for reading in self.readings], "actions": self.actions.to_data()}
 
@@ -122,6 +131,14 @@ class Spaces:
         except (TypeError, LookupError, ValueError, OverflowError):
             raise InputError("spaces is damaged. Delete that key, and it is read from the environment.") from None
         return spaces
+
+
+def _count_numbers(observation: Any) -> int:
+    if isinstance(observation, Mapping):
+        return sum(map(_count_numbers, observation.values()))
+    if isinstance(observation, list | tuple):
+        return sum(map(_count_numbers, observation))
+    return int(np.size(observation))
 
 
 def _require(condition: bool) -> None:

@@ -93,6 +93,9 @@ class TMaze(RewardTask):
     def open(self) -> Maze:
         return Maze(self.corridor)
 
+    def size_of(self, episode: Rollout) -> int:
+        return self.walk(episode).corridor
+
     def walk(self, episode: Rollout) -> Walk:
         maze = self.open()
         maze.reset(episode.seed)
