@@ -101,8 +101,9 @@ class Training:
             "settings": settings.to_data(),
             "generations": run.report.generation,
             "evaluations": run.report.evaluations,
-            "solved_after": solved_after(run.solved_after, score.success, verdict),
-            **score._asdict(),
+            "solved_after": solved_after(run.solved_after, 100 if score.passes else 0, verdict),
+            **score.to_data(),
+            **run.objective.effort(),
             "curve": self.curve,
             "versions": {name: version(name) for name in ("memgp", "numpy", *method.libraries)},
         }

@@ -1,6 +1,6 @@
 """The functions and leaves that a search builds trees from, and the way between teams and genomes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from memgp.tasks.episode import Floats, Ints
 from ..formulas.expr import Expr, argument, call, constant
 from ..memories import CHOOSABLE_KINDS, Choosable
 from ..memories.choosable import MAX_MEMORIES, MOST_ROLES, MOST_SHOWN
-from ..runtime.layout import OUTPUT
+from ..runtime.layout import output_roles
 from ..runtime.wired import KIND_NUMBERS
 from . import genome as row
 from .genome import EMPTY, END, FIRST_INPUT, GENES, KINDS, LEAF, LOOK, NODES, VOID, Genome
@@ -35,6 +35,8 @@ class Alphabet:
     """The leaves are the inputs, then conditions on them, then constants. A condition is one node to the search.
 
     `rows` are examples of the inputs. A team to be encoded needs its constants here, and `most_nodes` of room.
+    Conditions and first trees use only the `allowed` functions. If the alphabet `asks_for_sign`, a new team's output
+    begins with `0 <`.
     """
 
     def __init__(
@@ -44,11 +46,16 @@ class Alphabet:
         functions: Sequence[str] = FUNCTIONS,
         constants: Sequence[float] = CONSTANTS,
         most_nodes: int = MAX_NODES,
+        *,
+        allowed: Iterable[str] = TEAM_FUNCTIONS,
+        asks_for_sign: bool = False,
     ) -> None:
+        self.allowed = frozenset(allowed)
+        self.asks_for_sign = asks_for_sign and "lt" in self.allowed
         self.task, self.functions, self.most_nodes = task, functions, most_nodes
         self.drawn_constants = [*constants, float(task.class_count)] if task.class_count else list(constants)
         self.constants: Floats = np.array(list(dict.fromkeys(self.drawn_constants)))
-        conditions = _conditions(rows)
+        conditions = [condition for condition in _conditions(rows) if self.allows(_condition_tree(condition))]
         tests = np.array(conditions, float).reshape(-1, 2, 2)
         self._tested, self._wanted = tests[:, :, 0].astype(np.int64), tests[:, :, 1:]
         inputs = [argument(index) for index in range(len(task.inputs))]
@@ -57,6 +64,9 @@ class Alphabet:
         self.first_constant = self.first_condition + len(conditions)
         # A child may outgrow the limit while it is being changed.
         self.row_length = NODES + row.TREES + 2 * most_nodes
+
+    def allows(self, tree: Expr) -> bool:
+        return all(node.name in self.allowed for _, node in tree.walk() if node.name in TEAM_FUNCTIONS)
 
     def features(self, rows: Floats) -> Floats:
         """A row for each input and each condition, and a column for each of these rows of inputs."""
@@ -85,8 +95,9 @@ class Alphabet:
                 return self.leaves[node - FIRST_INPUT]
             return Expr(names[node], tuple([tree() for _ in range(row.arity(node))]))
 
-        trees = [(role, tree()) for role in _places(memories)]
-        return ChoosingTeam(tuple(memories.values()), {role: tree for role, tree in trees if role})
+        trees = [(role, tree()) for role in self._places(memories)]
+        outputs_first = dict.fromkeys(output_roles(self.task.output_count), constant(0))
+        return ChoosingTeam(tuple(memories.values()), outputs_first | {role: tree for role, tree in trees if role})
 
     def genome(self, team: ChoosingTeam) -> Genome:
         memories = dict(enumerate(team.memories))
@@ -106,7 +117,7 @@ class Alphabet:
         spare = MAX_MEMORIES - len(memories)
         kinds = [KIND_NUMBERS[memory.kind] for memory in team.memories] + [EMPTY] * spare
         genes = [memory.gene for memory in team.memories] + [0] * spare
-        trees = [node for role in _places(memories) for node in (nodes(team.trees[role]) if role else [VOID])]
+        trees = [node for role in self._places(memories) for node in (nodes(team.trees[role]) if role else [VOID])]
         return self.row([NODES + len(trees), *kinds, *genes, *trees])
 
     def row(self, numbers: Sequence[int]) -> Genome:
@@ -126,7 +137,7 @@ class Alphabet:
                 raise ValueError("a team has an unknown node")
         present = [role < row.ROLE_COUNTS[kind] for kind in numbers[KINDS:GENES] for role in range(MOST_ROLES)]
         at = NODES
-        for is_present in [True, *present]:
+        for is_present in [True, *present, *[True] * (self.task.output_count - 1)]:
             start, at = at, row.after(genome, at, 1)
             is_sound = VOID not in numbers[start:at] if is_present else numbers[start:at] == [VOID]
             if not is_sound or at > len(numbers):
@@ -134,6 +145,15 @@ class Alphabet:
         if at != len(numbers):
             raise ValueError("a team has too many trees")
         return genome
+
+    def _places(self, memories: dict[int, Choosable]) -> Iterator[str | None]:
+        """The role of each of a genome's trees, or None."""
+        first, *further = output_roles(self.task.output_count)
+        yield first
+        for slot in range(MAX_MEMORIES):
+            roles = memories[slot].roles if slot in memories else ()
+            yield from (*roles, *[None] * (MOST_ROLES - len(roles)))
+        yield from further
 
 
 def _names(memories: dict[int, Choosable]) -> dict[int, str]:
@@ -143,14 +163,6 @@ def _names(memories: dict[int, Choosable]) -> dict[int, str]:
         names |= dict(enumerate(map(deap_name, memory.shows), LEAF + slot * MOST_SHOWN))
         names[LOOK + slot] = deap_name(look_up_of(memory))
     return names
-
-
-def _places(memories: dict[int, Choosable]) -> Iterator[str | None]:
-    """The role of each of a genome's trees, or None."""
-    yield OUTPUT
-    for slot in range(MAX_MEMORIES):
-        roles = memories[slot].roles if slot in memories else ()
-        yield from (*roles, *[None] * (MOST_ROLES - len(roles)))
 
 
 def _conditions(rows: Floats) -> list[Condition]:

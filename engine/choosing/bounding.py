@@ -40,7 +40,8 @@ def bounded(genome: Genome, course: Course, reviewer: Reviewer) -> tuple[Genome,
     """A form of this team that the reviewer accepts, if one is found."""
     alphabet = course.alphabet
     guesses = islice(finite_forms(alphabet.team(genome), alphabet.task), _MOST_GUESSES)
-    genomes = [alphabet.genome(team) for team in guesses if team.size <= alphabet.most_nodes]
+    allowed = (team for team in guesses if all(map(alphabet.allows, team.trees.values())))
+    genomes = [alphabet.genome(team) for team in allowed if team.size <= alphabet.most_nodes]
     for check in course.checks():
         if genomes:
             passes = check.losses(np.array(genomes)).sum(axis=1) <= check.losses(genome[None]).sum()

@@ -6,8 +6,22 @@ from memgp.tasks.episode import Ints
 
 from ..memories.choosable import MAX_MEMORIES
 from ..runtime.jit import jit, part
+from ..runtime.program import LT
 from . import memory_changes, tree_changes
-from .drawing import CHANGE_BAG, LARGEST_GROWTH, Change, Tools, below, chance, grow, pick, random_place, start_stream
+from .drawing import (
+    CHANGE_BAG,
+    LARGEST_GROWTH,
+    OUTPUTS_BAG,
+    SIGN_BAG,
+    Change,
+    Tools,
+    below,
+    chance,
+    grow,
+    pick,
+    random_place,
+    start_stream,
+)
 from .genome import (
     EMPTY,
     END,
@@ -21,6 +35,7 @@ from .genome import (
     copy_nodes,
     drop_unused_memories,
     node_count,
+    splice,
 )
 from .selection import Ranking, select
 
@@ -34,7 +49,12 @@ def _new_team(tools: Tools, genome: Genome) -> None:
         genome[KINDS + slot], genome[GENES + slot] = EMPTY, 0
     for tree in range(TREES):
         genome[NODES + tree] = VOID
-    tree_changes.put(tools, genome, NODES, grow(tools, genome, 0, below(tools.stream, 2)))
+    opening = 0
+    if tools.bags[SIGN_BAG, 0]:
+        tools.piece[0], tools.piece[1], opening = LT, pick(tools, SIGN_BAG), 2
+    tree_changes.put(tools, genome, NODES, grow(tools, genome, opening, below(tools.stream, 2)))
+    for _ in range(1, tools.bags[OUTPUTS_BAG, 1]):
+        splice(genome, genome[END], genome[END], tools.piece, grow(tools, genome, 0, below(tools.stream, 2)))
     for _ in range(1 + below(tools.stream, 2)):
         memory_changes.add_memory(tools, genome)
 

@@ -16,6 +16,7 @@ from .alphabet import Alphabet
 from .genome import Genome, Genomes
 from .scoring import AnswerTrial
 from .selection import Losses
+from .steering import Steering
 
 SHORT_SIZE, LONG_SIZE = 10, 40
 # Where a size already takes this many steps, no larger one counts as short, but the first few always do.
@@ -32,21 +33,26 @@ class Trial(Protocol):
         """A row for each genome and a column for each case. Lower is better. Several threads may ask at once."""
 
 
-class Course(Protocol):
+class Trials(Protocol):
+    """As much of a course as polishing needs."""
+
     alphabet: Alphabet
-    # A fixed trial, by which generations are compared.
-    yardstick: Trial
 
     def draw(self) -> Trial:
         """A generation's trial, drawn from the global `random`."""
+
+    def finds_fault(self, genome: Genome) -> bool:
+        """Whether a team fails one of the checks. Later trials learn from that failure."""
+
+
+class Course(Trials, Protocol):
+    # A fixed trial, by which generations are compared.
+    yardstick: Trial
 
     def fitness(self, mean_loss: float) -> float: ...
 
     def checks(self) -> Sequence[Trial]:
         """All that a solution must pass, the quickest first."""
-
-    def finds_fault(self, genome: Genome) -> bool:
-        """Whether a team fails one of the checks. Later trials learn from that failure."""
 
     def learn(self, counterexample: Episode) -> None: ...
 
@@ -58,14 +64,14 @@ class Course(Protocol):
 class AnswerCourse:
     """Short episodes, and the lessons: those on which a team failed that had seemed perfect."""
 
-    def __init__(self, task: Task, training: list[Episode], seed: int) -> None:
+    def __init__(self, task: Task, training: list[Episode], seed: int, steering: Steering) -> None:
         self._task, self._training, self._seed = task, training, seed
         self._short = _short_episodes(task, training, seed)
         self._lessons: list[Episode] = []
         self._trials: dict[int, Trial] = {}
         answers = np.mean([np.count_nonzero(~np.isnan(episode.answers)) for episode in self._short])
         self._trial_episodes = LANES * max(1, round(_LEAST_CASES / LANES / max(answers, 1)))
-        self.alphabet = Alphabet(task, np.concatenate([episode.inputs for episode in self._short]))
+        self.alphabet = steering.alphabet(np.concatenate([episode.inputs for episode in self._short]))
         self.yardstick: Trial = AnswerTrial(self.alphabet, _within(self._short[: 4 * LANES], 4 * _TRIAL_STEPS))
 
     def draw(self) -> Trial:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from memgp.tasks.episode import Ints
 
 from ..memories import CHOOSABLE_KINDS
-from ..memories.choosable import MAX_MEMORIES, MOST_ROLES, MOST_SHOWN
+from ..memories.choosable import MAX_MEMORIES, MOST_ROLES, MOST_SHOWN, Start
 from ..runtime.jit import hot_part, part
 from ..runtime.wired import KIND_NUMBERS
 from .genome import EMPTY, END, FIRST_INPUT, KINDS, LEAF, LOOK, LOOKS_UP, NODES, SHOWN_COUNTS, VOID, Genome, arity
@@ -23,7 +23,7 @@ Stream = NDArray[np.uint64]
 
 # The bags that the breeder draws from. Each kind then has one for its gene, and one for each role's first form.
 CHANGE_BAG, FUNCTION_BAG, INPUT_BAG, CONDITION_BAG, CONSTANT_BAG = range(5)
-KIND_BAG, ONE_VALUE_KIND_BAG, COUNT_BAG, ONE_BAG, FIRST_GENE_BAG = range(5, 10)
+KIND_BAG, ONE_VALUE_KIND_BAG, COUNT_BAG, ONE_BAG, OUTPUTS_BAG, SIGN_BAG, FIRST_GENE_BAG = range(5, 12)
 BAGS_PER_KIND = 1 + MOST_ROLES
 # A grown tree takes only inputs once it has this many nodes, so it never has more than three times as many.
 LARGEST_GROWTH = 12
@@ -46,6 +46,15 @@ class Change(IntEnum):
 
 
 PERCENTS = dict(zip(Change, (20, 20, 13, 10, 7, 5, 10, 4, 4, 4, 3), strict=True))
+# The functions with which these first forms are written.
+_FUNCTIONS_IN = {
+    Start.UNLESS_NEXT: {"not_"},
+    Start.SUMMING: {"add"},
+    Start.HOLDING: {"if_then_else"},
+    Start.FLIPPING: {"not_"},
+    Start.LATCHING: {"if_then_else"},
+    Start.SWITCH: {"not_", "if_then_else"},
+}
 
 
 class Tools(NamedTuple):
@@ -69,13 +78,20 @@ def bags_for(alphabet: "Alphabet", kinds: Sequence[str]) -> Ints:
         [KIND_NUMBERS[name] for name in kinds if len(CHOOSABLE_KINDS[name].role_parts) == 1],
         [alphabet.task.class_count or 0],
         [alphabet.constant_node(1.0)],
+        [alphabet.task.output_count],
+        [alphabet.constant_node(0.0)] if alphabet.asks_for_sign else [],
     ]
     for kind in CHOOSABLE_KINDS.values():
-        bags += [kind.gene_rule.tried, *kind.starts, *[()] * (MOST_ROLES - len(kind.starts))]
+        starts = [[_if_allowed(form, alphabet) for form in forms] for forms in kind.starts]
+        bags += [kind.gene_rule.tried, *starts, *[()] * (MOST_ROLES - len(starts))]
     table = np.zeros((len(bags), 1 + max(map(len, bags))), np.int64)
     for line, bag in zip(table, bags, strict=True):
         line[: 1 + len(bag)] = len(bag), *bag
     return table
+
+
+def _if_allowed(form: Start, alphabet: "Alphabet") -> Start:
+    return form if alphabet.allowed.issuperset(_FUNCTIONS_IN.get(form, ())) else Start.ANY
 
 
 @hot_part

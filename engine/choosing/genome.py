@@ -1,8 +1,8 @@
 """A team as one row of whole numbers, which is how the kernels breed and score it.
 
 A row holds where its nodes end, the kind and the gene of the memory in each slot, and then all its trees in prefix
-order: the output's, then MOST_ROLES for each slot. A role that is not there has the one node VOID, and
-the rest of the row is VOID too.
+order: the output's, then MOST_ROLES for each slot, then those of any further outputs. A role that is not there has
+the one node VOID, and the rest of the row is VOID too.
 """
 
 from collections.abc import Sequence
@@ -125,23 +125,25 @@ def empty_slot(genome: Genome, slot: int, piece: Genome) -> None:
 
 @part
 def drop_unused_memories(genome: Genome, piece: Genome) -> None:
-    """Empty the slots that the output cannot reach."""
-    used, searched = _slots_read(genome, NODES, 1), 0
+    """Empty the slots that the outputs cannot reach."""
+    used, searched = _slots_read(genome, NODES, after(genome, NODES, 1)), 0
+    used |= _slots_read(genome, after(genome, NODES, TREES), genome[END])
     while used != searched:
         for slot in range(MAX_MEMORIES):
             if (used & ~searched) >> slot & 1:
                 searched |= 1 << slot
-                used |= _slots_read(genome, role_start(genome, slot, 0), MOST_ROLES)
+                start = role_start(genome, slot, 0)
+                used |= _slots_read(genome, start, after(genome, start, MOST_ROLES))
     for slot in range(MAX_MEMORIES):
         if genome[KINDS + slot] != EMPTY and not used >> slot & 1:
             empty_slot(genome, slot, piece)
 
 
 @part
-def _slots_read(genome: Genome, start: int, trees: int) -> int:
+def _slots_read(genome: Genome, start: int, stop: int) -> int:
     """A bit for each."""
     slots = 0
-    for at in range(start, after(genome, start, trees)):
+    for at in range(start, stop):
         if slot_read_by(genome[at]) != EMPTY:
             slots |= 1 << slot_read_by(genome[at])
     return slots

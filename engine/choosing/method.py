@@ -18,6 +18,7 @@ METHOD = Method(
     size_unit="nodes",
     listing_title="Trees",
     searches={"tuned": f"{__package__}.search:ChoosingSearch"},
+    reward_learner=f"{__package__}.rewards.search:RewardSearch",
     chooses_memory=True,
     evaluations=1_000_000,
     population=300,

@@ -13,7 +13,7 @@ from ..memories import CHOOSABLE_KINDS, Choosable
 from ..memories.choosable import MAX_MEMORIES
 from ..search.learner import numpy_rng
 from .alphabet import Alphabet
-from .course import Course
+from .course import Trials
 from .genome import EMPTY, FIRST_INPUT, GENES, KINDS, LEAF, NODES, VOID, Genome, Genomes, after, fits, numbers_of
 from .population import Nursery, Population, sizes_of
 
@@ -47,7 +47,7 @@ def _memory_cost(memory: Choosable) -> float:
 
 
 class Polisher:
-    def __init__(self, course: Course, nursery: Nursery) -> None:
+    def __init__(self, course: Trials, nursery: Nursery) -> None:
         self._course, self._alphabet, self._nursery = course, course.alphabet, nursery
 
     def is_done(self, polish: Polish) -> bool:
@@ -58,15 +58,15 @@ class Polisher:
         cheapest = self._alphabet.row(polish.cheapest)
         given = [cheapest]
         if polish.idle < 2:
-            neighbours = list(_neighbours(self._alphabet, cheapest))
+            neighbours = list(neighbours_of(self._alphabet, cheapest))
             drawn = random.sample(neighbours, min(len(neighbours), self._nursery.size // 2))
             given += [self._alphabet.row(numbers) for numbers in drawn]
         parents, trial = self._parents(last, cheapest), self._course.draw()
         population = self._nursery.generation(parents, np.array(given), bags, trial, self._alphabet.most_nodes)
         polish.idle += 1
         right, costs = self._right_teams(population)
-        for index in right[costs < self._costs(cheapest[None])[0]][:_MOST_CHECKED]:
-            genome = self._alphabet.genome(self._alphabet.team(population.genomes[index]).without_unused_memories())
+        for index in right[costs < costs_of(self._alphabet, cheapest[None])[0]][:_MOST_CHECKED]:
+            genome = without_unused_memories(self._alphabet, population.genomes[index])
             if not self._course.finds_fault(genome):
                 polish.cheapest, polish.idle = numbers_of(genome), 0
                 break
@@ -76,7 +76,7 @@ class Polisher:
         """Those that did no worse than the first, with their costs, cheapest first."""
         losses = population.losses.sum(axis=1)
         right = np.flatnonzero(losses <= losses[0])
-        costs = self._costs(population.genomes[right])
+        costs = costs_of(self._alphabet, population.genomes[right])
         order = np.argsort(costs, kind="stable")
         return right[order], costs[order]
 
@@ -89,12 +89,17 @@ class Polisher:
             genomes = np.concatenate([genomes, last.genomes[right[np.argsort(handicapped)[:_MOST_PARENTS]]]])
         return Population(genomes, sizes_of(genomes), 1 - np.eye(len(genomes), dtype=np.float32))
 
-    def _costs(self, genomes: Genomes) -> Floats:
-        costs: Floats = self._alphabet.node_sizes[genomes[:, NODES:]].sum(axis=1).astype(float)
-        for index, header in enumerate(genomes[:, :NODES].tolist()):
-            slots = zip(header[KINDS:GENES], header[GENES:], strict=True)
-            costs[index] += sum(sorted(_slot_cost(kind, gene) for kind, gene in slots if kind != EMPTY))
-        return costs
+
+def costs_of(alphabet: Alphabet, genomes: Genomes) -> Floats:
+    costs: Floats = alphabet.node_sizes[genomes[:, NODES:]].sum(axis=1).astype(float)
+    for index, header in enumerate(genomes[:, :NODES].tolist()):
+        slots = zip(header[KINDS:GENES], header[GENES:], strict=True)
+        costs[index] += sum(sorted(_slot_cost(kind, gene) for kind, gene in slots if kind != EMPTY))
+    return costs
+
+
+def without_unused_memories(alphabet: Alphabet, genome: Genome) -> Genome:
+    return alphabet.genome(alphabet.team(genome).without_unused_memories())
 
 
 @lru_cache(maxsize=1024)
@@ -102,7 +107,7 @@ def _slot_cost(kind: int, gene: int) -> float:
     return _memory_cost(_KINDS[kind]("", gene))
 
 
-def _neighbours(alphabet: Alphabet, genome: Genome) -> Iterator[list[int]]:
+def neighbours_of(alphabet: Alphabet, genome: Genome) -> Iterator[list[int]]:
     """The team with another gene, or with a leaf or one of its own parts in the place of a subtree."""
     numbers = numbers_of(genome)
     for slot in range(MAX_MEMORIES):

@@ -1,7 +1,8 @@
 """A scored generation, and the making of the next one on all cores."""
 
-import os
+import base64
 import random
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,10 +11,11 @@ import numpy as np
 
 from memgp.tasks.episode import Ints
 
+from ..runtime.cores import core_count
 from .alphabet import Alphabet
 from .breeding import breed
 from .course import Trial
-from .genome import NODES, VOID, Genomes
+from .genome import NODES, VOID, Genome, Genomes, numbers_of
 from .selection import Losses, ranking_of
 
 # With fewer teams than this, waking a thread takes longer than its work.
@@ -36,19 +38,37 @@ def nobody(alphabet: Alphabet) -> Population:
     return Population(np.zeros((0, alphabet.row_length), np.int32), np.zeros(0, np.int64), np.zeros((0, 0), np.float32))
 
 
-def thread_count() -> int:
-    """The cores that this process may use, or fewer if OMP_NUM_THREADS says so."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    return min(cores, int(asked)) if asked.isdecimal() and int(asked) else cores
+def only(genome: Genome) -> Population:
+    """The parents of a generation that descends from one team."""
+    return Population(genome[None], sizes_of(genome[None]), np.zeros((1, 1), np.float32))
+
+
+def stored(population: Population) -> tuple[list[list[int]], str]:
+    """The genomes and the losses, for a checkpoint."""
+    losses = base64.b64encode(zlib.compress(population.losses.astype("<f4").tobytes(), 1)).decode()
+    return [numbers_of(genome) for genome in population.genomes], losses
+
+
+def restored(alphabet: Alphabet, stored_genomes: list[list[int]], stored_losses: str) -> Population:
+    if not stored_genomes:
+        return nobody(alphabet)
+    genomes = np.array([alphabet.checked_row(numbers) for numbers in stored_genomes])
+    try:
+        content = zlib.decompressobj().decompress(base64.b64decode(stored_losses), 200_000_000)
+    except zlib.error:
+        raise ValueError("its losses cannot be read") from None
+    losses = np.frombuffer(content, "<f4").astype(np.float32).reshape(len(genomes), len(content) // 4 // len(genomes))
+    if not np.isfinite(losses).all():
+        raise ValueError("a loss is not a number")
+    return Population(genomes, sizes_of(genomes), losses)
 
 
 class Nursery:
     """Breeds and scores generations of one size. The result does not depend on the number of threads."""
 
-    def __init__(self, alphabet: Alphabet, size: int) -> None:
+    def __init__(self, alphabet: Alphabet, size: int, *, threaded: bool = True) -> None:
         self._alphabet, self.size = alphabet, size
-        threads = max(1, min(thread_count(), size // _LEAST_SHARE))
+        threads = max(1, min(core_count(), size // _LEAST_SHARE)) if threaded else 1
         self._shares = [slice(*ends) for ends in pairwise(size * share // threads for share in range(threads + 1))]
         self._helpers = ThreadPoolExecutor(max(1, threads - 1))
 

@@ -26,7 +26,8 @@ class Sheet(NamedTuple):
     """Episodes in blocks of LANES, longest first. A beat is one step of all the episodes of a block that still run.
 
     Block i has the beats from `block_starts[i]` on. Beat j has the columns of `features` from `beat_starts[j]` on,
-    one for each lane, and the cases from `case_starts[j]` on.
+    one for each lane, and the cases from `case_starts[j]` on. If there are `regrets`, a case's `wanted` is its row
+    there, which holds the loss of each class.
     """
 
     features: Floats
@@ -38,12 +39,25 @@ class Sheet(NamedTuple):
     wanted: Floats
     classes: float
     tolerance: float
+    regrets: Losses
+
+
+_NO_REGRETS = np.zeros((0, 0), np.float32)
 
 
 class AnswerTrial:
-    """A case is one answer, and its loss is 1 if it is wrong. With more than `most_cases`, they are thinned evenly."""
+    """A case is one answer, and its loss is 1 if it is wrong. With more than `most_cases`, they are thinned evenly.
 
-    def __init__(self, alphabet: "Alphabet", episodes: Sequence[Episode], most_cases: int | None = None) -> None:
+    With `regrets`, an answer is the number of the row that holds that case's losses.
+    """
+
+    def __init__(
+        self,
+        alphabet: "Alphabet",
+        episodes: Sequence[Episode],
+        most_cases: int | None = None,
+        regrets: Losses = _NO_REGRETS,
+    ) -> None:
         self._episodes = episodes = sorted(episodes, key=len, reverse=True)
         lengths = np.array([len(episode) for episode in episodes])
         owners = np.repeat(np.arange(len(episodes)), lengths)
@@ -54,17 +68,18 @@ class AnswerTrial:
         cases = np.flatnonzero(~np.isnan(answers))
         if most_cases and len(cases) > most_cases:
             cases = cases[np.linspace(0, len(cases) - 1, most_cases).astype(np.int64)]
-        self._owners, self.case_count = owners[order[cases]], len(cases)
+        self.owners, self.case_count = owners[order[cases]], len(cases)
         self._sheet = Sheet(
             alphabet.features(np.concatenate([episode.inputs for episode in episodes])[order]),
             alphabet.constants,
             block_starts,
             beat_starts,
             np.searchsorted(cases, beat_starts),
-            self._owners % LANES,
+            self.owners % LANES,
             answers[cases],
             float(alphabet.task.class_count or 0),
             float(alphabet.task.tolerance),
+            regrets,
         )
         self._cell_count = cells_for(int(lengths[0]), min(LANES, len(episodes)))
 
@@ -74,7 +89,7 @@ class AnswerTrial:
         return losses
 
     def shortest_failure(self, genome: Genome) -> Episode | None:
-        failed = self._owners[self.losses(genome[None])[0] > 0]
+        failed = self.owners[self.losses(genome[None])[0] > 0]
         return self._episodes[int(failed.max())] if len(failed) else None
 
 
@@ -84,7 +99,11 @@ def _mark(sheet: Sheet, beat: int, outputs: Floats, losses: Losses) -> None:
         answer = outputs[np.uint64(sheet.case_lanes[np.uint64(case)])]
         if sheet.classes:
             answer = wrapped(answer, sheet.classes)
-        losses[np.uint64(case)] = not abs(answer - sheet.wanted[np.uint64(case)]) <= sheet.tolerance
+        wanted = sheet.wanted[np.uint64(case)]
+        if len(sheet.regrets):
+            losses[np.uint64(case)] = sheet.regrets[np.uint64(wanted), np.uint64(answer)]
+        else:
+            losses[np.uint64(case)] = not abs(answer - wanted) <= sheet.tolerance
 
 
 @hot_part

@@ -1,7 +1,5 @@
 """The search for teams that choose their memory: lexicase on short episodes, restarts, and a tidy champion."""
 
-import base64
-import zlib
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -18,8 +16,9 @@ from .course import AnswerCourse, Course
 from .drawing import bags_for
 from .genome import Genome, numbers_of
 from .polishing import Polish, Polisher
-from .population import Nursery, Population, nobody, sizes_of
+from .population import Nursery, Population, nobody, restored, sizes_of, stored
 from .selection import Losses
+from .steering import Steering
 from .team import ChoosingTeam
 
 # Generations without progress before a restart, times 1, 2, 1, 4, 1, 2, 1, 8...
@@ -30,8 +29,6 @@ _MOST_SETBACKS = 3
 # Polishing cannot undo a clumsy plan. So for a champion of more nodes than this, the search starts anew for so many
 # generations, among small teams.
 _PLAIN_NODES, _ENCORE = 8, 80
-# By what the task wants.
-_COURSES = {"answers": AnswerCourse}
 
 
 @dataclass
@@ -62,7 +59,8 @@ class ChoosingSearch:
     def __init__(self, assignment: Assignment) -> None:
         self._objective, settings, training, self._reviewer = assignment
         task, self._size = self._objective.task, settings.population or 0
-        self._course: Course = _COURSES[task.wants](task, training, settings.seed)
+        self._steering = Steering(task, settings)
+        self._course: Course = AnswerCourse(task, training, settings.seed, self._steering)
         self._alphabet = self._course.alphabet
         self._bags = bags_for(self._alphabet, settings.memory_kinds)
         finite = [kind for kind in settings.memory_kinds if _may_be_finite(kind)]
@@ -179,8 +177,7 @@ class ChoosingSearch:
         self._champion, self._team = genome.copy(), self._alphabet.team(genome)
 
     def save(self) -> Any:
-        genomes = [numbers_of(genome) for genome in self._population.genomes]
-        losses = base64.b64encode(zlib.compress(self._population.losses.astype("<f4").tobytes(), 1)).decode()
+        genomes, losses = stored(self._population)
         standing = replace(self._standing, grade=int(self._reviewer.grade), waited=self._reviewer.waited)
         champion = numbers_of(self._champion)
         return vars(_Saved(genomes, losses, champion, standing, self._course.save())) | {"standing": asdict(standing)}
@@ -195,9 +192,7 @@ class ChoosingSearch:
         self._course.load(saved.course)
         self._crown(self._alphabet.checked_row(saved.champion))
         self._reviewer.polishing = self._is_polishing
-        if saved.genomes:
-            genomes = np.array([self._alphabet.checked_row(numbers) for numbers in saved.genomes])
-            self._population = Population(genomes, sizes_of(genomes), _read_losses(saved.losses, len(genomes)))
+        self._population = restored(self._alphabet, saved.genomes, saved.losses)
 
 
 def _may_be_finite(name: str) -> bool:
@@ -213,14 +208,3 @@ def _mean_losses(losses: Losses) -> Floats:
 def _best(population: Population) -> int:
     """The team with the least loss, and the smallest of those."""
     return int(np.lexsort((population.sizes, population.losses.sum(axis=1)))[0])
-
-
-def _read_losses(text: str, teams: int) -> Losses:
-    try:
-        content = zlib.decompressobj().decompress(base64.b64decode(text), 200_000_000)
-    except zlib.error:
-        raise ValueError("its losses cannot be read") from None
-    losses = np.frombuffer(content, "<f4").astype(np.float32).reshape(teams, len(content) // 4 // teams)
-    if not np.isfinite(losses).all():
-        raise ValueError("a loss is not a number")
-    return losses

@@ -44,6 +44,8 @@ class Objective:
 
     def __init__(self, task: Task) -> None:
         self.task = task
+        # What a run has taken in a real environment, and whether it knows that no agent can do better than its own.
+        self.environment_steps, self.nothing_better = 0, False
 
     def training_episodes(self, count: int, seed: int) -> list[Episode]:
         if count * typical_steps(self.task) > MAX_TRAINING_STEPS:
@@ -58,9 +60,8 @@ class Objective:
         count = affordable(self.task, _CURVE_EPISODES, _CURVE_STEPS)
         return batch_of(self.task, list(self.task.episodes(count, seed, "curve")))
 
-    def is_spent(self, most_steps: int | None) -> bool:
-        """Whether the run has used up its budget of environment steps."""
-        return False
+    def close(self) -> None:
+        """Let go of what a run held open. It opens again if the run goes on."""
 
     def effort(self) -> dict[str, Any]:
         """What a run has spent and found besides evaluations, for the champion's record."""

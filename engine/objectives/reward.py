@@ -2,25 +2,29 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Any, Self
 
 import numpy as np
 
 from memgp.tasks import Episode, InputError
-from memgp.tasks.environments.base import RewardTask, Rollout, reaches, roll_out
+from memgp.tasks.environments.base import RewardTask, Rollout, World, reaches, roll_out
+from memgp.tasks.environments.recording import CountedWorld
+from memgp.tasks.episode import Floats
 
 from ..runtime.acting import actors_of
 from ..runtime.batch import Batch, batch_of
 from ..runtime.execution import TEST_EPISODES, Score
 from ..runtime.program import Program
 from .objective import Objective
-from .stepping import play
+from .stepping import Players, play
 
 USUAL_TEST_EPISODES = 100
 # A test of the usual size ends early, after this many steps, once it has a few episodes.
 _USUAL_TEST_STEPS, _FEWEST_EPISODES = 500_000, 5
 _SAMPLE_EPISODES = 3
+# An examination may end after so many episodes.
+_EXAMINED = (10, 25, 50, 100)
 
 
 class Returns(Score):
@@ -55,6 +59,10 @@ class Returns(Score):
         """Whether it passes by two standard errors, so that other seeds will hardly say otherwise."""
         return self.goal is not None and reaches(self._counted(2), self.goal)
 
+    @property
+    def surely_fails(self) -> bool:
+        return self.goal is None or not reaches(self._counted(-1), self.goal)
+
     def _counted(self, errors: int) -> float:
         if self._binds_each:
             return min(self.returns)
@@ -81,8 +89,8 @@ class Reward(Objective):
 
     def __init__(self, task: RewardTask) -> None:
         super().__init__(task)
-        self.environment_steps = 0
-        self.recorded = self.nothing_better = False
+        self.recorded = False
+        self.players = Players(task.for_training())
         # The champion's returns on the seeds on which champions are compared.
         self.standing: Returns | None = None
 
@@ -102,8 +110,34 @@ class Reward(Objective):
         """The search has measured the champion already, and real steps are too dear to do it twice."""
         return self.standing.success if self.standing and self.task.goal is not None else 0.0
 
-    def is_spent(self, most_steps: int | None) -> bool:
-        return most_steps is not None and self.environment_steps >= most_steps
+    def returns(self, programs: Sequence[Program], seeds: Sequence[int]) -> Floats:
+        """For each program and seed, the return so far at each of the MILESTONES. The steps count as the run's."""
+        returns, steps = self.players.returns(programs, seeds)
+        self.environment_steps += steps
+        return returns
+
+    @contextmanager
+    def counted_world(self) -> Iterator[World]:
+        """The environment in this process. Its steps count as the run's."""
+        world = CountedWorld(self.players.world)
+        try:
+            yield world
+        finally:
+            self.environment_steps += world.steps
+
+    def shortfall(self, program: Program, seed: int) -> int | None:
+        """Examine a program on fresh episodes. Unless it surely reaches the goal, give the seed of its worst one."""
+        seeds, before = self.task.seeds(_EXAMINED[-1], seed, "validation"), self.environment_steps
+        returns: list[float] = []
+        for count in _EXAMINED:
+            returns += self.returns([program], seeds[len(returns) : count])[0, :, -1].tolist()
+            score = Returns.of(self.task, returns)
+            if score.surely_fails or self.environment_steps - before >= _USUAL_TEST_STEPS:
+                break
+        return None if score.surely_passes else seeds[returns.index(min(returns))]
+
+    def close(self) -> None:
+        self.players.close()
 
     def effort(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("environment_steps", "recorded", "nothing_better")}

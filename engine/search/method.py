@@ -36,6 +36,8 @@ class Method:
     # The learner of each search, and why there is none for another.
     searches: Mapping[str, str]
     missing_searches: Mapping[str, str] = field(default_factory=dict)
+    # The learner for tasks with rewards, if it has one.
+    reward_learner: str = ""
     # The settings that this method reads and some other does not.
     own_settings: tuple[str, ...] = ()
     chooses_memory: bool = False
@@ -72,11 +74,16 @@ class Method:
 
     def check_kind_of_task(self, task: Task) -> None:
         """The part of `check_task` that holds for any options."""
+        if task.wants == "reward" and not self.reward_learner:
+            raise InputError(
+                f"{task.name} gives rewards, and only trees that choose their memory learn from those. "
+                "Use method trees and memory auto, or leave both out."
+            )
         if reason := self.refusal(task):
             raise InputError(f"method {self.name} {reason}")
 
-    def learner(self, search: str) -> Any:
-        return resolve_name(self.searches[search])
+    def learner(self, search: str, task: Task) -> Any:
+        return resolve_name(self.reward_learner if task.wants == "reward" else self.searches[search])
 
     def must_compile(self) -> bool:
         from ..runtime.jit import is_cached

@@ -1,9 +1,10 @@
 """A training run: one frozen report for each generation, in a loop that the caller owns."""
 
 import gc
+import math
 import random
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
 from memgp.tasks import InputError, Task
@@ -77,7 +78,7 @@ class Run:
         self.objective = objective_for(task)
         training = self.objective.training_episodes(self.settings.episodes, self.settings.seed)
         self.assignment = Assignment(self.objective, self.settings, training, Reviewer(self.objective, training, check))
-        learner_type = method.learner(self.settings.search)
+        learner_type = method.learner(self.settings.search, task)
         self.learner: Learner = learner_type(self.assignment)
         self.curve = Curve()
         self.report: Report | None = None
@@ -91,14 +92,18 @@ class Run:
         if self.settings.evaluations:
             done, spent = (self.report.generation, self.report.evaluations) if self.report else (0, 0)
             limits.append(done + (self.settings.evaluations - spent) // self.learner.next_cost)
+        if self.settings.steps and self.report:
+            done, taken = self.report.generation, max(1, self.objective.environment_steps)
+            limits.append(max(done, math.ceil(done * self.settings.steps / taken)))
         return min(limits)
 
     @property
     def finished(self) -> bool:
-        """A generation that could pass the budget of evaluations is not begun."""
+        """A generation that could pass the budget of evaluations is not begun. That of steps may be passed by one."""
         if self.report is None:
             return False
-        is_done = self.report.solved and self.settings.stop and not self.assignment.reviewer.polishing
+        is_over = self.report.solved or self.objective.nothing_better
+        is_done = is_over and self.settings.stop and not self.assignment.reviewer.polishing
         return is_done or self.report.generation >= self.budget
 
     def refuse_tiny_budget(self) -> None:
@@ -109,8 +114,9 @@ class Run:
             )
 
     def __iter__(self) -> Iterator[Report]:
-        while not self.finished:
-            yield self.advance()
+        with closing(self.objective):
+            while not self.finished:
+                yield self.advance()
 
     def advance(self) -> Report:
         last = self.report

@@ -14,6 +14,8 @@ from .method import METHOD_NAMES, Method, method_named, methods
 SEARCHES = ("tuned", "paper", "as-published")
 OPS = ("div", "mul", "full")
 MAX_POPULATION = 10_000
+# A few minutes on one core, in an environment as quick as Gymnasium's cart-pole.
+USUAL_STEPS = 10_000_000
 LIST, AUTO = BidList.kind, "auto"
 CHOOSABLE = tuple(CHOOSABLE_KINDS)
 
@@ -44,6 +46,7 @@ class Settings:
     seed: int = option(SEED.default, SEED.help, SEED.low, SEED.high)
     generations: int | None = option(None, "The most generations to run", 1, 1_000_000)
     evaluations: int | None = option(None, "The most agents to score", 4, 10**12)
+    steps: int | None = option(None, "The most steps to take in an environment", 1, 10**15)
     population: int | None = option(None, "Agents in a generation; a NEAT config gives its own", 4, MAX_POPULATION)
     episodes: int = option(50, "Training episodes", 1, 10_000)
     stop: bool = option(True, "Stop once solved")
@@ -86,8 +89,9 @@ class Settings:
         data = {name: getattr(self, name) for name in self.rules() if is_read_by(self.method_record, name)}
         if not self.chooses_memory:
             del data["memory"]
-        if self.evaluations is None:
-            del data["evaluations"]
+        for name in ("evaluations", "steps"):
+            if data[name] is None:
+                del data[name]
         return data
 
     @property
@@ -110,11 +114,15 @@ class Settings:
         method = named.method_record
         method.check_kind_of_task(task)
         named._refuse_unread(method)
-        generations, evaluations = self.generations, self.evaluations
+        generations, evaluations, steps = self.generations, self.evaluations, self.steps
+        if steps and task.wants != "reward":
+            raise InputError(f"steps limits the steps in an environment, and {task.name} is none. Use evaluations.")
         if generations is None and evaluations is None:
             generations, evaluations = method.generations(task), method.evaluations
+            if task.wants == "reward":
+                steps = steps or USUAL_STEPS
         population = self.population or method.population
-        return replace(named, generations=generations, evaluations=evaluations, population=population)
+        return replace(named, generations=generations, evaluations=evaluations, steps=steps, population=population)
 
     def with_method_for(self, task: Task) -> Self:
         """These settings with the method and the memory filled in."""

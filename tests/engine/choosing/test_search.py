@@ -71,7 +71,7 @@ def test_selection_gives_the_chances_of_plain_lexicase():
 def test_a_seed_gives_the_same_champion_on_any_number_of_cores(monkeypatch):
     texts = set()
     for cores in (1, 2, 5):
-        monkeypatch.setattr(population, "thread_count", lambda cores=cores: cores)
+        monkeypatch.setattr(population, "core_count", lambda cores=cores: cores)
         texts.add(champion_text(train(make_task("cycle-navigation", length=50), seed=3)))
     assert len(texts) == 1
 
