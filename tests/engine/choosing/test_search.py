@@ -17,12 +17,13 @@ from memgp.engine.choosing.genome import numbers_of
 from memgp.engine.choosing.population import Nursery, nobody
 from memgp.engine.choosing.scoring import AnswerTrial
 from memgp.engine.choosing.selection import ranking_of, select
+from memgp.engine.choosing.steering import Steering
 from memgp.engine.memories import CHOOSABLE_KINDS
 from memgp.tasks import make_task
 from memgp.tasks.strings.base import StringTask
 
 STACKS = make_task("stack-manipulation")
-COURSE = AnswerCourse(STACKS, [], 0)
+COURSE = AnswerCourse(STACKS, [], 0, Steering(STACKS, Settings()))
 
 
 def bred(seed, kinds=tuple(CHOOSABLE_KINDS), most_nodes=60, size=12):
