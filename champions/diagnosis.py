@@ -1,25 +1,32 @@
 """A debugger's questions: how does it fail, which nodes matter, and how deep does it hold?"""
 
+from contextlib import closing
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
 from memgp.engine import Trace
 from memgp.engine.objectives import objective_for
+from memgp.engine.objectives.reward import Reward
 from memgp.engine.objectives.scoring import EpisodeScorer
+from memgp.engine.objectives.stepping import play
 from memgp.engine.runtime.batch import LOG_READ, batch_of
 from memgp.engine.runtime.execution import affordable, evaluate, failures, record
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, InputError, Task
+from memgp.tasks.environments.base import Rollout
 from memgp.tasks.options import Span
 from memgp.tasks.teacher import ACTIONS
 
 from .champion import Champion
+from .returns import reward_task
 from .success import success_of
 from .verifier.cause import cause_at
 
 SIZES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
 _MOST_IMPACT_WORK = 200_000_000
+_IMPACT_EPISODES, _MOST_IMPACT_STEPS = 20, 100_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,10 @@ def impacts(champion: Champion) -> list[float]:
     """For each line of the listing, the points of score lost when it is held at its median value.
 
     The score is the thesis's fitness; for a forecast it is the share of values within the tolerance.
+    In an environment it is the mean return, on the test's first few episodes.
     """
+    if champion.task.wants == "reward":
+        return _lost_returns(champion)
     task, program = champion.task, champion.agent.compile(champion.task)
     steps = min(20_000, _MOST_IMPACT_WORK // max(1, len(program.instructions)) ** 2)
     episodes = list(task.episodes(affordable(task, 50, steps)))
@@ -63,6 +73,25 @@ def impacts(champion: Champion) -> list[float]:
 
     medians = _line_medians(program, task, episodes)
     return [impact(register, median) for register, median in zip(program.shown, medians, strict=True)]
+
+
+def _lost_returns(champion: Champion) -> list[float]:
+    task, program = reward_task(champion), champion._program
+    live = program.live_registers()
+    episodes, most_steps = list[Rollout](), _MOST_IMPACT_STEPS // max(1, len(live))
+    for episode in Reward(task).rollouts(program, task.seeds(_IMPACT_EPISODES)):
+        episodes.append(episode)
+        if sum(map(len, episodes)) >= most_steps:
+            break
+    seeds, whole = [episode.seed for episode in episodes], fmean(episode.total for episode in episodes)
+    medians = _line_medians(program, task, list(episodes))
+    with closing(task.open()) as world:
+
+        def lost(register: int, median: float) -> float:
+            (returns,), _ = play(world, [program.with_constant(register, median).pruned()], seeds)
+            return whole - fmean(returns)
+
+        return [lost(*line) if line[0] in live else 0.0 for line in zip(program.shown, medians, strict=True)]
 
 
 def _line_medians(program: Program, task: Task, episodes: list[Episode]) -> list[float]:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from memgp.engine.objectives.reward import Returns, Reward
 from memgp.tasks.environments.base import RewardTask, Rollout, as_reward_task
+from memgp.tasks.episode import Episode, Floats
 
-from .champion import Champion
+from .champion import Champion, test_episode
 
 
 def reward_task(champion: Champion) -> RewardTask:
@@ -29,11 +32,28 @@ def played_episode(champion: Champion, seed: int, index: int) -> Rollout:
     return episode
 
 
+def tested_episode(champion: Champion, seed: int, index: int) -> Episode:
+    """`test_episode` for any task. In an environment it is the champion's own, and no other is played to reach it."""
+    if champion.task.wants == "reward":
+        return played_episode(champion, seed, index)
+    return test_episode(champion.task, seed, index)
+
+
 def worst_episode(champion: Champion, seed: int = 0, episodes: int | None = None) -> tuple[int, Rollout]:
     """The first episode of a test that has its lowest return, and its position."""
     returns = returns_of(champion, episodes, seed).returns
     index = returns.index(min(returns))
     return index, played_episode(champion, seed, index)
+
+
+def running_returns(episode: Episode) -> Floats:
+    """The return after each step."""
+    return np.cumsum(np.zeros(len(episode)) if episode.rewards is None else episode.rewards)
+
+
+def worst_step(episode: Rollout) -> int:
+    """The first step with the heaviest penalty, or else the last step, where the earning stopped."""
+    return int(episode.rewards.argmin()) if episode.rewards.min() < 0 else len(episode) - 1
 
 
 def show_return(value: float, digits: int = 5) -> str:

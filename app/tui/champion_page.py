@@ -7,6 +7,7 @@ from typing import Any
 from textual import events
 
 from memgp.champions import Champion, Verdict
+from memgp.champions.returns import show_return, worst_episode, worst_step
 from memgp.engine.choosing.naming import gene_name
 from memgp.tasks import InputError
 from memgp.tasks.files import write_text
@@ -22,6 +23,7 @@ from .widgets.dialogs import Ask
 from .widgets.program import chosen_memories
 
 NOTHING_OPEN = "No champion is open.\n\nPress 2 to choose one, or 1 to train one."
+_ABOUT_MISTAKES = ("failing", "first_mistake", "mistake", "blame")
 
 
 def write_new(file: str, suffix: str, text: str) -> str:
@@ -56,15 +58,24 @@ class ChampionPage(Page):
         if not any(binding.action.partition("(")[0] == action for binding in self.key_bindings()):
             return True
         session = self.memgp.session
-        return session is not None and (action != "undo" or session.edited)
+        return session is not None and self._why_not(action) is None
+
+    def _why_not(self, action: str) -> str | None:
+        if action == "undo" and not self.session.edited:
+            return "There is no edit to undo."
+        if not self.session.has_rewards:
+            return "Only an environment has returns. Press f for a mistake." if action == "worst" else None
+        if action in _ABOUT_MISTAKES:
+            return "An environment gives rewards, and calls no step a mistake. Press W for the worst episode."
+        return "An environment takes no typed sequence. Press n for another episode." if action == "type" else None
 
     def on_key(self, event: events.Key) -> None:
         """A key that `check_action` holds back says why."""
         actions = [binding.action for binding in self.key_bindings() if event.key in binding.key.split(",")]
         if actions and not self.memgp.session:
             self.tell("Open a champion first: press 2 to choose one.")
-        elif "undo" in actions and not self.session.edited:
-            self.tell("There is no edit to undo.")
+        elif actions and (reason := self._why_not(actions[0].partition("(")[0])):
+            self.tell(reason)
 
     def on_screen_resume(self) -> None:
         is_open = self.memgp.session is not None
@@ -123,6 +134,17 @@ class ChampionPage(Page):
             self.action_counterexample()
         else:
             self.tell(f"None of the {tested} fails, and the verdict is {verdict.status}.")
+
+    @job
+    async def action_worst(self) -> None:
+        session, champion = self.session, self.session.champion
+        index, episode = await in_thread(worst_episode, champion, session.seed)
+        await self.memgp.executor()
+        if self._still_shows(champion):
+            session.go_to_episode(index)
+            session.go_to_step(worst_step(episode))
+            await self._go_to_stepper()
+            self.tell(f"No episode of the test earns less than this one: {show_return(episode.total)}.")
 
     def _still_shows(self, champion: Champion) -> bool:
         return self.is_active and self.session.champion is champion

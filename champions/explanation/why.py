@@ -9,6 +9,7 @@ from memgp.engine import Trace
 from memgp.engine.runtime.agent import Agent, number
 from memgp.engine.runtime.equation import Equation, used_registers
 from memgp.engine.runtime.program import ABSENT, CLASS, DIV
+from memgp.tasks.environments.base import as_reward_task
 from memgp.tasks.teacher import ACTIONS
 
 from .readings import Reading, readings
@@ -63,6 +64,8 @@ class Why:
     def did(self) -> str:
         """The action, with the answer where that is what counts; or else the output."""
         trace, answer = self.trace, float(self.trace.answers[self.step])
+        if trace.episode.rewards is not None:
+            return f"chose {trace.action(self.step)}"
         if not trace.layout.bid_list:
             return f"gave {self._shown(answer)}"
         action = f"did {ACTIONS[trace.actions[self.step]]}"
@@ -112,6 +115,8 @@ class Why:
             return Part(standing, role, None, [], [])
         equations = self.agent.equations(self.trace.task, program, place, self.registers)
         flags = list(self._arithmetic_flags(tap))
+        if standing == GIVES and self.trace.episode.rewards is not None:
+            flags += as_reward_task(self.trace.task).action_notes(place, self.registers[tap])
         if standing == WINS:
             flags += self._contest_flags(place)
         if standing == MEMORY:
@@ -128,7 +133,8 @@ class Why:
             if op == DIV and given[1] == 0:
                 flags.append("protected division: dividing by 0 gives 1")
             elif op == CLASS and given[0] != result:
-                flags.append(f"{number(given[0])} is answer {result:g}: it is rounded, modulo {classes:g} classes")
+                one, all_ = ("answer", "classes") if self.trace.episode.rewards is None else ("action", "actions")
+                flags.append(f"{number(given[0])} is {one} {result:g}: it is rounded, modulo {classes:g} {all_}")
             elif not math.isfinite(result) and operands and all(map(math.isfinite, given)):
                 flags.append("the arithmetic overflows here")
         return list(dict.fromkeys(flags))

@@ -151,6 +151,14 @@ class RewardTask(Task):
             f"{self.name} reacts to the agent, so it takes no typed sequence. Choose an episode by its seed."
         )
 
+    def action_notes(self, place: int, output: float) -> list[str]:
+        """How the output in that place becomes its part of the action, unless it is taken as it is."""
+        actions = self.spaces.actions
+        taken = actions.numbers([output] * actions.outputs)[place]
+        if self.action_names:
+            return [f"the actions are {', '.join(f'{at} {name}' for at, name in enumerate(self.action_names))}"]
+        return [] if taken == output else [f"in the action space, {output:.4g} becomes {taken:.4g}"]
+
     def show_action(self, outputs: Sequence[float]) -> str:
         numbers = self.spaces.actions.numbers(outputs)
         if self.action_names:

@@ -7,7 +7,7 @@ from textual.widgets import Static
 
 from memgp.champions import Champion
 
-from ...success_words import success_text
+from ...success_words import named_success
 from ...words import VERDICT_SIGNS, size_of
 from ..widgets.program import chosen_memories, program_lines
 from .rows import Row
@@ -66,7 +66,7 @@ def _standing(row: Row, champion: Champion) -> Content:
     given_memory = row.texts["memory"] if chosen_memories(champion) is None else ""
     return Content.assemble(
         (f"{VERDICT_SIGNS.get(verdict, '')} {verdict or 'verifying …'}".strip(), _VERDICT_STYLES.get(verdict, "")),
-        f" · success {success_text(champion, row.score) if row.score else '…'}",
+        f" · {named_success(champion, row.score) if row.score else 'success …'}",
         f" · {size_of(champion)}",
         f" · memory: {given_memory}" if given_memory else "",
     )

@@ -1,5 +1,6 @@
 """A champion as a row of the library, and the columns that a width has room for."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,8 @@ from memgp.champions.library import Entry
 from memgp.champions.success import stored_success
 from memgp.engine import Score
 
-from ...words import VERDICT_SIGNS, percent
+from ...success_words import rank_of, short_figure
+from ...words import VERDICT_SIGNS
 from .names import in_natural_order
 
 MARK_WIDTH = 2
@@ -52,7 +54,7 @@ class Row:
     @property
     def texts(self) -> dict[str, str]:
         """By column."""
-        success = percent(self.score.success) if self.score else "" if self.problem else "…"
+        success = short_figure(self.score) if self.score else "" if self.problem else "…"
         verdict = self.verdict or ("damaged" if self.entry.problem else "error" if self.problem else "…")
         signed = f"{VERDICT_SIGNS.get(verdict, ' ')} {verdict}"
         return {"name": self.entry.name, **self._fixed_texts, "success": success, "verdict": signed}
@@ -63,7 +65,7 @@ class Row:
 
     def sort_key(self, column: str) -> Any:
         if column == "success":
-            return self.score.success if self.score else -1.0
+            return rank_of(self.score) if self.score else -math.inf
         return in_natural_order(self.texts[column].lstrip("✓✗? "))
 
 

@@ -39,7 +39,8 @@ class Excerpt(Static):
         room = max(1, self.size.height - 1)
         stop = min(len(trace), max(room, self._step + 1 + room // 4))
         steps = range(max(0, stop - room), stop)
-        rows = [["  step", "did", "wanted", *trace.input_names], *(self._cells(trace, step) for step in steps)]
+        judged_by = "wanted" if trace.episode.rewards is None else "reward"
+        rows = [["  step", "did", judged_by, *trace.input_names], *(self._cells(trace, step) for step in steps)]
         needs = needs_of(rows)
         gap = max(1, (self.size.width - sum(needs)) // len(needs))
         lines = [Text("".join(cell.ljust(need + gap) for cell, need in zip(row, needs, strict=True))) for row in rows]
@@ -49,7 +50,9 @@ class Excerpt(Static):
 
     def _cells(self, trace: Trace, step: int) -> list[str]:
         moment = trace[step]
-        if trace.task.judges_actions:
+        if moment.reward is not None:
+            did, wanted = str(moment.action), number(moment.reward)
+        elif trace.task.judges_actions:
             did, wanted = str(moment.action), str(moment.expected)
         else:
             answer = None if moment.expected_answer is None else moment.answer

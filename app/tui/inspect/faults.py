@@ -29,10 +29,10 @@ class PlaceChosen(Message):
         self.place = place
 
 
-class _PlacesView(View):
+class PlacesView(View):
     """`places` has one for each row of the table."""
 
-    DEFAULT_CSS = "_PlacesView .lead { height: auto; max-height: 5; padding: 0 1; }"
+    DEFAULT_CSS = "PlacesView .lead { height: auto; max-height: 5; padding: 0 1; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,7 +71,7 @@ class _PlacesView(View):
             self.notify("There is no row to open.", timeout=3)
 
 
-class PolicyView(_PlacesView):
+class PolicyView(PlacesView):
     TITLE = "Policy"
 
     async def fill(self, champion: Champion, score: Score) -> None:
@@ -108,7 +108,7 @@ def _rule_rows(rules: list[Rule]) -> list[list[str]]:
     return rows
 
 
-class FailuresView(_PlacesView):
+class FailuresView(PlacesView):
     TITLE = "Failures"
 
     async def fill(self, champion: Champion, score: Score) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from memgp.champions import Champion
-from memgp.champions.champion import test_episode
 from memgp.champions.diagnosis import FailureGroup, failure_groups
+from memgp.champions.returns import tested_episode
 from memgp.champions.rulebook.steps import Place
 from memgp.champions.verifier.verdict import Counterexample
 from memgp.engine import Score, Trace
@@ -28,13 +28,15 @@ class Findings:
 
     def trace_at(self, place: Place) -> Trace:
         if place.episode is not None:
-            return self.champion.trace(test_episode(self.champion.task, 0, place.episode))
+            return self.champion.trace(tested_episode(self.champion, 0, place.episode))
         assert self.counterexample
         return self.champion.trace(self.counterexample.episode)
 
 
 async def find(workspace: Workspace, champion: Champion, score: Score) -> Findings:
     await workspace.executor()
+    if champion.task.wants == "reward":
+        return Findings(champion, [])
     # A forecast is off somewhere in every episode, so only the verifier can fault it.
     if score.success < 100 and champion.task.wants != "forecast":
         return Findings(champion, await in_thread(failure_groups, champion, score.episodes, 0))

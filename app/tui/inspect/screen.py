@@ -18,14 +18,15 @@ from memgp.champions.success import with_success
 from memgp.tasks import InputError
 from memgp.tasks.options import Option
 
-from ...success_words import success_text
-from ...words import VERDICT_SIGNS, percent
+from ...success_words import figure, named_success, success_text
+from ...words import VERDICT_SIGNS
 from ..background import in_thread, job
 from ..champion_page import NOTHING_OPEN, ChampionPage, write_new
 from ..page import key
 from ..widgets.dialogs import Ask
 from .faults import FailuresView, PlaceChosen, PolicyView
 from .findings import find
+from .returns import ReturnsView
 from .views import DepthView, ForecastView, NetworkView, ProgramView, View, rewrite
 
 _VERDICT_STYLES = {"proven": "$text-success", "fails": "$text-error", "unknown": "$text-warning"}
@@ -35,12 +36,14 @@ class InspectPage(ChampionPage):
     PAGE = "inspect"
     HELP = (
         "Each part as a formula and as a tree. The number beside a node is its impact: the points of score lost "
-        "when a constant replaces it (· is none). In formulas, / is protected division: x / 0 = 1. In Policy and "
+        "when a constant replaces it (· is none), or in an environment the return lost. "
+        "In formulas, / is protected division: x / 0 = 1. In Policy and "
         "Failures, ✗ counts the episodes that first go wrong there, and enter opens the row in the stepper."
     )
     AUTO_FOCUS = ""  # focus in a tab would bring that tab to the front
     BINDINGS: ClassVar[list[BindingType]] = [
         key("f", "first_mistake", "Go to its first mistake in the stepper", "mistake"),
+        key("W", "worst", "In an environment, go to the episode with the lowest return", "worst episode"),
         key("s", "simplify(False)", "Simplify, pruning what the task cannot tell apart", "simplify"),
         key("a", "simplify(True)", "Simplify by algebra alone"),
         key("w", "save_simplified", "Save the simplified champion", "save"),
@@ -84,6 +87,7 @@ class InspectPage(ChampionPage):
             yield Static(id="verdict")
             with TabbedContent():
                 yield from (ProgramView(), ForecastView(), NetworkView(), PolicyView(), DepthView(), FailuresView())
+                yield ReturnsView()
             yield Static(id="guarantee", markup=False)
 
     def redraw(self) -> None:
@@ -126,15 +130,16 @@ class InspectPage(ChampionPage):
         headline.update(Content(" · ").join([name, task]))
         line.update("Verifying ...")
         score = await self.memgp.success(champion)
-        facts = [name, Content.styled(f"success {success_text(champion, score)}", "bold"), task]
+        facts = [name, Content.styled(named_success(champion, score), "bold"), task]
         rewrite(headline, Content(" · ").join(facts))
         if seed := self.session.seed:
             other = await in_thread(champion.test, None, seed)
-            facts.insert(2, Content(f"{percent(other.success)} with seed {seed}"))
+            facts.insert(2, Content(f"{figure(other)} with seed {seed}"))
             rewrite(headline, Content(" · ").join(facts))
         verdict = await self.judge(champion)
         status = (f"{VERDICT_SIGNS[verdict.status]} {verdict.status}", f"bold {_VERDICT_STYLES[verdict.status]}")
-        hint = " (press f to see a mistake)" if verdict.counterexample else ""
+        advice = "W for the worst episode" if champion.task.wants == "reward" else "f to see a mistake"
+        hint = f" (press {advice})" if verdict.counterexample else ""
         rewrite(line, Content.assemble(status, (hint, "bold"), f"  {verdict.message}"))
 
     @on(TabbedContent.TabActivated)

@@ -12,6 +12,7 @@ from textual.widgets import Static, TabPane
 
 from memgp.champions import Champion, Simplification
 from memgp.champions.diagnosis import impacts, own_sizes, success_by_size
+from memgp.champions.returns import show_return
 from memgp.engine import Score
 from memgp.engine.objectives.forecast import assess
 from memgp.tasks.series.forecast import Forecast
@@ -89,7 +90,8 @@ class ProgramView(View):
         original = self._original
         lost = await in_thread(impacts, original)
         listing = self.query_one("#original", Listing)
-        listing.annotate([_impact_text(points) for points in lost])
+        text = _lost_return_text if original.task.wants == "reward" else _impact_text
+        listing.annotate([text(points) for points in lost])
         listing.border_title = f"Original: {size_of(original)} · impact"
 
 
@@ -97,6 +99,11 @@ def _impact_text(points: float) -> str:
     if abs(points) >= 0.5:
         return f"{-points:+.0f}"
     return "~0" if points else "·"
+
+
+def _lost_return_text(lost: float) -> str:
+    shown = show_return(-lost, 2)
+    return "·" if shown == "0" else shown if lost > 0 else f"+{shown}"
 
 
 def _in_short(champion: Champion) -> list[list[str]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from memgp.champions.returns import running_returns
 from memgp.engine import Trace
 from memgp.tasks import InputError
 from memgp.tasks.episode import Floats
@@ -59,6 +60,9 @@ def quantities(trace: Trace) -> dict[str, Floats]:
     named = {"step": np.arange(1.0, len(trace) + 1)}
     if sizes := [history.sizes for history in trace.histories if not history.memory.single]:
         named["size"] = np.sum(sizes, axis=0, dtype=float)
+    if trace.episode.rewards is not None:
+        events = {}
+        named |= {"reward": trace.episode.rewards, "return": running_returns(trace.episode)}
     named |= {name.lower(): trace.role_values[:, at] for at, name in enumerate(layout.roles)}
     named |= {name.lower(): trace.read[:, at] for at, name in enumerate(program.inputs)}
     named |= {name.lower(): trace.states[:, at] for at, name in enumerate(program.states)}

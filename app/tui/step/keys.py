@@ -6,7 +6,8 @@ from .drawing import LEGEND
 
 HELP = (
     f"One episode, a step at a time. In the bar and the sequence: {LEGEND}, ▪ asks for an answer, ✗ is a mistake and "
-    "● a breakpoint. The highest bid wins, a tie goes to the earliest, and a NaN beats every number. ▸ marks the "
+    "● a breakpoint; + is a reward and, in an environment, - a penalty. "
+    "The highest bid wins, a tie goes to the earliest, and a NaN beats every number. ▸ marks the "
     "chosen item. Click a step to go to it, or an item to go to the step that wrote it."
 )
 
@@ -14,6 +15,7 @@ KEYS = [
     key("right", "move(1)", "Go one step forward", "step"),
     key("left", "move(-1)", "Go one step back"),
     key("f", "failing", "Go to the next failing episode", "failing"),
+    key("W", "worst", "In an environment, go to the episode with the lowest return", "worst episode"),
     key("m", "mistake(1)", "Go to the next mistake", "mistake"),
     key("M", "mistake(-1)", "Go to the previous mistake"),
     key("y", "blame", "Go to the step that is to blame for this mistake", "blame"),

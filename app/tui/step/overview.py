@@ -29,6 +29,10 @@ def _cell(trace: Trace, breaks: list[int], steps: range) -> _Cell:
         at = bisect_left(marked, steps.start)
         if at < len(marked) and marked[at] in steps:
             return _Cell(steps, marked[at], sign, style)
+    if (rewards := trace.episode.rewards) is not None and (earned := rewards[steps.start : steps.stop]).any():
+        if earned.min() < 0:
+            return _Cell(steps, steps.start + int(earned.argmin()), "-", BAD)
+        return _Cell(steps, steps.start + int(earned.argmax()), "+")
     if trace.layout.bid_list:
         return _Cell(steps, steps.start, GLYPHS[trace.actions[steps.start]])
     return _Cell(steps, steps.start, "▪" if trace.judged[steps.start : steps.stop].any() else "·")

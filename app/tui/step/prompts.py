@@ -48,6 +48,8 @@ def breakpoints(session: Session) -> Ask[None]:
 
     names = list(quantities(session.trace))
     example = "push and size > 3" if session.trace.layout.bid_list else "mistake and step > 3"
+    if session.has_rewards:
+        example = "reward < 0 and step > 3"
     prose = (
         f"Names or tests, joined by and, as in {example}. Commas part breakpoints, and r and R run to them.\n"
         f"Names: {', '.join(names[:_MOST_NAMES])}{' ...' if len(names) > _MOST_NAMES else '.'}"

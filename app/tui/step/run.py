@@ -8,10 +8,13 @@ import numpy as np
 from memgp.champions import Champion
 from memgp.champions.explanation.blame import Blame, Blamer
 from memgp.champions.explanation.why import Why
+from memgp.champions.returns import running_returns
 from memgp.champions.verifier.cause import cause_at
+from memgp.engine import Trace
 from memgp.engine.memories.memory import Item
 from memgp.engine.runtime.agent import number
 from memgp.tasks import Episode
+from memgp.tasks.environments.base import Rollout, as_reward_task
 
 from .breakpoints import Breakpoint, hits
 
@@ -19,8 +22,11 @@ from .breakpoints import Breakpoint, hits
 class Run:
     """Whatever takes the whole episode to work out is worked out once."""
 
-    def __init__(self, champion: Champion, episode: Episode) -> None:
-        self.champion, self.trace = champion, champion.trace(episode)
+    def __init__(self, champion: Champion, episode: Episode, *, watching: bool = False) -> None:
+        """An agent that is `watching` reads the episode as it stands: its actions change no environment."""
+        self.champion = champion
+        self.trace = Trace(champion._program, champion.task, episode) if watching else champion.trace(episode)
+        self.rewards, self.returns = self.trace.episode.rewards, running_returns(self.trace.episode)
         self.blamer = Blamer(self.trace)
         self._why: Why | None = None
         self._blame: Blame | None = None
@@ -50,6 +56,12 @@ class Run:
     def first_cause(self) -> str:
         """Of the first mistake, in the verifier's words."""
         return cause_at(self.trace, self.trace.mistakes[0]).text
+
+    @cached_property
+    def size(self) -> int:
+        """The episode's depth, length or corridor."""
+        episode = self.trace.episode
+        return as_reward_task(self.trace.task).size_of(episode) if isinstance(episode, Rollout) else episode.size
 
     @cached_property
     def is_judged(self) -> bool:

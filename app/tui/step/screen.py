@@ -15,8 +15,8 @@ from memgp.champions import Champion
 from memgp.engine.memories.memory import NEVER
 from memgp.tasks import InputError
 
-from ...success_words import success_text
-from ...words import VERDICT_SIGNS, percent, plural
+from ...success_words import figure, named_success
+from ...words import VERDICT_SIGNS, plural
 from ..background import in_thread, job
 from ..champion_page import NOTHING_OPEN, ChampionPage
 from . import prompts, status
@@ -117,10 +117,10 @@ class StepPage(ChampionPage):
     async def _score(self, champion: Champion) -> None:
         session = self.session
         saved = session.as_saved(champion)
-        text = f"Success {success_text(saved, await self.memgp.success(saved))}"
+        text = named_success(saved, await self.memgp.success(saved)).capitalize()
         if session.edited:
             before = await self.memgp.success(session.as_saved(session.before_edits))
-            text += f", {percent(before.success)} before (u undo, w save)"
+            text += f", {figure(before)} before (u undo, w save)"
         verdict = (await self.judge(champion)).status
         key = " (c)" if verdict == "fails" else ""
         self._standing = f"{text}; {VERDICT_SIGNS[verdict]} {verdict}{key}.", "bold" if session.edited else MUTED

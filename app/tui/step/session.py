@@ -9,9 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from memgp.champions import Champion, Library, verify
-from memgp.champions.champion import derived, test_episode, with_verdict
+from memgp.champions.champion import derived, with_verdict
+from memgp.champions.returns import tested_episode
 from memgp.champions.success import with_stored_success
 from memgp.engine import Trace
+from memgp.engine.objectives.reward import USUAL_TEST_EPISODES
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.execution import TEST_EPISODES, affordable, failures
 from memgp.tasks import Episode, InputError
@@ -47,9 +49,11 @@ class Session:
     def runs(self) -> list[Run]:
         """The champion's run, then the rival's on the same episode."""
         if not self._runs:
-            self._episode = self._episode or test_episode(self.champion.task, self.seed, self.index)
-            rivals = [replace(self.rival, task=self.champion.task)] if self.rival else []
-            self._runs = [Run(champion, self._episode) for champion in (self.champion, *rivals)]
+            self._episode = self._episode or tested_episode(self.champion, self.seed, self.index)
+            own, rivals = Run(self.champion, self._episode), [self.rival] if self.rival else []
+            task, episode = self.champion.task, own.trace.episode
+            self._runs = [own, *(Run(replace(rival, task=task), episode, watching=True) for rival in rivals)]
+            self.step = min(self.step, len(episode) - 1)  # in an environment, an edit can shorten the episode
             if self._seek_mistake:
                 self.step, self._seek_mistake = (self._runs[0].trace.mistakes or [0])[0], False
         return self._runs
@@ -76,8 +80,14 @@ class Session:
     def choose(self, choice: Choice | None) -> None:
         self._choice = self.runs, self.step, choice
 
+    @property
+    def has_rewards(self) -> bool:
+        return self.champion.task.wants == "reward"
+
     def episode_count(self) -> int:
         task = self.champion.task
+        if self.has_rewards:
+            return USUAL_TEST_EPISODES
         count = affordable(task, TEST_EPISODES.default)
         # Some tasks have only so many.
         return count if task.uses_list else sum(1 for _ in task.episodes(count))
@@ -125,6 +135,8 @@ class Session:
             ours, theirs = self.trace, self.runs[-1].trace
             if ours.layout.bid_list:
                 differ = ours.actions != theirs.actions
+            elif self.has_rewards:
+                differ = np.array([ours.action(step) != theirs.action(step) for step in range(len(ours))])
             else:
                 differ = (ours.answers != theirs.answers) & ~(np.isnan(ours.answers) & np.isnan(theirs.answers))
                 if self.run.is_judged:

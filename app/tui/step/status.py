@@ -4,14 +4,16 @@ from bisect import bisect_right
 
 from textual.content import Content
 
+from memgp.champions.returns import show_return
+
 from ...words import plural
 from .drawing import BAD, GOOD, MUTED, Piece
 from .session import Session
 
 
 def headline(session: Session) -> Content:
-    task, episode = session.trace.task, session.trace.episode
-    size = f", {task.size_option} {episode.size:,}" if task.size_option else ""
+    task = session.trace.task
+    size = f", {task.size_option} {session.run.size:,}" if task.size_option else ""
     where = session.label or f"episode {session.index + 1}"
     return Content.assemble((session.champion.name, "bold"), f" · {where} · {task.name}{size}")
 
@@ -22,6 +24,8 @@ def position(session: Session, speed: int | None) -> Content:
     made = bisect_right(trace.mistakes, step)
     if made:
         standing: Piece = (f"  ✗ {plural(made, 'mistake')}", BAD)
+    elif session.has_rewards:
+        standing = f"  return {show_return(float(session.run.returns[step]), 4)}"
     elif not session.run.is_judged:
         standing = ""
     else:
@@ -45,6 +49,8 @@ def comment(session: Session, standing: Piece) -> Content:
         cause = (f"✗ {session.run.first_cause}. ", BAD)
     elif mistakes:
         facts.append(f"{plural(len(mistakes), 'mistake')} here, from step {mistakes[0] + 1:,} (m).")
+    elif session.has_rewards:
+        facts.append(f"This episode earns {show_return(float(session.run.returns[-1]))}.")
     elif session.run.is_judged:
         facts.append("No mistake here.")
     episode: Piece = ("".join(f"{fact} " for fact in facts), MUTED)

@@ -50,11 +50,33 @@ def tracks(session: Session, most_inputs: int) -> list[Track]:
         return _answer(trace, float(trace.episode.answers[at])) if trace.judged[at] else ""
 
     listed = [read(column) for column in session.run.telling_inputs[:most_inputs]]
+    if session.has_rewards:
+        return [*listed, *_reward_tracks(session)]
     if session.run.is_judged:
         listed.append(Track("wanted", wanted, True))
     for run, label in zip(session.runs, ("", "rival"), strict=False):
         listed += done(run.trace, label)
     return listed
+
+
+def _reward_tracks(session: Session) -> list[Track]:
+    run = session.run
+
+    def chosen(trace: Trace, label: str) -> Track:
+        return Track(label, lambda at: str(trace.action(at)), False)
+
+    def reward(at: int) -> str:
+        return short(float(run.rewards[at])) if run.rewards is not None and run.rewards[at] else "·"
+
+    actions = [chosen(each.trace, label) for each, label in zip(session.runs, ("action", "rival"), strict=False)]
+    so_far = Track("return", lambda at: _return_text(float(run.returns[at])), False)
+    return [*actions, Track("reward", reward, False), so_far]
+
+
+def _return_text(value: float) -> str:
+    """With a digit more than other values, so that a small penalty shows."""
+    value = round(value, 10)
+    return short(value) if value.is_integer() else tight(value, 5)
 
 
 def short(value: float) -> str:

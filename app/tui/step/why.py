@@ -5,6 +5,7 @@ from itertools import chain, islice
 from textwrap import wrap
 
 from memgp.champions.explanation.why import GIVES, WANTED, WINS, Part, Why
+from memgp.champions.returns import show_return
 from memgp.engine import Trace
 from memgp.engine.runtime.agent import number
 from memgp.engine.runtime.equation import Equation
@@ -37,7 +38,7 @@ def _rows(session: Session, width: int, height: int) -> Rows:
     """The decision and its blame come first. Other roles follow, each only if it fits whole."""
     run, step, width = session.run, session.step, max(width, 30)
     why = run.why(step)
-    top = [*_verdict(why, width), *_rival(session, width)]
+    top = [*(_earned(run, step, width) if session.has_rewards else _verdict(why, width)), *_rival(session, width)]
     blame, parts = list(_blame(run, step, width)), why.deciding_parts()
     room = height - len(top) - len(blame)
     for most_lines in _LINES_TRIED:
@@ -76,11 +77,22 @@ def _verdict(why: Why, width: int) -> Rows:
         yield from _labelled(("✓", GOOD), f"It {why.did}, which is right.", GOOD, width)
 
 
+def _earned(run: Run, step: int, width: int) -> Rows:
+    reward = 0.0 if run.rewards is None else float(run.rewards[step])
+    sign, style = ("+", GOOD) if reward > 0 else ("-", BAD) if reward < 0 else ("·", "")
+    ending = "The episode ends with a return of" if step == len(run.trace) - 1 else "The return so far is"
+    text = (
+        f"It {run.why(step).did} and got {show_return(reward, 4)}. {ending} {show_return(float(run.returns[step]), 4)}."
+    )
+    yield from _labelled((sign, style), text, style, width)
+
+
 def _rival(session: Session, width: int) -> Rows:
     for run in session.runs[1:]:
         why = run.why(session.step)
         sign = "" if why.wanted is None else " ✗" if why.wrong else " ✓"
-        yield from _labelled(("rival", "bold"), f"{run.champion.name} {why.did}{sign}", "", width)
+        remark = " on the same observations" if session.has_rewards else ""
+        yield from _labelled(("rival", "bold"), f"{run.champion.name} {why.did}{sign}{remark}", "", width)
 
 
 def _blame(run: Run, step: int, width: int) -> Rows:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from memgp.engine import Trace
+from memgp.tasks import TMaze
 from memgp.tasks.strings import MachineTask, StringTask
 from memgp.tasks.task import is_built_in
 
 from ..panels import Panel
 from ..session import Session
-from . import arithmetic, outputs, rearranging, recall, regular, thesis
+from . import arithmetic, environments, outputs, rearranging, recall, regular, thesis
 from .string import MachinePicture, StringPicture
 from .tape import Rows
 
@@ -55,6 +56,9 @@ def picture_of(trace: Trace) -> tuple[str, Draw]:
     family = next((_BY_FAMILY[base] for base in type(task).__mro__ if base in _BY_FAMILY), None)
     if kind := _OF_STRINGS.get(task.name) if is_built_in(type(task)) else family:
         return kind.title, kind(trace).rows
+    if task.wants == "reward":
+        title, draw = ("Maze", environments.t_maze) if isinstance(task, TMaze) else ("So far", environments.course)
+        return title, partial(draw, trace)
     otherwise = ("Answers", outputs.classes) if task.class_count else ("So far", outputs.so_far)
     title, draw = _BY_NAME.get(task.name, otherwise)
     return title, partial(draw, trace)
