@@ -14,6 +14,7 @@ OVERTURNED = (
     "Not solved: the search accepted this champion, but the final checks found a mistake. "
     "Try more training episodes, or another seed."
 )
+_FELL_SHORT = "Not solved: it reached the target in training, but not in the final test. Try another seed."
 VERDICT_SIGNS = {"proven": "✓", "fails": "✗", "unknown": "?"}
 _MOST_NAMES = 3
 
@@ -61,6 +62,11 @@ def plural(count: int, noun: str) -> str:
 def ending(champion: "Champion") -> str:
     """The word for a run that was not interrupted."""
     return "Ended" if champion.record["training"]["solved_after"] is None else "Solved"
+
+
+def overturned(champion: "Champion") -> str:
+    """Why a champion that the search accepted is no solution."""
+    return _FELL_SHORT if champion.task.wants == "reward" else OVERTURNED
 
 
 def percent(value: float) -> str:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from memgp.champions import Champion
     from memgp.engine import Score
 
+_TRAINING_KEYS = ("mean_return", "return_std", "target", "episodes", "environment_steps", "recorded", "nothing_better")
+
 
 def test_lines(champion: "Champion", score: "Score") -> list[str]:
     counted = plural(score.episodes, "fresh episode")
@@ -17,6 +19,25 @@ def test_lines(champion: "Champion", score: "Score") -> list[str]:
         f"{champion.name}: mean return {figure(score)} on {counted} of {champion.task}.",
         _target_line(champion, score.to_data()),
     ]
+
+
+def training_data(champion: "Champion") -> dict[str, Any]:
+    return {key: champion.record["training"][key] for key in _TRAINING_KEYS}
+
+
+def training_lines(champion: "Champion") -> list[str]:
+    from memgp.champions.returns import return_text
+
+    record = champion.record["training"]
+    steps = plural(record["environment_steps"], "step")
+    if record["recorded"]:
+        how = f"The search ran on a recording, as actions change no observation. It took {steps} in the environment."
+    else:
+        how = f"The search took {steps} in the environment, without a recording."
+    lines = [how, *(["The recorded rewards allow no better."] if record["nothing_better"] else [])]
+    counted = plural(record["episodes"], "fresh episode")
+    lines.append(f"Mean {return_text(record)} on {counted}, in the real environment.")
+    return [*lines, _target_line(champion, record)]
 
 
 def _target_line(champion: "Champion", scores: Mapping[str, Any]) -> str:

@@ -9,22 +9,25 @@ from types import MappingProxyType
 from typing import Annotated, Any
 
 from memgp.champions import Champion, Training
+from memgp.champions.returns import show_return
 from memgp.champions.training import why_unsolvable
+from memgp.engine import Report
 from memgp.engine.search.settings import ConfigError
 from memgp.tasks import InputError
 
 from ..options import named_tasks
-from ..words import OVERTURNED, chosen_memories, ending, percent, plural, size_of
+from ..words import chosen_memories, ending, overturned, percent, plural, size_of
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
 from .lengths import length_lines, success_by_length
 from .output import answer, notice, program, progress_bar, warn_if_compiling
+from .returns import training_data, training_lines
 from .saving import check_destination, save
 from .setting_flags import NO_SETTING_FLAGS, SettingFlags
 from .summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 INTERRUPTED = 130
-_TASK_HELP = f"{', '.join(kind.name for kind in named_tasks())}, or your own task's name or .py file."
+_TASK_HELP = f"{', '.join(kind.name for kind in named_tasks())}, gym:ID, or your own task's name or .py file."
 
 Generations = Annotated[int | None, flag("The most generations to run.")]
 NoStop = Annotated[bool, switch("Go on after solving.")]
@@ -107,12 +110,14 @@ def run_training(
     if training.settings.chooses_memory:
         lines.append(f"It chose {chosen_memories(champion)}.")
     lines += program(champion)
-    if by_length := success_by_length(champion, training.settings.seed):
+    if champion.task.wants == "reward":
+        scores, score_lines = training_data(champion), training_lines(champion)
+    elif by_length := success_by_length(champion, training.settings.seed):
         data["success_by_length"] = {length: score.success for length, score in by_length.items()}
         score_lines = [*length_lines(champion, by_length), f"Verdict: {data['verdict']}."]
     lines += score_lines or [_success_line(champion)]
     if training.report and training.report.solved and not data["solved"]:
-        lines.append(OVERTURNED)
+        lines.append(overturned(champion))
     lines.append(f"Saved {path} ({size_of(champion)}).")
     answer(json, {**data, **scores, **more}, *lines)
     return INTERRUPTED if interrupted.is_set() else 0
@@ -126,7 +131,7 @@ def _train_until(interrupted: threading.Event, training: Training, out: str | No
         with progress_bar("evaluations" if evaluations else "generation", evaluations or training.budget) as show:
             for report in training:
                 done = report.evaluations if evaluations else report.generation
-                show(done, f"fitness {report.best:.1f}  success {percent(report.success)}")
+                show(done, _standing(training, report))
                 if interrupted.is_set():
                     training.save_checkpoint()
                     break
@@ -134,6 +139,12 @@ def _train_until(interrupted: threading.Event, training: Training, out: str | No
         if training.report is None:
             raise
         raise InputError(f"{error} The best so far is saved as {save(training.champion(), out)}.") from None
+
+
+def _standing(training: Training, report: Report) -> str:
+    if training.task.wants == "reward":
+        return f"best return {show_return(report.best, 4)}"
+    return f"fitness {report.best:.1f}  success {percent(report.success)}"
 
 
 def _outcome(champion: Champion, path: Path) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from textual.command import Hit, Hits, Provider
 from textual.content import Content
 
 from memgp.champions import Library
-from memgp.tasks.registry import task_types
 
 from .background import in_thread
+from .train.kinds import listed_kinds
 
 _MOST_HITS = 50
 
@@ -36,7 +36,7 @@ class ByName(Provider):
             return
         for hit in _hits(query, "Open", self._champions, "A champion", self._memgp.open_named):
             yield hit
-        for hit in _hits(query, "Train", task_types(), "A task", self._memgp.choose_task):
+        for hit in _hits(query, "Train", listed_kinds(), "A task", self._memgp.choose_task):
             yield hit
 
 

@@ -12,18 +12,18 @@ from textual.widgets import Input, OptionList, Select
 
 from memgp.engine import Settings
 from memgp.engine.search.method import Method, method_named, methods
-from memgp.engine.search.settings import LIST, is_read_by
-from memgp.tasks import InputError, Task, make_task
+from memgp.engine.search.settings import AUTO, LIST, is_read_by
+from memgp.tasks import InputError, Task
 from memgp.tasks.options import Option
-from memgp.tasks.registry import task_types
 
 from ...options import comes_from_file, with_files_read
 from ..preferences import FieldValues, TrainChoices
 from ..widgets.fields import Fields
-from .series import SERIES_FIELDS, read_series_fields
+from .kinds import ANY_ENVIRONMENT, entry_of, field_rules, listed_kinds, plain_task, task_of
+from .series import read_series_fields
 
 _FIRST_TASK = "recall"
-_SETTINGS_WITH_DEFAULTS = ("generations", "evaluations", "population")
+_SETTINGS_WITH_DEFAULTS = ("generations", "evaluations", "steps", "population")
 
 
 class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
@@ -44,12 +44,12 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def __init__(self, remembered: TrainChoices) -> None:
         super().__init__()
-        self.task_name = remembered.task if remembered.task in task_types() else _FIRST_TASK
+        self.task_name = remembered.task if remembered.task in listed_kinds() else _FIRST_TASK
         self._remembered_options = remembered.options
         choice = Option(
             _FIRST_TASK,
             "What the agent must learn. Enter lists the tasks; type to find",
-            choices=tuple(task_types()),
+            choices=tuple(listed_kinds()),
         )
         self._tasks = Fields({"task": choice}, {"task": self.task_name}, id="tasks")
         # A task's fields are built when it is first chosen.
@@ -60,8 +60,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._settings = Fields(Settings.rules(), settings, id="settings")
 
     def _fields_of(self, task_name: str) -> Fields:
-        kind = task_types()[task_name]
-        rules = SERIES_FIELDS if comes_from_file(kind) else kind.rules()
+        rules = field_rules(task_name)
         return Fields(rules, _usable(rules, self._remembered_options.get(task_name, {})))
 
     def compose(self) -> ComposeResult:
@@ -94,7 +93,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
                 field.control.value = shown
 
     def choose_task(self, name: str) -> None:
-        self._tasks.fields["task"].control.value = name
+        self._tasks.fields["task"].control.value = entry_of(name)
 
     async def on_select_changed(self) -> None:
         name = str(self._tasks.fields["task"].control.value)
@@ -127,6 +126,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
             for name in fields.keys() - {"memory"}:
                 fields[name].display = is_read_by(method, name)
             fields["search"].display = len(method.searches) > 1
+        fields["steps"].display = listed_kinds()[self.task_name].wants == "reward"
         self.post_message(self.Changed())
 
     def _method(self) -> Method:
@@ -140,10 +140,10 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         options = self._options[self.task_name].read()
         given = {name: value for name, value in self._settings.read().items() if not Settings.rules()[name].is_file}
         settings = Settings(**given)
-        if comes_from_file(task_types()[self.task_name]):
+        if comes_from_file(listed_kinds()[self.task_name]):
             self._show_defaults(None)
             return None
-        task = make_task(self.task_name, **options)
+        task = task_of(self.task_name, options)
         settings = settings.resolved(task)
         self._show_defaults(settings)
         return settings.method_record.posed(task)
@@ -157,12 +157,12 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def read(self) -> tuple[Task, Settings]:
         options, settings = self._options[self.task_name].read(), self._settings.read()
-        if comes_from_file(task_types()[self.task_name]):
+        if comes_from_file(listed_kinds()[self.task_name]):
             task, remarks = read_series_fields(options)
             for remark in remarks:
                 self.notify(remark, severity="warning", markup=False)
         else:
-            task = make_task(self.task_name, **options)
+            task = task_of(self.task_name, options)
         return task, Settings(**with_files_read(Settings.rules(), settings)).resolved(task)
 
     def next_seed(self, used: int) -> None:
@@ -179,15 +179,10 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         )
 
 
-def plain_task(task_name: str) -> Task | None:
-    """The task with its default options, or None if it needs a file."""
-    kind = task_types()[task_name]
-    return None if comes_from_file(kind) else kind()
-
-
 def _usual_agent(task_name: str) -> dict[str, Any]:
     task = plain_task(task_name)
-    return {"method": task_types()[task_name].usual_method, "memory": task.usual_memory if task else LIST}
+    memory = task.usual_memory if task else AUTO if task_name == ANY_ENVIRONMENT else LIST
+    return {"method": listed_kinds()[task_name].usual_method, "memory": memory}
 
 
 def _default_text(settings: Settings | None, name: str) -> str:

@@ -12,7 +12,7 @@ from memgp.engine import Settings
 from memgp.tasks import InputError
 from memgp.tasks.registry import task_from_data
 
-from ...words import COMPILING, OVERTURNED, ending
+from ...words import COMPILING, ending, overturned
 from ...worker import Inbox
 
 TRAINING = "Training"
@@ -90,7 +90,7 @@ def _save(training: Training, library: Library, checkpoint: Path, stopped: bool)
     if solved and not stopped and training.settings.stop:
         checkpoint.unlink(missing_ok=True)
     if training.report and training.report.solved and not solved:
-        yield Snapshot(warning=OVERTURNED)
+        yield Snapshot(warning=overturned(champion))
     yield Snapshot(status="Stopped" if stopped else ending(champion), path=str(path))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from textual.content import Content
 
 from memgp.champions import Champion, load
+from memgp.champions.returns import show_return
 from memgp.engine import Settings
 from memgp.tasks import Task
 
@@ -14,6 +15,7 @@ from ..widgets.chart import Series
 from .job import Snapshot
 
 _CURVES = ("best", "mean", "success")
+_RETURN_CURVES = ("best return", "mean return")
 _BAR_CELLS = 10
 
 
@@ -46,7 +48,20 @@ class Progress:
         if "curve" not in self.snapshot:
             return []
         generations, *columns = zip(*self.snapshot["curve"], strict=True)
-        return [Series(label[0].upper(), label, generations, y) for label, y in zip(_CURVES, columns, strict=True)]
+        labels = _RETURN_CURVES if self._has_rewards else _CURVES
+        return [Series(label[0].upper(), label, generations, y) for label, y in zip(labels, columns, strict=False)]
+
+    @property
+    def _has_rewards(self) -> bool:
+        return self.task.wants == "reward"
+
+    def limits(self) -> tuple[float, float]:
+        """Of the chart. Returns have no scale of their own, so theirs is that of the curves."""
+        if not self._has_rewards:
+            return 0, 100
+        returns = [value for row in self.snapshot.get("curve", ()) for value in row[1:3]]
+        low, high = min(returns, default=0.0), max(returns, default=1.0)
+        return (low, high) if low < high else (low - 1, high + 1)
 
     def status(self) -> Content:
         now, settings = self.snapshot, self.settings
@@ -78,8 +93,10 @@ class Progress:
 
     def _scores(self) -> str:
         if "path" in self.snapshot:
-            return f"Success {self.success or 'is being measured ...'}"
+            return self.success or "The champion is being measured ..."
         _, best, _, success = self.snapshot["curve"][-1]
+        if self._has_rewards:
+            return f"Best return {show_return(best, 4)} in this generation"
         return f"Best fitness {best:.0f} · success so far {percent(success)}"
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from textual.app import App
 
+from memgp.champions.returns import show_return
 from memgp.engine import Settings
 from memgp.engine.search.checkpoint import Checkpoint
 from memgp.tasks import InputError
@@ -30,10 +31,13 @@ async def choose_checkpoint(app: App[Any], folder: Path) -> Checkpoint | None:
 
 def _row(path: Path) -> tuple[str, str, str]:
     try:
-        report = Checkpoint(path).report
+        saved = Checkpoint(path)
     except InputError:
         return path.stem, "does not open", ""
-    return path.stem, f"generation {report.generation:,}", f"success {percent(report.success)}"
+    report = saved.report
+    has_rewards = saved.task.wants == "reward"
+    standing = f"best return {show_return(report.best, 4)}" if has_rewards else f"success {percent(report.success)}"
+    return path.stem, f"generation {report.generation:,}", standing
 
 
 def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:

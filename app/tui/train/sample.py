@@ -5,24 +5,27 @@ import math
 import textwrap
 from collections.abc import Callable, Iterator
 from itertools import compress, groupby, islice, zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from textual.content import Content
 from textual.widgets import Static
 
-from memgp.tasks import Action, Episode, Task
+from memgp.tasks import Action, Environment, Episode, Task
+from memgp.tasks.environments.base import Rollout, as_reward_task
 from memgp.tasks.options import Span
-from memgp.tasks.registry import task_types
 from memgp.tasks.teacher import ListMemory
 
 from ...errors import describe
 from ...words import columns
+from .kinds import ANY_ENVIRONMENT, listed_kinds
 
 _SIZES = (12, 9, 6, 5, 4, 3, 2)
 _MOST_STEPS, _MOST_INPUTS, _MOST_ITEMS, _MOST_SAMPLES = 2_000, 4, 6, 4
 _SHORTEST_RUN, _GAP = 7, 6
 # The lines that a sample keeps for itself, before the list of all tasks gets any.
 _LEAST_HEIGHT = 18
+_ASK_FOR_FILE = "Give the path of its CSV file. A good agent outputs the next value."
+_ASK_FOR_ID = "Give one such as CartPole-v1 or popgym-RepeatFirstEasy-v0. A good agent earns a high return."
 
 Row = tuple[str, ...]
 # A kind of task, and the task itself unless it needs a file that is not read yet.
@@ -51,6 +54,19 @@ def _forecast_goal(task: Task) -> str:
     return f"A good agent reads a value and outputs the next. A miss of more than {task.tolerance:.3g} is a mistake."
 
 
+def _reward_goal(task: Task) -> str:
+    goal = as_reward_task(task).goal
+    target = "No target is set" if goal is None else f"The target is {goal:g}"
+    return f"A good agent earns a high return. {target}. The sample acts at random."
+
+
+def _random_play(task: Task, episode: Episode) -> Iterator[Row]:
+    yield "action", "reward"
+    played = cast(Rollout, episode)
+    for outputs, reward in zip(played.outputs.tolist(), played.rewards.tolist(), strict=True):
+        yield str(task.show_action(outputs)), _number(reward)
+
+
 def _wanted_actions(task: Task, episode: Episode) -> Iterator[Row]:
     yield "wanted", "list after"
     memory = ListMemory()
@@ -72,11 +88,14 @@ _EXPLANATIONS = {
     "actions": _Explanation(_actions_goal, _wanted_actions),
     "answers": _Explanation(_answers_goal, _wanted_answers),
     "forecast": _Explanation(_forecast_goal, _wanted_answers),
+    "reward": _Explanation(_reward_goal, _random_play),
 }
 
 
 def description(kind: type[Task]) -> str:
     """The first paragraph of the task's docstring, and its example."""
+    if kind is Environment:
+        return "A Gymnasium environment, by its id."
     first, *others = inspect.cleandoc(kind.__doc__ or "").split("\n\n")
     if first.startswith(f"{kind.__name__}("):  # what a dataclass without a docstring gets
         return ""
@@ -182,7 +201,7 @@ def explain(task: Task, width: int, height: int) -> Content:
 
 def _catalogue(chosen: str) -> list[Content]:
     """Every task with its description, a line for each."""
-    kinds = task_types()
+    kinds = listed_kinds()
     rows = columns([("▸" if name == chosen else " ", name, description(kind)) for name, kind in kinds.items()])
     return [Content(""), Content(""), Content.styled("All tasks", "bold"), *map(Content, rows)]
 
@@ -197,7 +216,7 @@ class Sample(Static):
     def show(self, kind: type[Task], task: Task | None) -> None:
         if self._shown != (kind, task):
             self._shown = kind, task
-            self.border_title = Content(f"The task: {kind.name}")
+            self.border_title = Content(f"The task: {task.name if task else kind.name or ANY_ENVIRONMENT}")
             self._draw()
 
     def on_resize(self) -> None:
@@ -209,9 +228,9 @@ class Sample(Static):
             return
         kind, task = self._shown
         if task is None:
-            self._say(f"{description(kind)} Give the path of its CSV file. A good agent outputs the next value.")
+            self._say(f"{description(kind)} {_ASK_FOR_ID if kind is Environment else _ASK_FOR_FILE}")
             return
-        catalogue = _catalogue(kind.name)
+        catalogue = _catalogue(kind.name or ANY_ENVIRONMENT)
         if height - len(catalogue) < _LEAST_HEIGHT:
             catalogue = []
         try:

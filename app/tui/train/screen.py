@@ -13,16 +13,17 @@ from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Button, Input, Static
 
 from memgp.tasks import InputError
-from memgp.tasks.registry import task_to_data, task_types
+from memgp.tasks.registry import task_to_data
 
-from ...success_words import success_text
+from ...success_words import named_success
 from ...worker import Worker
 from ..background import in_thread, job
 from ..page import Page, key
 from ..preferences import read_preferences, remember
 from ..widgets.fields import help_for
-from .form import TrainForm, plain_task
+from .form import TrainForm
 from .job import TRAINING, Snapshot, train_for_app
+from .kinds import entry_of, listed_kinds, plain_task
 from .progress import Progress
 from .resuming import ask_for_budget, choose_checkpoint
 from .run_view import RunView
@@ -39,7 +40,7 @@ class TrainPage(Page):
         "Choose a task and start. With memory auto, evolution also chooses the agent's memories. "
         "The champion goes to your library, also when you stop early. "
         "Best and mean are the population's fitness. Success so far is the best agent's, on up to 100 fresh episodes "
-        "of the size that it trains on."
+        "of the size that it trains on. In an environment, best and mean are returns on that generation's episodes."
     )
     AUTO_FOCUS = "Select"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -144,11 +145,11 @@ class TrainPage(Page):
             task = plain_task(self.form.task_name)
         else:
             self._show_fault(None)
-        self._chosen = task_types()[self.form.task_name], task
+        self._chosen = listed_kinds()[self.form.task_name], task
         self._show_sample_or_run()
 
     def on_train_form_browsed(self, event: TrainForm.Browsed) -> None:
-        self._browsed = (task_types()[event.name], plain_task(event.name)) if event.name else None
+        self._browsed = (listed_kinds()[event.name], plain_task(event.name)) if event.name else None
         self._show_sample_or_run()
 
     def _show_sample_or_run(self) -> None:
@@ -163,7 +164,7 @@ class TrainPage(Page):
         """A run is in view from its first generation until it is over and another task is chosen."""
         if not self.progress or "curve" not in self.progress.snapshot:
             return False
-        return bool(self.worker) or self.progress.task.name == self.form.task_name
+        return bool(self.worker) or entry_of(self.progress.task.name) == self.form.task_name
 
     def action_defaults(self) -> None:
         self.form.reset()
@@ -241,7 +242,7 @@ class TrainPage(Page):
     async def _measure(self, progress: Progress) -> None:
         if champion := progress.best():
             await self.memgp.executor()
-            progress.success = success_text(champion, await self.memgp.success(champion))
+            progress.success = named_success(champion, await self.memgp.success(champion)).capitalize()
             self.show(Snapshot())
 
     def show(self, news: Snapshot) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memgp.app.tui.train.form import plain_task
+from memgp.app.tui.train.kinds import plain_task
 from memgp.app.tui.train.sample import episode_table, explain
 from memgp.tasks import make_task
 from memgp.tasks.answers_only import answers_only
@@ -13,7 +13,7 @@ from memgp.tasks.registry import task_types
 def test_every_task_is_explained_in_a_small_panel(name):
     for task in (plain_task(name), answers_only(plain_task(name))):
         text = explain(task, 43, 19).plain
-        assert "A good agent" in text and "wanted" in text
+        assert "A good agent" in text and ("reward" if task.wants == "reward" else "wanted") in text
         assert len(text.splitlines()) <= 19
 
 

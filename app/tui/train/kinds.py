@@ -1,0 +1,44 @@
+"""The entries of the task list, each with its fields and the task that their values make."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from memgp.tasks import Environment, Task, make_task
+from memgp.tasks.environments.catalogue import REGISTERED, names_environment
+from memgp.tasks.options import Option
+from memgp.tasks.registry import task_types
+
+from ...options import comes_from_file
+from .series import SERIES_FIELDS
+
+ANY_ENVIRONMENT = f"{REGISTERED}ID"
+_ID = Option("CartPole-v1", "An id of Gymnasium's, of POPGym's, or one that a task file registers")
+
+
+def listed_kinds() -> dict[str, type[Task]]:
+    return task_types() | {ANY_ENVIRONMENT: Environment}
+
+
+def entry_of(task_name: str) -> str:
+    return ANY_ENVIRONMENT if names_environment(task_name) else task_name
+
+
+def field_rules(entry: str) -> Mapping[str, Option]:
+    kind = listed_kinds()[entry]
+    if entry == ANY_ENVIRONMENT:
+        return {"id": _ID, **kind.rules()}
+    return SERIES_FIELDS if comes_from_file(kind) else kind.rules()
+
+
+def task_of(entry: str, values: Mapping[str, Any]) -> Task:
+    if entry != ANY_ENVIRONMENT:
+        return make_task(entry, **values)
+    options = dict(values)
+    name = options.pop("id").strip()
+    return make_task(name if names_environment(name) else REGISTERED + name, **options)
+
+
+def plain_task(entry: str) -> Task | None:
+    """The task with its default options, or None if it needs a file or an id."""
+    kind = listed_kinds()[entry]
+    return None if entry == ANY_ENVIRONMENT or comes_from_file(kind) else kind()
