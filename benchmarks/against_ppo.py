@@ -1,4 +1,4 @@
-"""Returns on three of POPGym's environments, beside sb3-contrib's RecurrentPPO at the same CPU time and at 100 times it.
+"""Returns on three POPGym environments, beside sb3-contrib's RecurrentPPO at the same CPU time and 100 times it.
 
 python benchmarks/against_ppo.py [--seed N] [--most-seconds S] [--evaluations N] [NAME ...]
 

@@ -44,12 +44,13 @@ class Training:
         *,
         generations: int | None = None,
         evaluations: int | None = None,
+        steps: int | None = None,
         stop: bool | None = None,
     ) -> Self:
-        """Go on from a checkpoint, and keep writing to it. `generations` or `evaluations` is the new total."""
+        """Go on from a checkpoint, and keep writing to it. `generations`, `evaluations` or `steps` is the new total."""
         saved, training = Checkpoint(checkpoint), cls.__new__(cls)
         training._start(
-            saved.resume(generations, stop, partial(check_for_training, saved.task), evaluations), checkpoint
+            saved.resume(generations, stop, partial(check_for_training, saved.task), evaluations, steps), checkpoint
         )
         return training
 
@@ -69,6 +70,11 @@ class Training:
     def budget(self) -> int:
         """About how many generations the run may take."""
         return self._run.budget
+
+    @property
+    def environment_steps(self) -> int:
+        """The steps that the run has taken in a real environment."""
+        return self._run.objective.environment_steps
 
     @property
     def curve(self) -> dict[str, list[float]]:

@@ -59,6 +59,7 @@ def resume(
     *,
     generations: Annotated[int | None, flag("The new total of generations.")] = None,
     evaluations: Annotated[int | None, flag("The new total of evaluations.")] = None,
+    steps: Annotated[int | None, flag("The new total of steps in an environment.")] = None,
     no_stop: NoStop = False,
     out: Out = None,
     json: Json = False,
@@ -67,7 +68,7 @@ def resume(
     load_task_files(task_file)
     check_destination(out, checkpoint)
     training = Training.resume(
-        checkpoint, generations=generations, evaluations=evaluations, stop=False if no_stop else None
+        checkpoint, generations=generations, evaluations=evaluations, steps=steps, stop=False if no_stop else None
     )
     return run_training(training, out, json)
 
@@ -143,7 +144,7 @@ def _train_until(interrupted: threading.Event, training: Training, out: str | No
 
 def _standing(training: Training, report: Report) -> str:
     if training.task.wants == "reward":
-        return f"best return {show_return(report.best, 4)}"
+        return f"best return {show_return(report.best, 4)}  {training.environment_steps:,} steps"
     return f"fitness {report.best:.1f}  success {percent(report.success)}"
 
 

@@ -66,12 +66,17 @@ class Checkpoint:
             self.report = Report(len(curve.best), stored.evaluations, *last, bool(stored.solved_after), champion)
 
     def resume(
-        self, generations: int | None, stop: bool | None, check: Check | None, evaluations: int | None = None
+        self,
+        generations: int | None,
+        stop: bool | None,
+        check: Check | None,
+        evaluations: int | None = None,
+        steps: int | None = None,
     ) -> Run:
         """The run, with a new budget or a new rule for stopping if they are given."""
         settings = self.settings if stop is None else replace(self.settings, stop=stop)
-        if generations is not None or evaluations is not None:
-            settings = replace(settings, generations=generations, evaluations=evaluations)
+        if (generations, evaluations, steps) != (None, None, None):
+            settings = replace(settings, generations=generations, evaluations=evaluations, steps=steps)
         if evaluations is not None and evaluations < self.report.evaluations:
             raise InputError(
                 f"{self.path}: the run has taken {self.report.evaluations:,} evaluations already. "
@@ -87,5 +92,10 @@ class Checkpoint:
             run.learner.load(self._stored.learner)
         except (ValueError, LookupError, OverflowError) as error:
             raise InputError(f"{self.path}: the checkpoint is damaged ({error}). Start the run again.") from None
+        if steps is not None and steps < run.objective.environment_steps:
+            raise InputError(
+                f"{self.path}: the run has taken {run.objective.environment_steps:,} steps already. "
+                "`steps` is the new total, so give a larger one."
+            )
         run.curve, run.report, run.solved_after = self.curve, self.report, self._stored.solved_after
         return run

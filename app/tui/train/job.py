@@ -28,6 +28,7 @@ class Snapshot(TypedDict, total=False):
     warning: str
     generation: int
     evaluations: int
+    environment_steps: int
     # Rows of generation, best, mean and success.
     curve: list[list[float]]
     # The best agent so far, as its `to_data` gives it.
@@ -44,7 +45,11 @@ def train_for_app(request: Any, inbox: Inbox) -> Iterator[Snapshot]:
         training = Training(task_from_data(request["task"]), settings, checkpoint=checkpoint)
     else:
         training = Training.resume(
-            checkpoint, generations=settings.generations, evaluations=settings.evaluations, stop=settings.stop
+            checkpoint,
+            generations=settings.generations,
+            evaluations=settings.evaluations,
+            steps=settings.steps,
+            stop=settings.stop,
         )
     yield Snapshot(warning=why_unsolvable(training.task, training.settings) or "")
     library = Library(request["library"])
@@ -102,6 +107,7 @@ def _snapshot(training: Training, status: str) -> Snapshot:
         status=status,
         generation=report.generation,
         evaluations=report.evaluations,
+        environment_steps=training.environment_steps,
         curve=[[at + 1, *(values[at] for values in curve.values())] for at in [*range(0, last, stride), last]],
         agent=report.champion.to_data(),
     )

@@ -73,6 +73,9 @@ class Progress:
                 f"Seed {settings.seed} · generation {generations}" + self._bar(now["generation"], settings.generations),
                 f"{evaluations} evaluations" + self._bar(now["evaluations"], settings.evaluations),
             ]
+            if self._has_rewards:
+                steps = now["environment_steps"]
+                lines.append(f"{_out_of(steps, settings.steps)} steps" + self._bar(steps, settings.steps))
             lines.append(Content(self._scores()))
         if "path" in now:
             lines.append(

@@ -44,14 +44,14 @@ def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:
     """It gives the settings to go on with."""
     report, settings = saved.report, saved.settings
 
-    def changed(generations: int | None, evaluations: int | None, stop: bool) -> Settings:
+    def changed(generations: int | None, evaluations: int | None, stop: bool, steps: int | None = None) -> Settings:
         if generations is None and evaluations is None:
             raise InputError("give a total of generations or of evaluations.")
         if generations is not None and generations <= report.generation:
             raise InputError(f"the run is at generation {report.generation:,} already. Give a larger total.")
         if evaluations is not None and evaluations <= report.evaluations:
             raise InputError(f"the run has taken {report.evaluations:,} evaluations already. Give a larger total.")
-        return replace(settings, generations=generations, evaluations=evaluations, stop=stop)
+        return replace(settings, generations=generations, evaluations=evaluations, steps=steps, stop=stop)
 
     rules = Settings.rules()
     # A run ends short of its evaluations, as it begins no generation that could pass them.
@@ -61,8 +61,10 @@ def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:
         "evaluations": _offered(
             settings.evaluations, report.evaluations + 2 * generation_cost, rules["evaluations"].high
         ),
-        "stop": settings.stop,
     }
+    if saved.task.wants == "reward":
+        values["steps"] = settings.steps and 2 * settings.steps
+    values["stop"] = settings.stop
     prose = (
         f"{saved.task}. The run is at generation {report.generation:,}, after {report.evaluations:,} evaluations.\n"
         "Give the new total. A budget that you leave empty sets no limit."

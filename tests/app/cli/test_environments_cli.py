@@ -1,0 +1,67 @@
+"""The commands on tasks with rewards, and the manual's page on them."""
+
+import re
+import shlex
+from pathlib import Path
+
+import gymnasium
+import pytest
+from helpers import ROOT, written_champion
+
+from memgp.tasks import make_task
+
+PAGE = (ROOT / "docs" / "environments.md").read_text()
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+
+
+@pytest.fixture
+def doors(monkeypatch):
+    monkeypatch.setattr("memgp.tasks.registry._environment_files", {})
+    Path("doors.py").write_text(blocks("python")[0])
+    yield
+    gymnasium.registry.pop("Doors-v0", None)
+
+
+@pytest.mark.filterwarnings("ignore:.*Overriding environment")
+def test_the_page_leads_from_an_environment_to_an_exported_policy(memgp, doors, monkeypatch, capsys):
+    lines = [line for block in blocks("sh")[1:3] for line in block.splitlines()]
+    runs = [memgp(*shlex.split(line)[1:]) for line in lines]
+    assert [run.status for run in runs] == [0] * len(lines)
+    assert runs[0].out.startswith("Solved") and "ran on a recording" in runs[0].out
+    monkeypatch.syspath_prepend(".")
+    exec(blocks("python")[1], {})
+    assert capsys.readouterr().out == "1.0\n"
+
+
+def test_without_a_target_nothing_is_called_solved(memgp, doors):
+    Path("doors.py").write_text(blocks("python")[0].replace(", reward_threshold=1", ""))
+    data = memgp("train", "doors.py", "--generations", 2, "--json").json
+    assert (data["solved"], data["success"], data["target"], data["recorded"]) == (False, None, None, True)
+    tested = memgp("test", data["path"], "--json").json
+    assert (tested["mean_return"], tested["return_std"]) == (data["mean_return"], data["return_std"])
+    assert "nothing counts as solved" in memgp("test", data["path"]).out
+    assert "The mean is below the target of 2" in memgp("test", data["path"], "--target", 2).out
+
+
+def test_a_run_goes_on_with_more_steps(memgp):
+    first = memgp("train", "t-maze", "--population", 10, "--steps", 100, "--checkpoint", "c.json", "--json").json
+    assert "steps already" in memgp("resume", "c.json", "--steps", 100).err
+    second = memgp("resume", "c.json", "--steps", first["environment_steps"] + 1, "--json").json
+    assert (first["generations"], second["generations"]) == (1, 2)
+
+
+def test_the_list_and_the_trace_give_returns(memgp):
+    listed = {row["name"]: row for row in memgp("list", "--json").json["champions"]}
+    assert (listed["t-maze-register"]["mean_return"], listed["t-maze-register"]["return_std"]) == (1, 0)
+    traced = memgp("trace", "t-maze-register", "--corridor", 2, "--json").json
+    assert ([step["reward"] for step in traced["steps"]], traced["return"]) == ([0, 0, 1], 1)
+    assert memgp("trace", "t-maze-register", "--corridor", 2).out.endswith("Return 1 in 3 steps.\n")
+
+
+def test_verify_gives_the_corridor_of_a_failure(memgp):
+    written_champion(make_task("t-maze", corridor=5), {"output": "1 - junction"}).save("c.json")
+    ran = memgp("verify", "c.json", "--json")
+    assert (ran.status, ran.json["counterexample"]["corridor"]) == (1, 5)
