@@ -22,7 +22,9 @@ class StoredReturns(Score):
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> Self:
-        data = {key: typed(stored.get(key), float | None) for key in ("success", "target")}
+        data: dict[str, Any] = {
+            key: None if stored.get(key) is None else typed(stored[key], float) for key in ("success", "target")
+        }
         data |= {key: typed(stored.get(key), float) for key in ("mean_return", "return_std")}
         score = cls(math.nan if data["success"] is None else data["success"], typed(stored.get("episodes"), int))
         score._data = data | {"episodes": score.episodes}

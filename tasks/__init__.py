@@ -2,10 +2,10 @@
 
 from .checking.checks import check_task
 from .environments.environment import Environment
-from .environments.offering import as_gymnasium, register_with_gymnasium
 from .environments.t_maze import TMaze
 from .episode import Episode, Step
 from .errors import InputError
+from .offering import as_gymnasium, register_with_gymnasium
 from .options import Span, option
 from .reading.sequence import parse_sequence
 from .reading.series_file import read_series

@@ -25,7 +25,8 @@ from .thesis.parity import Parity
 from .thesis.recall import Recall
 
 _PAPERS_TASKS: tuple[type[Task], ...] = (Recall, Classification, Copy, Parity, Sunspots, Series)
-_BUILT_IN = {kind.name: kind for kind in (*_PAPERS_TASKS, *STRING_TASKS, TMaze)}
+_OUR_TASKS: tuple[type[Task], ...] = (*_PAPERS_TASKS, *STRING_TASKS, TMaze)
+_BUILT_IN = {kind.name: kind for kind in _OUR_TASKS}
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}
 _broken_plugins: list[str] = []

@@ -36,7 +36,7 @@ exec(f"import math\n{SOURCE}", _HELPERS)
 
 def actors_of(program: Program) -> Callable[[], Actor]:
     """A function that gives an actor with empty memories."""
-    names = _HELPERS | {"values": [instruction.value for instruction in program.instructions]}
+    names: dict[str, Any] = _HELPERS | {"values": [instruction.value for instruction in program.instructions]}
     exec(_source(program), names)
     return lambda: names["bind"](*(memory.new_store() for memory in program.layout.memories))
 

@@ -14,6 +14,7 @@ from memgp.engine import Settings
 from memgp.engine.search.method import Method, method_named, methods
 from memgp.engine.search.settings import AUTO, LIST, is_read_by
 from memgp.tasks import InputError, Task
+from memgp.tasks.environments.base import RewardTask
 from memgp.tasks.options import Option
 
 from ...options import comes_from_file, with_files_read
@@ -126,7 +127,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
             for name in fields.keys() - {"memory"}:
                 fields[name].display = is_read_by(method, name)
             fields["search"].display = len(method.searches) > 1
-        fields["steps"].display = listed_kinds()[self.task_name].wants == "reward"
+        fields["steps"].display = issubclass(listed_kinds()[self.task_name], RewardTask)
         self.post_message(self.Changed())
 
     def _method(self) -> Method:

@@ -6,8 +6,8 @@ import pytest
 from memgp.app.cli.commands import cli
 from memgp.app.cli.setting_flags import SettingFlags
 from memgp.app.cli.task_flags import TaskFlags, shared_help, task_flags
+from memgp.app.cli.training import train
 from memgp.app.options import named_tasks
-from memgp.app.tui import train
 from memgp.engine import Settings
 from memgp.tasks import Copy, Recall, Task, option
 from memgp.tasks.options import Option, Span

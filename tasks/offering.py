@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..errors import InputError, expect, unknown
-from ..registry import make_task, task_types
-from ..task import A_TASK, STREAMS, Purpose, Task
-from .catalogue import gymnasium
+from .environments.catalogue import gymnasium
+from .errors import InputError, expect, unknown
+from .registry import make_task, task_types
+from .task import A_TASK, STREAMS, Purpose, Task
 
 
 def as_gymnasium(task: Task, purpose: Purpose = "training") -> Any:
@@ -14,7 +14,7 @@ def as_gymnasium(task: Task, purpose: Purpose = "training") -> Any:
     if purpose not in STREAMS:
         raise unknown("purpose", purpose, STREAMS)
     gymnasium()
-    from .offered import offered
+    from .environments.offered import offered
 
     environment = offered(task, purpose)
     arguments = {"task": task, "purpose": purpose}
