@@ -3,7 +3,7 @@
 python benchmarks/choosing.py [--runs 20] [--first-seed 100] [--evaluations 1000000] [TASK ...]
 
 A TASK may have options, as in recall:reverse=true. A run counts when its champion is right on every answer of one
-episode of each size from 41 to 500. Seconds are those of `train`, after start-up.
+episode of each size from 41 to 500. Seconds are the CPU seconds of `train`, after start-up.
 """
 
 import argparse
@@ -37,9 +37,9 @@ def is_right(champion):
 def row(text, seeds, evaluations):
     champions, seconds = [], []
     for seed in seeds:
-        started = time.perf_counter()
+        started = time.process_time()
         champions.append(train(task_of(text), seed=seed, memory="auto", evaluations=evaluations))
-        seconds.append(time.perf_counter() - started)
+        seconds.append(time.process_time() - started)
     right = [champion for champion in champions if is_right(champion)]
     proven = sum(champion.record["verdict"]["status"] == "proven" for champion in champions)
     cells = [f"`{text}`", f"{len(right)}/{len(seeds)}", f"{median(seconds):.1f}"]

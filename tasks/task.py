@@ -151,6 +151,8 @@ class Task(_Options):
     def episodes(self, count: int, seed: int = 0, purpose: Purpose = "test") -> Iterator[Episode]:
         """`count` episodes. Each purpose has its own stream, so a test never meets what was trained on."""
         rng = np.random.default_rng([STREAMS[purpose], SEED.read("seed", seed)])
+        if is_built_in(type(self)):
+            return (self.episode(rng) for _ in range(count))
         return (check_shapes(self, self.episode(rng)) for _ in range(count))
 
     def teach(self, steps: Iterable[Step], size: int | None = None) -> Episode:
