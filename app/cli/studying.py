@@ -16,7 +16,9 @@ _MOST_COMPARISONS = 12
 
 
 def study(
-    plan: Annotated[str, flag("A TOML file, or a built-in plan: quick, thesis or linear-gp.")],
+    plan: Annotated[
+        str, flag("A TOML file, or a built-in plan: quick, thesis, linear-gp, chomsky, memories or popgym.")
+    ],
     /,
     *,
     out: Annotated[str, flag("The study's folder. Give it again to do only what is missing.", metavar="DIR")],

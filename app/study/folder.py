@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +14,6 @@ from memgp.champions.champion import parse_champion
 from memgp.champions.exchange.traces import to_csv
 from memgp.champions.training import solved_after
 from memgp.engine.runtime.data import parse_document, to_json, typed
-from memgp.engine.search.run import Curve
 from memgp.tasks import InputError
 from memgp.tasks.errors import about
 from memgp.tasks.files import read_text, write_text
@@ -22,35 +21,10 @@ from memgp.tasks.registry import source_of, task_types
 from memgp.tasks.task import is_built_in
 
 from .plan import Cell, Plan
+from .result import Result
+from .tidy import CURVE_HEADER, RunsTable, curve_rows
 
 FORMAT = 1
-_COLUMNS = ("cell", "seed", "success", "generations", "evaluations", "solved_after", "fitness", "nodes", "verdict")
-
-
-@dataclass(frozen=True)
-class Result:
-    """One run. `tests` is the success at other sizes; `nmse` and `predicted` are a forecast's."""
-
-    cell: str
-    seed: int
-    success: float
-    generations: int
-    evaluations: int
-    solved_after: int | None
-    curve: Curve
-    nodes: int
-    verdict: str
-    tests: dict[str, float] = field(default_factory=dict)
-    nmse: dict[str, float | str] = field(default_factory=dict)
-    predicted: list[float | str] = field(default_factory=list)
-
-    @property
-    def solved(self) -> bool:
-        return self.solved_after is not None
-
-    @property
-    def fitness(self) -> float:
-        return max(self.curve.best, default=0.0)
 
 
 @dataclass(frozen=True)
@@ -65,6 +39,7 @@ class Study:
     def __init__(self, folder: Path, identity: _Identity) -> None:
         self.folder, self.name, self.cells, self._identity = folder, identity.name, identity.cells, identity
         self.results: dict[str, dict[int, Result]] = {cell.name: {} for cell in self.cells}
+        self._table = RunsTable(self.cells)
         self.errors: dict[tuple[str, int], str] = {}
         for cell in self.cells:
             for path in (folder / "champions" / cell.name).glob("seed-*.json"):
@@ -140,34 +115,21 @@ class Study:
         result = self._take(champion_text, cell)
         self.errors.pop((cell.name, seed), None)
         with open(self.folder / "runs.csv", "a", encoding="utf-8", newline="") as file:
-            file.write(to_csv([self._row(result)]))
+            file.write(to_csv([self._table.row(cell, result)]))
 
     def runs_of(self, cell: Cell) -> list[Result]:
         return [result for _, result in sorted(self.results[cell.name].items())]
 
-    def _all(self) -> Iterator[Result]:
-        return (result for cell in self.cells for result in self.runs_of(cell))
-
-    def _test_sizes(self) -> list[int]:
-        return sorted({size for cell in self.cells for size in cell.test_at})
-
-    def _row(self, result: Result) -> list[object]:
-        tests = [result.tests.get(str(size)) for size in self._test_sizes()]
-        return [*(getattr(result, column) for column in _COLUMNS), *tests, " ".join(map(str, result.nmse.values()))]
+    def _all(self) -> Iterator[tuple[Cell, Result]]:
+        return ((cell, result) for cell in self.cells for result in self.runs_of(cell))
 
     def write_runs(self) -> None:
-        header = [*_COLUMNS, *(f"success_at_{size}" for size in self._test_sizes()), "nmse"]
-        write_text(self.folder / "runs.csv", to_csv([header, *map(self._row, self._all())]))
+        rows = [self._table.row(cell, result) for cell, result in self._all()]
+        write_text(self.folder / "runs.csv", to_csv([self._table.header, *rows]))
 
     def write_curves(self) -> None:
-        rows = [
-            (result.cell, result.seed, generation, *point)
-            for result in self._all()
-            for generation, point in enumerate(zip(*vars(result.curve).values(), strict=False), 1)
-        ]
-        write_text(
-            self.folder / "curves.csv", to_csv([("cell", "seed", "generation", "best", "mean", "success"), *rows])
-        )
+        rows = [row for cell, result in self._all() for row in curve_rows(cell, result)]
+        write_text(self.folder / "curves.csv", to_csv([CURVE_HEADER, *rows]))
 
 
 def _is_sound(cell: Cell) -> bool:

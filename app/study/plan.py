@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from memgp.engine import Settings
-from memgp.engine.search.settings import is_read_by
+from memgp.engine.search.method import choosing_methods
+from memgp.engine.search.settings import LIST, is_read_by
 from memgp.tasks import InputError, Task, make_task
 from memgp.tasks.errors import about, unknown
 from memgp.tasks.files import read_text
@@ -46,6 +47,25 @@ class Cell:
     @property
     def learner(self) -> str:
         return _learner(self.settings)
+
+    @property
+    def name_without_learner(self) -> str:
+        return self.name.replace("-" + _folder_name([self.learner]), "")
+
+    @property
+    def all_settings(self) -> dict[str, Any]:
+        """With those that are stored only when they change something."""
+        return {"memory": LIST, "evaluations": None} | self.settings
+
+    @property
+    def budget(self) -> str:
+        """In words that are the same for two cells only if their runs may score as many agents."""
+        generations, evaluations = self.settings.get("generations"), self.settings.get("evaluations")
+        limits = [f"{evaluations:,} evaluations"] if evaluations else []
+        if generations:
+            size = self.settings.get("population") or "the config's size"
+            limits.append(f"{generations:,} generations of {size} ({self.settings['method']})")
+        return " or ".join(limits)
 
     def seeds_for(self, runs: int | None) -> list[int]:
         """The plan's seeds, cut or continued to that many."""
@@ -153,6 +173,8 @@ def _task_at(point: dict[str, Any]) -> Task:
 
 
 def _settings_at(point: dict[str, Any], task: Task, folder: Path) -> Settings:
+    if Settings(method=point.get("method")).method not in (None, *choosing_methods()):
+        point = point | {"memory": None}
     method = Settings(method=point.get("method"), memory=point.get("memory")).resolved(task).method_record
     chosen = {key: value for key, value in point.items() if key in _SETTINGS and is_read_by(method, key)}
     return Settings(**with_files_read(Settings.rules(), chosen, folder)).resolved(task)
@@ -161,15 +183,22 @@ def _settings_at(point: dict[str, Any], task: Task, folder: Path) -> Settings:
 def _cell(task: Task, settings: Settings, seeds: list[int], test_at: list[int]) -> Cell:
     data = {key: value for key, value in settings.to_data().items() if key != "seed"}
     usual = Settings(method=settings.method, memory=settings.memory).resolved(task).to_data()
-    unusual = [_label(key, value) for key, value in data.items() if key not in _LEARNER and value != usual.get(key)]
+    stated = {key: value for key, value in data.items() if key not in _LEARNER and value is not None}
+    unusual = [_label(key, value) for key, value in stated.items() if value != usual.get(key)]
     name = _folder_name([str(task).replace(" -", " minus"), _learner(data), *unusual])
     return Cell(name, ", ".join([str(task), *unusual]), task_to_data(task), data, seeds, test_at)
 
 
 def _label(setting: str, value: Any) -> str:
     if Settings.rules()[setting].is_file:
-        return f"config {_digest(value)[:6]}"
+        return f"config {shown_value(setting, value)}"
     return f"{setting} {value}"
+
+
+def shown_value(setting: str, value: Any) -> Any:
+    """A file's text is shown as its digest."""
+    rule = Settings.rules().get(setting)
+    return _digest(str(value))[:6] if value and rule and rule.is_file else value
 
 
 def _folder_name(words: list[str]) -> str:

@@ -13,9 +13,12 @@ from memgp.engine.objectives import objective_for
 from memgp.tasks.episode import Floats
 from memgp.tasks.registry import task_from_data
 
-from .folder import Result, Study
+from .folder import Study
+from .memory_table import CAPTION as MEMORY_CAPTION
+from .memory_table import memory_table
 from .plan import Cell
 from .published import published, published_longer
+from .result import Result
 
 _NEARLY_PERFECT = 99.0
 
@@ -40,6 +43,7 @@ def mean_curve(runs: Sequence[Result], length: int) -> tuple[Floats, Floats]:
 def tables(study: Study) -> list[Table]:
     cells = [(cell, runs) for cell in study.cells if (runs := study.runs_of(cell))]
     scored = [(cell, runs) for cell, runs in cells if not runs[0].nmse]
+    rewarded = [(cell, runs) for cell, runs in scored if runs[0].mean_return is not None]
     forecasts = [(cell, runs) for cell, runs in cells if runs[0].nmse]
     errors = [(cell, str(seed), error) for (cell, seed), error in sorted(study.errors.items())]
     found = [
@@ -49,7 +53,14 @@ def tables(study: Study) -> list[Table]:
             "final test nor verify could fault; the interval is Wilson's, at 95%. "
             f"{_NEARLY_PERFECT:g}%+ counts the runs with that much success, whatever their verdict.",
             ("task", "learner", "success", "solved", "interval", f"{_NEARLY_PERFECT:g}%+", "paper"),
-            [_success(cell, runs) for cell, runs in scored],
+            [_success(cell, runs) for cell, runs in scored if runs[0].mean_return is None],
+        ),
+        Table(
+            "returns",
+            "The champions' mean returns on fresh seeds in the real environment: their median, least and most. A run "
+            "is solved if its return reaches the target. Steps are the median that a search took in the environment.",
+            ("task", "learner", "return", "least", "most", "solved", "steps"),
+            [_returns(cell, runs) for cell, runs in rewarded],
         ),
         Table(
             "effort",
@@ -58,6 +69,7 @@ def tables(study: Study) -> list[Table]:
             ("task", "learner", "evaluations", "size", "fitness", "verdicts"),
             [_effort(cell, runs) for cell, runs in cells],
         ),
+        Table("memories", MEMORY_CAPTION, *memory_table(scored)),
         Table(
             "generalisation",
             "Mean success of the same champions on longer episodes.",
@@ -75,7 +87,7 @@ def tables(study: Study) -> list[Table]:
             "comparisons",
             "Two-sided Mann-Whitney tests, with Holm's correction over this table. A12 is the chance that a run of "
             "the first beats one of the second. Unsolved runs rank last in evaluations.",
-            ("task", "first", "second", "measure", "A12", "p"),
+            ("task", "first", "second", "budgets", "measure", "A12", "p"),
             _comparisons(cells),
         ),
         Table("errors", "Runs that crashed. The same command tries them again.", ("cell", "seed", "error"), errors),
@@ -88,15 +100,27 @@ def _success(cell: Cell, runs: list[Result]) -> list[str]:
 
     solved = sum(run.solved for run in runs)
     low, high = binomtest(solved, len(runs)).proportion_ci(method="wilson")
-    success = spread([run.success for run in runs])
+    success = spread([run.success or 0 for run in runs])
     return [
         cell.title,
         cell.learner,
         success,
         f"{solved}/{len(runs)}",
         f"{100 * low:.0f}-{100 * high:.0f}%",
-        f"{sum(run.success >= _NEARLY_PERFECT for run in runs)}/{len(runs)}",
+        f"{sum((run.success or 0) >= _NEARLY_PERFECT for run in runs)}/{len(runs)}",
         published(cell),
+    ]
+
+
+def _returns(cell: Cell, runs: list[Result]) -> list[str]:
+    returns = [run.mean_return or 0 for run in runs]
+    has_target = runs[0].success is not None
+    return [
+        cell.title,
+        cell.learner,
+        *(f"{value:.4g}" for value in (median(returns), min(returns), max(returns))),
+        f"{sum(run.solved for run in runs)}/{len(runs)}" if has_target else "no target",
+        f"{median(run.environment_steps or 0 for run in runs):,.0f}",
     ]
 
 
@@ -149,16 +173,24 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _comparable(first: Cell, second: Cell) -> bool:
-    """Cells of one task that differ in one thing, or in their method."""
-    differences = {key for key in first.settings if first.settings[key] != second.settings.get(key)}
-    return first.task == second.task and (len(differences) == 1 or "method" in differences)
+    """Cells of one task that differ in one thing, or in their method or memory."""
+    ours, theirs = first.all_settings, second.all_settings
+    differences = {key for key in ours if ours[key] != theirs.get(key)}
+    return first.task == second.task and (len(differences) == 1 or bool(differences & {"method", "memory"}))
+
+
+def compares_unequal_budgets(study: Study) -> bool:
+    pairs = combinations([cell for cell in study.cells if study.results[cell.name]], 2)
+    return any(_comparable(first, second) and first.budget != second.budget for first, second in pairs)
 
 
 def _measures(example: Result) -> dict[str, Callable[[Result], float]]:
     """What runs like this one are compared on. Higher is better in each."""
     if example.nmse:
         return {"last NMSE": lambda run: -float(list(run.nmse.values())[-1])}
-    return {"success": lambda run: run.success, "evaluations": lambda run: -_evaluations(run)}
+    if example.mean_return is not None:
+        return {"return": lambda run: run.mean_return or 0, "evaluations": lambda run: -_evaluations(run)}
+    return {"success": lambda run: run.success or 0, "evaluations": lambda run: -_evaluations(run)}
 
 
 def _comparisons(cells: list[tuple[Cell, list[Result]]]) -> list[list[str]]:
@@ -169,12 +201,13 @@ def _comparisons(cells: list[tuple[Cell, list[Result]]]) -> list[list[str]]:
         if not _comparable(first, second):
             continue
         title = first.title if first.title == second.title else f"{first.title} against {second.title}"
+        budgets = "equal" if first.budget == second.budget else f"{first.budget} against {second.budget}"
         for name, measure in _measures(first_runs[0]).items():
             x, y = [measure(run) for run in first_runs], [measure(run) for run in second_runs]
             all_alike = len({*x, *y}) == 1
             if not all_alike:
                 test = mannwhitneyu(x, y)
                 a12 = test.statistic / len(x) / len(y)
-                rows.append([title, first.learner, second.learner, name, f"{a12:.2f}"])
+                rows.append([title, first.learner, second.learner, budgets, name, f"{a12:.2f}"])
                 p_values.append(float(test.pvalue))
     return [[*row, f"{p:.2g}"] for row, p in zip(rows, holm(p_values), strict=True)]

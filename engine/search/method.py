@@ -100,6 +100,11 @@ def method_named(name: object, chooses_memory: bool = False) -> Method:
     return method
 
 
+def choosing_methods() -> list[str]:
+    """The names of the methods that can choose their memory."""
+    return [name for name, chooses_memory in _MODULES if chooses_memory]
+
+
 def methods() -> list[Method]:
     return [method_named(*key) for key in _MODULES]
 

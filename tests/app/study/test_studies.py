@@ -34,7 +34,12 @@ class Fragile(ListTask):
 
 
 def rows(folder):
-    path = Path(folder, "runs.csv")
+    """Without the one column that differs from time to time."""
+    return [{key: value for key, value in row.items() if key != "cpu_seconds"} for row in table(folder, "runs.csv")]
+
+
+def table(folder, name):
+    path = Path(folder, name)
     return list(csv.DictReader(path.read_text().splitlines())) if path.exists() else []
 
 
@@ -63,7 +68,9 @@ def test_a_killed_study_leaves_no_process_and_goes_on_to_the_same_rows(memgp):
     assert champion.test(seed=2).success == float(row["success"])
     report = Path("whole/report.md").read_text()
     assert "95.1 ± 21.35" in report
-    assert sum(f"(figures/{path.name})" in report for path in Path("whole/figures").iterdir()) == 2
+    pictures = list(Path("whole/figures").glob("*.png"))
+    assert sum(f"(figures/{path.name})" in report for path in pictures) == 6
+    assert all(path.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for path in pictures)
     assert {"success.csv", "success.tex", "comparisons.csv"} <= {path.name for path in Path("whole/tables").iterdir()}
 
 
@@ -157,5 +164,13 @@ def test_a_released_study_opens_whole_and_has_nothing_left_to_do(memgp):
     before = rows("s")
     ran = memgp("study", "s/plan.toml", "--out", "s", "--json").json
     assert (ran["runs"], ran["new_runs"]) == (4, 0)
-    assert rows("s") == before
+    assert [{key: row[key] for key in before[0]} for row in rows("s")] == before
+    assert list(rows("s")[0])[: len(before[0])] == list(before[0])
     assert ran["tables"]["forecasts"]
+
+
+def test_a_released_study_goes_on(memgp):
+    shutil.copytree(SAMPLES / "study-1", "s")
+    ran = memgp("study", "s/plan.toml", "--out", "s", "--runs", 3, "--only", "trees", "--jobs", 1, "--json").json
+    assert (ran["runs"], ran["new_runs"]) == (5, 1)
+    assert {row["memories"] for row in rows("s") if row["method"] == "trees"} == {"", "list"}

@@ -1,0 +1,61 @@
+"""A study as tidy tables: a row for each run or generation, and a column for each variable."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .plan import Cell, shown_value
+from .result import Result
+
+_RESULTS = ("cell", "seed", "success", "generations", "evaluations", "solved_after", "fitness", "nodes", "verdict")
+_ABOUT = ("nmse", "task", "method", "memories", "cpu_seconds")
+_RETURNS = ("mean_return", "return_std", "environment_steps")
+CURVE_HEADER = ("cell", "seed", "generation", "best", "mean", "success", "evaluations")
+
+
+class RunsTable:
+    """The columns of the first release come first, in their order. Then come the settings, then the options."""
+
+    def __init__(self, cells: Sequence[Cell]) -> None:
+        self._sizes = sorted({size for cell in cells for size in cell.test_at})
+        self._settings = _keys([cell.all_settings for cell in cells], but="method")
+        self._options = _keys([cell.task for cell in cells], but="name")
+
+    @property
+    def header(self) -> list[str]:
+        names = [*_RESULTS, *(f"success_at_{size}" for size in self._sizes), *_ABOUT, *_RETURNS]
+        # The setting `evaluations` is the budget, and the result of that name is what was spent.
+        for prefix, keys in (("setting", self._settings), ("option", self._options)):
+            names += [f"{prefix}_{key}" if key in names else key for key in keys]
+        return names
+
+    def row(self, cell: Cell, run: Result) -> list[object]:
+        return [
+            *(getattr(run, column) for column in _RESULTS),
+            *(run.tests.get(str(size)) for size in self._sizes),
+            " ".join(map(str, run.nmse.values())),
+            cell.task.get("name"),
+            cell.settings["method"],
+            run.chosen,
+            run.cpu_seconds,
+            *(getattr(run, column) for column in _RETURNS),
+            *(shown_value(key, cell.all_settings.get(key)) for key in self._settings),
+            *(cell.task.get(key) for key in self._options),
+        ]
+
+
+def _keys(tables: list[dict[str, Any]], but: str) -> list[str]:
+    return list(dict.fromkeys(key for table in tables for key in table if key != but))
+
+
+def spent_by_generation(cell: Cell, run: Result) -> list[int]:
+    """The evaluations after each generation. Of an older run they are known only if every generation was whole."""
+    population = cell.settings.get("population")
+    if not run.spent and isinstance(population, int) and run.evaluations == population * run.generations:
+        return [population * generation for generation in range(1, len(run.curve.success) + 1)]
+    return run.spent if len(run.spent) == len(run.curve.success) else []
+
+
+def curve_rows(cell: Cell, run: Result) -> Iterator[tuple[object, ...]]:
+    curve, spent = run.curve, spent_by_generation(cell, run)
+    for index, point in enumerate(zip(curve.best, curve.mean, curve.success, strict=False)):
+        yield run.cell, run.seed, index + 1, *point, spent[index] if spent else None

@@ -1,0 +1,60 @@
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from memgp.app.study.figures import mean_with_interval
+from memgp.app.study.plan import read_plan
+from memgp.tasks.strings import STRING_TASKS
+
+
+def studied(memgp, plan):
+    Path("plan.toml").write_text(plan)
+    return memgp("study", "plan.toml", "--out", "s", "--jobs", 1, "--json").json
+
+
+def table(name):
+    return list(csv.DictReader(Path("s", name).read_text().splitlines()))
+
+
+def test_no_run_of_any_method_exceeds_the_plans_evaluations(memgp):
+    methods = 'method = ["trees", "neat", "linear"]\nmemory = ["list", "auto"]'
+    ran = studied(memgp, f'task = "copy"\nruns = 1\nevaluations = 1100\nstop = false\n{methods}')
+    runs = table("runs.csv")
+    learners = [(row["method"], row["memory"]) for row in runs]
+    assert learners == [("trees", "list"), ("trees", "auto"), ("neat", "list"), ("linear", "list")]
+    for row in runs:
+        assert 500 <= int(row["evaluations"]) <= 1100
+        assert (row["task"], row["setting_evaluations"], row["bits"]) == ("copy", "1100", "8")
+        assert float(row["cpu_seconds"]) > 0
+        curve = [point for point in table("curves.csv") if point["cell"] == row["cell"]]
+        assert curve[-1]["evaluations"] == row["evaluations"]
+    assert {row["budgets"] for row in ran["tables"]["comparisons"]} == {"equal"}
+    assert "different budgets" not in Path("s/report.md").read_text()
+
+
+def test_the_report_says_when_budgets_differ(memgp):
+    ran = studied(memgp, 'task = "copy"\nruns = 1\nsearch = "paper"\nstop = false\ngenerations = [1, 9]')
+    assert "different budgets" in Path("s/report.md").read_text()
+    assert all("against" in row["budgets"] for row in ran["tables"].get("comparisons", []))
+
+
+def test_the_memory_table_says_which_kind_a_task_needs(memgp):
+    ran = studied(memgp, 'task = "reverse-string"\nruns = 1\nevaluations = 9000\nmemory = ["heap", "stack", "auto"]')
+    (row,) = ran["tables"]["memories"]
+    assert [row[key] for key in ("heap", "stack", "auto", "auto chose")] == ["0/1", "1/1", "1/1", "stack (1)"]
+
+
+def test_the_plans_of_strings_cover_the_tasks():
+    names = [kind.name for kind in STRING_TASKS]
+    assert [cell.task["name"] for cell in read_plan("chomsky").cells] == names[:15]
+    cells = read_plan("memories").cells
+    assert {cell.task["name"] for cell in cells} >= {"recall", "classification", "copy", *names}
+    assert len({cell.settings["memory"] for cell in cells}) == 7
+    assert len({cell.budget for cell in cells}) == 1
+
+
+def test_an_interval_is_students():
+    middle, margin = mean_with_interval(np.array([[0.0], [50.0], [100.0]]))
+    assert (middle[0], margin[0]) == pytest.approx((50, 4.3027 * 50 / 3**0.5), rel=1e-4)
