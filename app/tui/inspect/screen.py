@@ -16,6 +16,7 @@ from memgp.champions.exchange.formats import SUFFIXES
 from memgp.champions.rulebook.steps import Place
 from memgp.champions.success import with_success
 from memgp.tasks import InputError
+from memgp.tasks.environments.base import BrokenEnvironment
 from memgp.tasks.options import Option
 
 from ...success_words import figure, named_success, success_text
@@ -136,7 +137,11 @@ class InspectPage(ChampionPage):
             other = await in_thread(champion.test, None, seed)
             facts.insert(2, Content(f"{figure(other)} with seed {seed}"))
             rewrite(headline, Content(" · ").join(facts))
-        verdict = await self.judge(champion)
+        try:
+            verdict = await self.judge(champion)
+        except BrokenEnvironment as error:
+            rewrite(line, Content.styled(f"✗ {error}", "$text-error"))
+            return
         status = (f"{VERDICT_SIGNS[verdict.status]} {verdict.status}", f"bold {_VERDICT_STYLES[verdict.status]}")
         advice = "W for the worst episode" if champion.task.wants == "reward" else "f to see a mistake"
         hint = f" (press {advice})" if verdict.counterexample else ""

@@ -14,6 +14,7 @@ from textual.widgets import Static
 from memgp.champions import Champion
 from memgp.engine.memories.memory import NEVER
 from memgp.tasks import InputError
+from memgp.tasks.environments.base import BrokenEnvironment
 
 from ...success_words import figure, named_success
 from ...words import VERDICT_SIGNS, plural
@@ -89,6 +90,9 @@ class StepPage(ChampionPage):
         session = self.session
         try:
             champion = session.run.champion
+        except BrokenEnvironment as error:
+            self._give_up(str(error))
+            return
         except InputError as error:
             self._give_up(f"{error} Press o to change the options.")
             return
@@ -109,6 +113,7 @@ class StepPage(ChampionPage):
         self.drawn, self._not_drawn = False, message
         self.query_one(EpisodeBar).clear()
         self.query_one(Board).clear()
+        self._write("#headline", Content.styled(self.session.champion.name, "bold"))
         self._write("#position", Content())
         self._write("#comment", Content.styled(f"✗ {message}", BAD))
         self.tell(message)

@@ -15,7 +15,6 @@ from ..widgets.chart import Series
 from .job import Snapshot
 
 _CURVES = ("best", "mean", "success")
-_RETURN_CURVES = ("best return", "mean return")
 _BAR_CELLS = 10
 
 
@@ -48,12 +47,16 @@ class Progress:
         if "curve" not in self.snapshot:
             return []
         generations, *columns = zip(*self.snapshot["curve"], strict=True)
-        labels = _RETURN_CURVES if self._has_rewards else _CURVES
+        labels = _CURVES[:2] if self._has_rewards else _CURVES
         return [Series(label[0].upper(), label, generations, y) for label, y in zip(labels, columns, strict=False)]
 
     @property
     def _has_rewards(self) -> bool:
         return self.task.wants == "reward"
+
+    @property
+    def caption(self) -> str:
+        return "return by generation" if self._has_rewards else "by generation"
 
     def limits(self) -> tuple[float, float]:
         """Of the chart. Returns have no scale of their own, so theirs is that of the curves."""

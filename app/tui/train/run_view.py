@@ -46,7 +46,7 @@ class RunView(Vertical):
 
     def _draw_chart(self) -> None:
         if self._undrawn and self.screen.is_current:
-            self.query_one(Chart).draw(self._undrawn.curves(), "by generation", self._undrawn.limits())
+            self.query_one(Chart).draw(self._undrawn.curves(), self._undrawn.caption, self._undrawn.limits())
             self._undrawn = None
 
     def _list_best(self, progress: Progress) -> None:

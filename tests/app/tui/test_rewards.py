@@ -1,6 +1,8 @@
 """The app on tasks with rewards."""
 
-from helpers import written_champion
+from pathlib import Path
+
+from helpers import SAMPLES, written_champion
 from piloting import own_names, running
 
 from memgp.champions import load
@@ -48,6 +50,16 @@ async def test_an_environment_is_trained_by_its_id():
         await user.sees("Did you mean")
         await user.fill(id="CartPole-v1", target="15", generations="1", population="10")
         await user.press("s")
-        await user.sees("Saved as", "best return", "Return ", " steps")
+        await user.sees("Saved as", "return by generation", "Return ", " steps")
     (name,) = own_names()
     assert load(name).task.target == 15
+
+
+async def test_a_champion_whose_environment_is_missing_says_so():
+    text = (SAMPLES / "champion-2-cart-pole.json").read_text()
+    Path("gone.json").write_text(text.replace("CartPole-v1", "Gone-v0"))
+    async with running() as user:
+        await user.app.open(load("gone.json"), "step")
+        await user.sees(" gone ", "✗ unknown environment 'Gone-v0'")
+        await user.press("3")
+        await user.sees("✗ unknown environment 'Gone-v0'", "output = register <")
