@@ -68,10 +68,12 @@ def _listed(entries: "list[Entry]") -> list[dict[str, Any]]:
 
 def _known_scores(champion: "Champion") -> dict[str, Any]:
     """`success`, and in an environment `mean_return` and `return_std`. Each is None unless the file holds it."""
+    from memgp.champions.champion import changed_since_scored
     from memgp.champions.success import stored_success
 
     tested = stored_success(champion)
-    known = tested.to_data() if tested else {"success": trained_success(champion)}
+    trained = {} if changed_since_scored(champion) else champion.record.get("training", {})
+    known = tested.to_data() if tested else trained | {"success": trained_success(champion)}
     keys = ("success", "mean_return", "return_std") if champion.task.wants == "reward" else ("success",)
     return {key: known.get(key) for key in keys}
 

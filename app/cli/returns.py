@@ -22,7 +22,7 @@ def test_lines(champion: "Champion", score: "Score") -> list[str]:
 
 
 def training_data(champion: "Champion") -> dict[str, Any]:
-    return {key: champion.record["training"][key] for key in _TRAINING_KEYS}
+    return {key: champion.record["training"].get(key) for key in _TRAINING_KEYS}
 
 
 def training_lines(champion: "Champion") -> list[str]:
@@ -35,6 +35,8 @@ def training_lines(champion: "Champion") -> list[str]:
     else:
         how = f"The search took {steps} in the environment, without a recording."
     lines = [how, *(["The recorded rewards allow no better."] if record["nothing_better"] else [])]
+    if "untested" in record:
+        return [*lines, f"The champion could not be tested: {record['untested']}"]
     counted = plural(record["episodes"], "fresh episode")
     lines.append(f"Mean {return_text(record)} on {counted}, in the real environment.")
     return [*lines, _target_line(champion, record)]

@@ -117,6 +117,8 @@ class Settings:
         generations, evaluations, steps = self.generations, self.evaluations, self.steps
         if steps and task.wants != "reward":
             raise InputError(f"steps limits the steps in an environment, and {task.name} is none. Use evaluations.")
+        if task.wants == "reward" and self.episodes != self.rules()["episodes"].default:
+            raise InputError(f"in {task.name} the search chooses how many episodes to play. Leave episodes out.")
         if generations is None and evaluations is None:
             generations, evaluations = method.generations(task), method.evaluations
             if task.wants == "reward":

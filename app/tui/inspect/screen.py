@@ -126,6 +126,12 @@ class InspectPage(ChampionPage):
 
     @job
     async def _judge(self, champion: Champion) -> None:
+        try:
+            await self._write_standing(champion)
+        except BrokenEnvironment as error:
+            rewrite(self.query_one("#verdict", Static), Content.styled(f"✗ {error}", "$text-error"))
+
+    async def _write_standing(self, champion: Champion) -> None:
         headline, line = self.query_one("#headline", Static), self.query_one("#verdict", Static)
         name, task = Content.styled(champion.name, "bold"), Content(str(champion.task))
         headline.update(Content(" · ").join([name, task]))
@@ -137,11 +143,7 @@ class InspectPage(ChampionPage):
             other = await in_thread(champion.test, None, seed)
             facts.insert(2, Content(f"{figure(other)} with seed {seed}"))
             rewrite(headline, Content(" · ").join(facts))
-        try:
-            verdict = await self.judge(champion)
-        except BrokenEnvironment as error:
-            rewrite(line, Content.styled(f"✗ {error}", "$text-error"))
-            return
+        verdict = await self.judge(champion)
         status = (f"{VERDICT_SIGNS[verdict.status]} {verdict.status}", f"bold {_VERDICT_STYLES[verdict.status]}")
         advice = "W for the worst episode" if champion.task.wants == "reward" else "f to see a mistake"
         hint = f" (press {advice})" if verdict.counterexample else ""

@@ -127,7 +127,8 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
             for name in fields.keys() - {"memory"}:
                 fields[name].display = is_read_by(method, name)
             fields["search"].display = len(method.searches) > 1
-        fields["steps"].display = issubclass(listed_kinds()[self.task_name], RewardTask)
+        has_rewards = issubclass(listed_kinds()[self.task_name], RewardTask)
+        fields["steps"].display, fields["episodes"].display = has_rewards, not has_rewards
         self.post_message(self.Changed())
 
     def _method(self) -> Method:
