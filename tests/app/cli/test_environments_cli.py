@@ -38,9 +38,9 @@ def test_the_page_leads_from_an_environment_to_an_exported_policy(memgp, doors, 
 
 def test_without_a_target_nothing_is_called_solved(memgp, doors):
     Path("doors.py").write_text(blocks("python")[0].replace(", reward_threshold=1", ""))
-    data = memgp("train", "doors.py", "--generations", 2, "--seed", 1, "--json").json
+    data = memgp("train", "doors.py", "--generations", 2, "--json").json
     assert (data["solved"], data["success"], data["target"], data["recorded"]) == (False, None, None, True)
-    tested = memgp("test", data["path"], "--seed", 1, "--json").json
+    tested = memgp("test", data["path"], "--json").json
     assert (tested["mean_return"], tested["return_std"]) == (data["mean_return"], data["return_std"])
     assert memgp("list", "--json").json["champions"][0]["mean_return"] == data["mean_return"]
     assert "nothing counts as solved" in memgp("test", data["path"]).out

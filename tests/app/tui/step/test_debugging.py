@@ -90,7 +90,7 @@ def random_champion(seed):
         memories.append(new_memory(kind, 0, task.inputs, memories))
     team = ChoosingTeam(tuple(memories), {})
     words = [*team.layout(task).reads, *(f"{m.name}.{m.function}(symbol)" for m in memories if m.function)]
-    trees = {role: team.parse(random_formula(rng, words), task) for role in team.roles}
+    trees = {role: team.parse(random_formula(rng, words), task) for role in team.layout(task).roles}
     return Champion(task, ChoosingTeam(tuple(memories), trees))
 
 
