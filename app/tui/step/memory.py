@@ -157,14 +157,14 @@ class MemoryPanel(_Entries):
         (first, last), next_place = history.memory.end_names, 0
         for at in places_to_show(len(items), room, [*anchors, 0, len(items) - 1]) if room > 0 else ():
             if at > next_place and room > 2:
-                yield _note(f"⋮ {at - next_place:,} more")
+                yield _note(f"… {at - next_place:,} more")
             item, next_place = items[at], at + 1
             names = [name for name, end in ((first, 0), (last, len(items) - 1)) if name and at == end]
             label = "only" if len(names) > 1 else "".join(names)
             note: Piece = (" ← in", _NEW) if item.written == step else (" read", _READ) if item.written in read else ""
             yield self._entry(run, item, chosen, (label, MUTED), note)
         if next_place < len(items) and room > 1:
-            yield _note(f"⋮ {len(items) - next_place:,} more")
+            yield _note(f"… {len(items) - next_place:,} more")
 
     def _share_the_width(self, run: Run, entries: int) -> int:
         """Gives the number of columns: as many as the entries need, and the width allows."""
@@ -219,4 +219,4 @@ class StatePanel(_Entries):
         for at in shown:
             yield from self._value_entries(run, step, memories[at], chosen, midway[at] if midway else None)[:rows_each]
         if len(shown) < len(memories) and height > 1:
-            yield Entry([(f" ⋮ {len(memories) - len(shown)} more (] chooses)", MUTED)])
+            yield Entry([(f" … {len(memories) - len(shown)} more (] chooses)", MUTED)])

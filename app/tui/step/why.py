@@ -122,7 +122,7 @@ def _shortened(first: list[list[Piece]], rows: list[list[Piece]], room: int) -> 
         return []
     head = first if len(first) < room else []
     tail = rows[len(rows) - (room - 1 - len(head)) :]
-    return [*head, [(f"⋮ {len(rows) - len(head) - len(tail)} more lines: z lists all", MUTED)], *tail]
+    return [*head, [(f"… {len(rows) - len(head) - len(tail)} more lines: z lists all", MUTED)], *tail]
 
 
 def _equation(equation: Equation, width: int, most_lines: int) -> Rows:
