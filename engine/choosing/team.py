@@ -60,7 +60,7 @@ class ChoosingTeam:
     @property
     def outputs(self) -> tuple[str, ...]:
         """One, unless an action has several numbers."""
-        return tuple(role for role in self.trees if role.startswith(OUTPUT))
+        return tuple(role for role in self.trees if role.startswith(OUTPUT)) or (OUTPUT,)
 
     @property
     def kinds(self) -> list[str]:
