@@ -1,12 +1,14 @@
 """A champion's one success figure: that of `champion.test()`, which its file keeps beside the verdict."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from memgp.engine import Score
 from memgp.engine.runtime.data import typed
 from memgp.tasks import InputError
+from memgp.tasks.environments.base import BrokenEnvironment
 from memgp.tasks.task import is_built_in
 
 if TYPE_CHECKING:
@@ -61,4 +63,6 @@ def with_success(champion: "Champion", known: Score | None = None) -> "Champion"
 
 def with_stored_success(champion: "Champion") -> "Champion":
     """Ready to be saved. A figure on a user's task would not be trusted, so none is measured."""
-    return with_success(champion) if is_built_in(type(champion.task)) else champion
+    with suppress(BrokenEnvironment):  # the champion must be saved all the same
+        return with_success(champion) if is_built_in(type(champion.task)) else champion
+    return champion

@@ -1,8 +1,10 @@
 """Training a champion: the engine's run, with the verifier as its check, and with checkpoints."""
 
+import logging
 import os
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -12,11 +14,12 @@ from memgp.engine import Report, Settings
 from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.search.run import Run
 from memgp.tasks import InputError, Task
+from memgp.tasks.environments.base import BrokenEnvironment
 from memgp.tasks.errors import about, expect
 from memgp.tasks.files import check_writable
 from memgp.tasks.task import A_TASK
 
-from .champion import Champion, with_verdict
+from .champion import A_CHAMPION, Champion, champion_text, with_verdict
 from .success import with_success
 from .verifier.verdict import check_for_training, verify
 
@@ -26,10 +29,22 @@ CHECKPOINT_SECONDS = 2.0
 class Training:
     """Iterate over it for one Report a generation. Leave the loop whenever you like, and take `champion()`."""
 
-    def __init__(self, task: Task, settings: Settings | None = None, *, checkpoint: str | Path | None = None) -> None:
+    def __init__(
+        self,
+        task: Task,
+        settings: Settings | None = None,
+        *,
+        checkpoint: str | Path | None = None,
+        start: Champion | None = None,
+    ) -> None:
+        """The search begins from the agent of `start`, which may have been trained on another task."""
         expect(task, Task, A_TASK)
         expect(settings or Settings(), Settings, "Settings, such as Settings(seed=1)")
-        settings = (settings or Settings()).resolved(task)
+        settings = settings or Settings()
+        if start is not None:
+            expect(start, Champion, A_CHAMPION)
+            settings = replace(settings, start=champion_text(start))
+        settings = settings.resolved(task)
         task = settings.method_record.posed(task)
         run = Run(task, settings, partial(check_for_training, task))
         run.refuse_tiny_budget()
@@ -102,21 +117,32 @@ class Training:
             raise InputError("there is no champion before the first generation. Iterate over the training first.")
         champion = Champion(self.task, run.report.champion)
         method = settings.method_record
-        score, verdict = champion.test(seed=settings.seed), verify(champion).status
+        name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}"
+        try:
+            score, verdict = champion.test(seed=settings.seed), verify(champion).status
+        except BrokenEnvironment as error:
+            logging.getLogger("memgp").warning("Warning: the champion could not be tested. %s", error)
+            record = self._record({"solved_after": None, "success": None, "episodes": 0, "untested": str(error)})
+            return with_verdict(replace(champion, name=name, record=record), "unknown")
+        solved = solved_after(run.solved_after, 100 if score.passes else 0, verdict)
+        record = self._record({"solved_after": solved, **score.to_data()})
+        trained = with_verdict(replace(champion, name=name, record=record), verdict)
+        # With another seed the one figure takes a second test, which is left to whoever shows or saves it.
+        return with_success(trained, score) if settings.seed == 0 else trained
+
+    def _record(self, scores: dict[str, Any]) -> dict[str, Any]:
+        run, settings = self._run, self.settings
+        assert run.report
         training = {
             "settings": settings.to_data(),
             "generations": run.report.generation,
             "evaluations": run.report.evaluations,
-            "solved_after": solved_after(run.solved_after, 100 if score.passes else 0, verdict),
-            **score.to_data(),
+            **scores,
             **run.objective.effort(),
             "curve": self.curve,
-            "versions": {name: version(name) for name in ("memgp", "numpy", *method.libraries)},
+            "versions": {name: version(name) for name in ("memgp", "numpy", *settings.method_record.libraries)},
         }
-        name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}"
-        trained = with_verdict(Champion(self.task, champion.agent, name, {"training": training}), verdict)
-        # With another seed the one figure takes a second test, which is left to whoever shows or saves it.
-        return with_success(trained, score) if settings.seed == 0 else trained
+        return {"training": training}
 
 
 def solved_after(accepted_after: int | None, success: float, verdict: str) -> int | None:
@@ -141,11 +167,24 @@ def _refuse_to_lose(checkpoint: str | Path, run: Run) -> None:
         )
 
 
-def train(task: Task, **settings: Any) -> Champion:
-    """Train to the end. The keywords are those of `memgp.engine.Settings`."""
-    training = Training(task, Settings.from_data(settings))
-    for _ in training:
-        pass
+class TrainingBroke(BrokenEnvironment):
+    """The environment broke in the middle of `train`. `champion` is the best so far."""
+
+    champion: Champion
+
+
+def train(task: Task, *, start: Champion | None = None, **settings: Any) -> Champion:
+    """Train to the end, from the agent of `start` if there is one. The keywords are those of `Settings`."""
+    training = Training(task, Settings.from_data(settings), start=start)
+    try:
+        for _ in training:
+            pass
+    except BrokenEnvironment as error:
+        if training.report is None:
+            raise
+        broke = TrainingBroke(f"{error} The best so far is this error's `champion`.")
+        broke.champion = training.champion()
+        raise broke from None
     return training.champion()
 
 

@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+from memgp.champions.library import locate
 from memgp.engine import Settings
 from memgp.engine.search.method import METHOD_NAMES, methods
-from memgp.engine.search.settings import AUTO, CHOOSABLE, LIST, is_read_by
+from memgp.engine.search.ops import WORDS
+from memgp.engine.search.settings import AUTO, CHOOSABLE, LIST, USUAL_STEPS, is_read_by
 from memgp.tasks.options import Option
 
 from ..options import named_tasks, with_files_read
@@ -41,6 +43,10 @@ def _default(name: str, rule: Option) -> str:
         return _usual_methods()
     if name == "memory":
         return f"The kinds: {', '.join(CHOOSABLE)}. Default: auto for string tasks and tasks with classes, else list."
+    if name == "steps":
+        return f"Default: {USUAL_STEPS:,}, if no other budget is given."
+    if name == "ops":
+        return f"The functions: {', '.join(WORDS.values())}. Default: div, or with a chosen memory a mix for the task."
     if rule.default is None:
         return _defaults_by_method(name)
     if rule.default is False or rule.default == "":
@@ -78,6 +84,8 @@ class SettingFlags(flag_set({name: setting_flag(name) for name in Settings.rules
         for name in given:
             if rules[name].default is True:  # its flag is --no-NAME
                 given[name] = not given[name]
+        if self.start:  # a name in the library will do
+            given["start"] = locate(self.start)
         return Settings(**with_files_read(rules, given))
 
 

@@ -19,6 +19,7 @@ METHOD = Method(
     listing_title="Trees",
     searches={"tuned": f"{__package__}.search:ChoosingSearch"},
     reward_learner=f"{__package__}.rewards.search:RewardSearch",
+    own_settings=("ops", "start"),
     chooses_memory=True,
     evaluations=1_000_000,
     population=300,

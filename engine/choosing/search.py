@@ -16,7 +16,7 @@ from .course import AnswerCourse, Course
 from .drawing import bags_for
 from .genome import Genome, numbers_of
 from .polishing import Polish, Polisher
-from .population import Nursery, Population, nobody, restored, sizes_of, stored
+from .population import Nursery, Population, nobody, only, restored, sizes_of, stored
 from .selection import Losses
 from .steering import Steering
 from .team import ChoosingTeam
@@ -94,10 +94,13 @@ class ChoosingSearch:
 
     def _search(self) -> Population:
         parents, standing = self._population, self._standing
+        if not len(parents.genomes) and self._reviewer.grade is Grade.FAULTY:
+            parents = self._first_parents()
         # A champion that lacks only a proof may have a rival with finitely many states.
         bags = self._finite_bags if self._reviewer.grade is Grade.UNFAULTED else self._bags
         survivors = parents.genomes[[_best(parents)] if len(parents.genomes) else []]
-        most_nodes = min(self._alphabet.most_nodes, _FIRST_NODES + standing.since_restart // _GENERATIONS_PER_NODE)
+        grown = self._steering.extra_nodes + standing.since_restart // _GENERATIONS_PER_NODE
+        most_nodes = min(self._alphabet.most_nodes, _FIRST_NODES + grown)
         if self._wants_encore:
             standing.encore -= 1
             most_nodes = _FIRST_NODES
@@ -113,6 +116,13 @@ class ChoosingSearch:
             standing.restarts += 1
             self._restart()
         return population
+
+    def _first_parents(self) -> Population:
+        ancestor = self._steering.ancestor(self._alphabet, self._standing.restarts)
+        if ancestor is None:
+            return nobody(self._alphabet)
+        self._measure(ancestor)
+        return only(ancestor)
 
     def _measure(self, elite: Genome) -> None:
         """Each generation has other cases, so its best team is compared with earlier ones on the yardstick."""

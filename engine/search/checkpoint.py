@@ -10,13 +10,14 @@ from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
 
 from ..runtime.data import parse_document, to_json, typed
+from .ops import SETS
 from .reviewer import Check
 from .run import Curve, Report, Run
 from .settings import Settings
 
 FORMAT = 2
 # A checkpoint without these settings is written as format 1, which earlier releases read.
-_SINCE_FORMAT_2 = {"memory", "evaluations"}
+_SINCE_FORMAT_2 = {"memory", "evaluations", "start"}
 MAX_MEGABYTES = 500
 
 
@@ -43,7 +44,7 @@ def save_checkpoint(run: Run, path: str | Path) -> None:
         run.learner.save(),
     )
     body = vars(stored) | {"curve": asdict(run.curve)}
-    version = FORMAT if stored.settings.keys() & _SINCE_FORMAT_2 else 1
+    version = FORMAT if stored.settings.keys() & _SINCE_FORMAT_2 or run.settings.ops not in SETS else 1
     write_text(path, to_json({"format": version, "kind": "checkpoint", **body}))
 
 

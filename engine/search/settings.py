@@ -10,9 +10,10 @@ from memgp.tasks.task import SEED
 
 from ..memories import CHOOSABLE_KINDS, BidList
 from .method import METHOD_NAMES, Method, method_named, methods
+from .ops import read_ops
+from .start import SUBJECT, read_start, starting_method
 
 SEARCHES = ("tuned", "paper", "as-published")
-OPS = ("div", "mul", "full")
 MAX_POPULATION = 10_000
 # A few minutes on one core, in an environment as quick as Gymnasium's cart-pole.
 USUAL_STEPS = 10_000_000
@@ -37,12 +38,12 @@ class ConfigError(InputError):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """None stands for the default of the method and the task. `neat_config` is a config file's text."""
+    """None stands for the default of the method and the task. `neat_config` and `start` hold a file's text."""
 
     method: str | None = option(None, "The kind of agent", choices=METHOD_NAMES)
     memory: str | None = option(None, "list, auto, or the kinds to choose from, such as stack,register")
     search: str = option("tuned", "Our search, the paper's, or its scripts'", choices=SEARCHES)
-    ops: str = option("div", "The trees' instruction set", choices=OPS)
+    ops: str = option("div", "The trees' functions: the set div, mul or full, or a list such as add,sub,lt,if")
     seed: int = option(SEED.default, SEED.help, SEED.low, SEED.high)
     generations: int | None = option(None, "The most generations to run", 1, 1_000_000)
     evaluations: int | None = option(None, "The most agents to score", 4, 10**12)
@@ -55,6 +56,7 @@ class Settings:
     neat_config: str = Option(
         "", "A neat-python config file, in place of the thesis's", is_file=True, alias="--config"
     ).field()
+    start: str = Option("", "A champion to start the search from", is_file=True, alias="--from").field()
 
     def __post_init__(self) -> None:
         for name, rule in self.rules().items():
@@ -65,8 +67,8 @@ class Settings:
     @classmethod
     def read(cls, name: str, value: object, called: str = "") -> Any:
         """The checked value of one setting. An error uses the name `called`, if there is one."""
-        if name == "memory":
-            return _read_memory(value)
+        if name in _READERS:
+            return _READERS[name](value)
         return cls.rules()[name].read_given(called or name, value)
 
     @classmethod
@@ -89,9 +91,9 @@ class Settings:
         data = {name: getattr(self, name) for name in self.rules() if is_read_by(self.method_record, name)}
         if not self.chooses_memory:
             del data["memory"]
-        for name in ("evaluations", "steps"):
-            if data[name] is None:
-                del data[name]
+        for name in ("evaluations", "steps", "start", *(["ops"] if self.chooses_memory else [])):
+            if getattr(self, name) == self.rules()[name].default:
+                data.pop(name, None)
         return data
 
     @property
@@ -113,6 +115,7 @@ class Settings:
         named = self.with_method_for(task)
         method = named.method_record
         method.check_kind_of_task(task)
+        named._refuse_unfit_start(method)
         named._refuse_unread(method)
         generations, evaluations, steps = self.generations, self.evaluations, self.steps
         if steps and task.wants != "reward":
@@ -128,8 +131,23 @@ class Settings:
 
     def with_method_for(self, task: Task) -> Self:
         """These settings with the method and the memory filled in."""
+        if self.start:
+            origin = starting_method(self.start)
+            memory = self.memory or (AUTO if origin.chooses_memory and self.method in (None, origin.name) else LIST)
+            return replace(self, method=self.method or origin.name, memory=memory)
         method = self.method or ("trees" if self.chooses_memory else task.usual_method)
         return replace(self, method=method, memory=self.memory or (task.usual_memory if method == "trees" else LIST))
+
+    def _refuse_unfit_start(self, method: Method) -> None:
+        if not self.start:
+            return
+        origin = starting_method(self.start)
+        if not is_read_by(origin, "start"):
+            raise InputError(f"{SUBJECT} is of method {origin.name}, and only trees can start from one. Leave it out.")
+        if origin is not method:
+            raise InputError(
+                f"{SUBJECT} is of method {origin.title}, and the search of {method.title}. Leave method and memory out."
+            )
 
     def _refuse_unread(self, method: Method) -> None:
         for name, rule in self.rules().items():
@@ -152,6 +170,9 @@ def _read_memory(value: object) -> str:
     for name in sorted(names - set(CHOOSABLE)) if names else [""]:
         raise unknown("memory", name, (AUTO, LIST, *CHOOSABLE))
     return ",".join(kind for kind in CHOOSABLE if kind in names)
+
+
+_READERS = {"memory": _read_memory, "ops": read_ops, "start": read_start}
 
 
 def _owners(setting: str) -> list[Method]:

@@ -9,17 +9,22 @@ from typing import Any
 import numpy as np
 from deap import gp
 
-from memgp.tasks import InputError
+from memgp.tasks import InputError, Task
 
 from ..formulas.expr import FUNCTIONS, MAX_NODES, Expr, constant
 from ..formulas.parse import parse_tree
 from ..runtime.layout import Layout
 from ..runtime.program import CONST, Programs, starts_of
+from ..search.ops import functions_in
+from ..search.start import require_functions, starting_agent
 from .assemble import FIRST_INPUT, assemble, height
 from .team import Team
 
 MAX_HEIGHT = 17
-OPS = {"div": ("add", "sub", "protected_div"), "mul": ("add", "sub", "mul"), "full": tuple(FUNCTIONS)}
+# The thesis's two plain sets have no types and no constants.
+_PLAIN_SETS = ("div", "mul")
+# It stands in for a bid that a team lacks, and loses as that does.
+_NO_BID = constant(-1e300)
 
 _symbol = attrgetter("symbol")
 
@@ -69,19 +74,20 @@ class Breeder:
         self._width = len(layout.reads)
         if self._width > 255 - FIRST_INPUT:
             raise InputError(f"trees can read at most {255 - FIRST_INPUT} inputs.")
-        tags: dict[type, object] = {**_TYPE_TAGS} if ops == "full" else {float: gp.__type__}
+        self._functions = functions = _usable(functions_in(ops))
+        tags: dict[type, object] = {float: gp.__type__} if ops in _PLAIN_SETS else {**_TYPE_TAGS}
         self.ret = tags[float]
         self.primitives: dict[object, list[Any]] = {tag: [] for tag in tags.values()}
-        for name in OPS[ops]:
+        for name in functions:
             op, takes, gives, _ = FUNCTIONS[name]
             self.primitives[tags[gives]].append(_node(_Function, op, name, [tags[t] for t in takes], tags[gives]))
         self.inputs = [_node(_Leaf, FIRST_INPUT + i, f"ARG{i}", True, self.ret) for i in range(self._width)]
         self.terminals = {self.ret: list(self.inputs)}
-        if ops == "full":
+        if ops not in _PLAIN_SETS:
             self.terminals[self.ret].append(_RandomConstant)
             self.terminals[tags[bool]] = [_node(_Leaf, CONST, flag, False, tags[bool]) for flag in (True, False)]
         leaves = sum(map(len, self.terminals.values()))
-        self.terminalRatio = leaves / (leaves + len(OPS[ops]))
+        self.terminalRatio = leaves / (leaves + len(functions))
         self._subtree = partial(gp.genFull, min_=0, max_=2)
 
     def new_tree(self) -> Tree:
@@ -120,6 +126,25 @@ class Breeder:
             nodes = [known.get(name) or _node(_Leaf, CONST, float(name), False, self.ret) for name in names]
             trees.append(Tree(nodes).seal())
         return trees
+
+    def starting_team(self, start: str, task: Task) -> list[Tree]:
+        """The trees of the setting `start`; none if it is empty."""
+        if not start:
+            return []
+        team = starting_agent(start, task)
+        assert isinstance(team, Team)
+        require_functions(team.trees.values(), self._functions)
+        missing = {role: constant(0) if role == "state" else _NO_BID for role in self._layout.roles}
+        return self.read(map(str, (missing | dict(team.trees)).values()))
+
+
+def _usable(functions: tuple[str, ...]) -> tuple[str, ...]:
+    """These trees are typed: only `if` takes a truth value into a number, and it needs a function that gives one."""
+    if not FUNCTIONS.keys() >= set(functions):
+        raise InputError("only trees that choose their memory have mod. Leave it out of ops, or use memory auto.")
+    if ("if_then_else" in functions) != any(FUNCTIONS[name].gives is bool for name in functions):
+        raise InputError("in ops, `if` and a condition (lt, eq, and, or, not) need each other. List both, or neither.")
+    return functions
 
 
 def _within_limits(child: Tree, parent: Tree) -> Tree:

@@ -23,7 +23,7 @@ METHOD = Method(
         "paper": f"{__package__}.paper:PaperSearch",
         "as-published": f"{__package__}.paper:PublishedSearch",
     },
-    own_settings=("ops", "mutation"),
+    own_settings=("ops", "mutation", "start"),
     generations=lambda task: 250 * task.budget_factor,
     population=100,
     refusal=_refusal,

@@ -33,6 +33,7 @@ class PaperSearch:
         objective, settings, training, self._reviewer = assignment
         layout = thesis_layout(objective.task)
         self._breeder = Breeder(layout, settings.ops, settings.mutation)
+        self._start = self._breeder.starting_team(settings.start, objective.task)
         self._scorer = objective.scorer(training, stateless=layout.stateless)
         self._populations: list[list[Tree]] = []
         self._fitness: Floats = np.full((len(layout.roles), settings.population or 0), UNSCORED)
@@ -52,6 +53,8 @@ class PaperSearch:
                 self._breed(role, entrants[role])
         else:
             self._populations = [[self._breeder.new_tree() for _ in range(size)] for _ in range(roles)]
+            for population, tree in zip(self._populations, self._start, strict=False):
+                population[0] = tree
         evaluations = self._score()
         self._keep_best()
         if self._champion is None:

@@ -49,6 +49,7 @@ class TunedSearch:
         self._objective, settings, training, self._reviewer = assignment
         self._layout, self._size = thesis_layout(self._objective.task), settings.population or 0
         self._breeder = Breeder(self._layout, settings.ops, settings.mutation)
+        self._start = tuple(self._breeder.starting_team(settings.start, self._objective.task))
         self._exam = self._objective.exam(training, stateless=self._layout.stateless)
         self._idle_limits = IDLE_LIMITS_WITH_NOISE if self._objective.task.noise_bound else IDLE_LIMITS
         self._standing = _Standing()
@@ -96,6 +97,8 @@ class TunedSearch:
 
     def _offspring(self) -> list[Trees]:
         roles = range(len(self._layout.roles))
+        if not self._parents and self._start and self._standing.restarts % 2 == 0:
+            self._parents = [self._start] * self._size
         if not self._parents:
             return [tuple(self._breeder.new_tree() for _ in roles) for _ in range(self._size)]
         teams = [self._parents[0]]

@@ -83,14 +83,23 @@ def _name(path: Path, taken: set[str]) -> str:
     return name
 
 
+def _bounds(space: Any) -> tuple[Any, Any]:
+    if isinstance(space, spaces.MultiBinary):
+        return np.zeros(space.shape), np.ones(space.shape)
+    if isinstance(space, spaces.MultiDiscrete):
+        return space.start, space.start + space.nvec - 1
+    return space.low, space.high
+
+
 def _actions(space: Any) -> Choice | Levers:
     if isinstance(space, spaces.Discrete):
         if not 2 <= space.n <= MAX_CHOICES:
             raise InputError(f"its action space is {space}, and an agent chooses among 2 to {MAX_CHOICES:,} actions.")
         return Choice(int(space.n), int(space.start))
-    if not isinstance(space, spaces.Box):
+    if not isinstance(space, _ARRAYS):
         raise InputError(
-            f"its actions are a {type(space).__name__} space, and an agent gives a Discrete or a small Box. "
+            f"its actions are a {type(space).__name__} space, and an agent gives a Discrete, or a small Box, "
+            "MultiDiscrete or MultiBinary. "
             "Wrap it, as with gymnasium.wrappers.TransformAction."
         )
     size = math.prod(space.shape)
@@ -98,5 +107,5 @@ def _actions(space: Any) -> Choice | Levers:
         raise InputError(
             f"an action has {size:,} numbers, and an agent gives 1 to {MAX_OUTPUTS}, with a tree for each."
         )
-    low, high = (np.clip(bound.astype(float), -UNBOUNDED, UNBOUNDED).ravel() for bound in (space.low, space.high))
+    low, high = (np.clip(bound.astype(float), -UNBOUNDED, UNBOUNDED).ravel() for bound in _bounds(space))
     return Levers(tuple(low.tolist()), tuple(high.tolist()), tuple(space.shape), np.dtype(space.dtype).name)

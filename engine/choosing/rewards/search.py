@@ -17,10 +17,11 @@ from ...search.reviewer import Grade
 from ..drawing import bags_for
 from ..genome import Genome, Genomes, numbers_of
 from ..polishing import Polish
-from ..population import Population, nobody, restored, stored
+from ..population import Population, nobody, only, restored, stored
 from ..steering import Steering
 from ..team import ChoosingTeam
 from .course import Disagreement, RewardCourse
+from .delays import delays
 from .live import LiveCourse
 from .recorded import RecordedCourse
 from .survey import alphabet_for, example_rows, recordings_of
@@ -79,6 +80,8 @@ class RewardSearch:
         self._rows, self._objective.recorded = rows, bool(pool)
         self._alphabet = alphabet = alphabet_for(self._task, rows, self._steering)
         self._bags = bags_for(alphabet, self._settings.memory_kinds)
+        longest = max((len(recording.inputs) for recording in pool), default=0)
+        self._delays = delays(alphabet, self._settings.memory_kinds, longest)
         self._course: RewardCourse
         if pool:
             self._course = RecordedCourse(self._objective, alphabet, self.next_cost, pool)
@@ -113,11 +116,20 @@ class RewardSearch:
 
     def _search(self) -> Progress:
         standing, course = self._standing, self._course
-        given = np.array([self._alphabet.row(standing.leader)])[: bool(standing.leader)]
-        most_nodes = _FIRST_NODES + _NODES_PER_OUTPUT * self._task.output_count
+        ancestor = (
+            None
+            if standing.since_restart or self._is_settled
+            else self._steering.ancestor(self._alphabet, standing.restarts)
+        )
+        if ancestor is not None:
+            self._population = only(ancestor)
+            self._rank(ancestor[None])
+            if standing.polish:
+                return self._polish(standing.polish)
+        most_nodes = _FIRST_NODES + _NODES_PER_OUTPUT * self._task.output_count + self._steering.extra_nodes
         most_nodes = min(self._alphabet.most_nodes, most_nodes + standing.since_restart // course.generations_per_node)
         trial = course.draw()
-        self._population = course.nursery.generation(self._population, given, self._bags, trial, most_nodes)
+        self._population = course.nursery.generation(self._population, self._given(), self._bags, trial, most_nodes)
         means = trial.mean_returns(self._population.losses)
         standing.since_restart += 1
         standing.idle += 1
@@ -128,6 +140,12 @@ class RewardSearch:
             standing.restarts += 1
             self._restart()
         return Progress(self._team, means.max(), means.mean(), self.next_cost)
+
+    def _given(self) -> Genomes:
+        """The teams that are not bred: the leader, and the next of the delays."""
+        leader, share = self._standing.leader, self.next_cost // 3
+        first = share * self._standing.since_restart
+        return np.vstack([*([self._alphabet.row(leader)] if leader else []), self._delays[first : first + share]])
 
     def _rank(self, genomes: Genomes) -> None:
         """Each generation has other episodes, so its best teams are compared with earlier ones on the yardstick."""
