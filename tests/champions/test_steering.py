@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from memgp.app.cli.commands import main
 from memgp.champions import Training, load, train
 from memgp.engine import Settings
 from memgp.engine.search.ops import functions_in
@@ -32,11 +31,11 @@ def test_a_search_mends_an_edited_champion():
     assert train(good.task, start=broken, population=100, generations=2).test(20).passes
 
 
-def test_the_command_takes_a_file_that_its_checkpoint_does_not_need(tmp_path, capsys):
+def test_the_command_takes_a_file_that_its_checkpoint_does_not_need(tmp_path, memgp):
     start, checkpoint, out = (str(tmp_path / name) for name in ("start.json", "run.json", "out.json"))
     load("recall-example").save(start)
     flags = ["--ops", "full", "--generations", "1", "--checkpoint", checkpoint, "--out", out]
-    assert main(["train", "recall", "--from", start, *flags]) == 0
+    assert memgp("train", "recall", "--from", start, *flags).status == 0
     (tmp_path / "start.json").unlink()
     resumed = Training.resume(checkpoint, generations=2, stop=False)
     assert [report.generation for report in resumed] == [2]

@@ -1,5 +1,7 @@
-"""Teams that give an input as it was some steps ago. A lag that is off by one earns nothing, so breeding seldom finds
-a long one. A search on a recording therefore tries them all, beside its first teams."""
+"""Teams that give an input as it was some steps ago.
+
+A lag that is off by one earns nothing, so breeding seldom finds a long one. A search on a recording tries them all.
+"""
 
 from collections.abc import Sequence
 from itertools import islice, product
@@ -19,7 +21,7 @@ _MOST_DELAYS = 1500
 
 def delays(alphabet: Alphabet, kinds: Sequence[str], longest: int) -> Genomes:
     """The shortest first. There are none unless a queue is among the kinds of memory."""
-    inputs = alphabet.task.inputs if Queue.kind in kinds else ()
+    inputs = alphabet.task.inputs if longest and Queue.kind in kinds else ()
     queue = new_memory(Queue, 1, inputs, [])
     plain = []
     for index in range(len(inputs)):

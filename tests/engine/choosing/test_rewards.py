@@ -194,7 +194,7 @@ def test_resuming_takes_a_new_total_of_steps(tmp_path):
     first = list(Training(steer(), Settings(population=20, steps=1000), checkpoint=path))
     with pytest.raises(InputError, match="steps already"):
         Training.resume(path, steps=5)
-    assert list(Training.resume(path, steps=3000))[0].generation == first[-1].generation + 1
+    assert next(iter(Training.resume(path, steps=3000))).generation == first[-1].generation + 1
 
 
 def test_no_name_in_a_checkpoint_is_imported(tmp_path):
