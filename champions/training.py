@@ -173,8 +173,10 @@ class TrainingBroke(BrokenEnvironment):
     champion: Champion
 
 
-def train(task: Task, *, start: Champion | None = None, **settings: Any) -> Champion:
+def train(task: Task, *, start: Champion | str | None = None, **settings: Any) -> Champion:
     """Train to the end, from the agent of `start` if there is one. The keywords are those of `Settings`."""
+    if isinstance(start, str):  # a champion file's text, as stored settings hold it
+        settings, start = settings | {"start": start}, None
     training = Training(task, Settings.from_data(settings), start=start)
     try:
         for _ in training:

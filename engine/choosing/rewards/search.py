@@ -219,8 +219,9 @@ class RewardSearch:
         self._team, self._objective.standing = self._alphabet.team(genome), Returns.of(self._task, returns)
 
     def save(self) -> Any:
-        found = self._objective.effort() | {"accepted": self._reviewer.solved}
-        saved = _Saved(self._rows.tolist(), *stored(self._population), self._standing, self._course.save(), **found)
+        (genomes, losses), found = stored(self._population), self._objective.effort()
+        rows, accepted = self._rows.tolist(), self._reviewer.solved
+        saved = _Saved(rows, genomes, losses, self._standing, self._course.save(), accepted, **found)
         return vars(saved) | {"standing": asdict(self._standing)}
 
     def load(self, data: Any) -> None:

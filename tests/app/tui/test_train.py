@@ -65,7 +65,7 @@ async def test_the_form_shows_the_settings_that_the_method_reads():
         await user.sees("memory       list", "generations  250", "mutation")
         await user.fill(task="reverse-string")
         await user.sees("memory       auto", "evaluations  1,000,000", "Trained up to length 40")
-        assert not field(user, "ops").display and not field(user, "mutation").display
+        assert field(user, "ops").display and not field(user, "mutation").display
         await user.fill(memory="stak")
         await user.sees("✗", "stack?", "Sample of reverse-string")
         await user.fill(task="recall")
