@@ -30,7 +30,7 @@ def gymnasium() -> ModuleType:
     try:
         module = import_module("gymnasium")
     except ImportError:
-        raise BrokenEnvironment("environments need Gymnasium. Install it with: pip install 'memgp[gym]'") from None
+        raise BrokenEnvironment("environments need Gymnasium. Install it with: pip install gymnasium") from None
     if find_spec("popgym"):
         import_module("popgym")
     return module

@@ -133,4 +133,4 @@ def test_without_gymnasium_only_playing_an_environment_is_refused():
     )
     ran = subprocess.run([sys.executable, "-c", script], text=True, capture_output=True)
     assert ran.stdout.splitlines()[-1] == "[0, 0, 0, 2, 2]"
-    assert ran.stderr.count("pip install 'memgp[gym]'") == 2
+    assert ran.stderr.count("pip install gymnasium") == 2
