@@ -59,9 +59,9 @@ class Alphabet:
         tests = np.array(conditions, float).reshape(-1, 2, 2)
         self._tested, self._wanted = tests[:, :, 0].astype(np.int64), tests[:, :, 1:]
         inputs = [argument(index) for index in range(len(task.inputs))]
-        self.leaves = [*inputs, *map(_condition_tree, conditions), *map(constant, self.constants)]
+        self.leaves: list[Expr] = [*inputs, *map(_condition_tree, conditions), *map(constant, self.constants)]
         self.first_condition = FIRST_INPUT + len(inputs)
-        self.first_constant = self.first_condition + len(conditions)
+        self.first_constant: int = self.first_condition + len(conditions)
         # A child may outgrow the limit while it is being changed.
         self.row_length = NODES + row.TREES + 2 * most_nodes
 

@@ -69,7 +69,7 @@ class AnswerCourse:
         self._short = _short_episodes(task, training, seed)
         self._lessons: list[Episode] = []
         self._trials: dict[int, Trial] = {}
-        answers = np.mean([np.count_nonzero(~np.isnan(episode.answers)) for episode in self._short])
+        answers = float(np.mean([np.count_nonzero(~np.isnan(episode.answers)) for episode in self._short]))
         self._trial_episodes = LANES * max(1, round(_LEAST_CASES / LANES / max(answers, 1)))
         self.alphabet = steering.alphabet(np.concatenate([episode.inputs for episode in self._short]))
         self.yardstick: Trial = AnswerTrial(self.alphabet, _within(self._short[: 4 * LANES], 4 * _TRIAL_STEPS))
@@ -142,7 +142,8 @@ def _in_turn(tasks: list[Task], rng: np.random.Generator) -> list[Episode]:
 
 
 def _short_episodes(task: Task, training: list[Episode], seed: int) -> list[Episode]:
-    rng, tasks = np.random.default_rng([10, seed]), []
+    rng = np.random.default_rng([10, seed])
+    tasks: list[Task] = []
     for sized in _sizes(task, SHORT_SIZE):
         if len(tasks) >= _LEAST_SIZES and len(sized.episode(rng)) > _SHORT_STEPS:
             break
