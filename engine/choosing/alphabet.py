@@ -74,7 +74,7 @@ class Alphabet:
         return np.concatenate([columns, (columns[self._tested] == self._wanted).all(axis=1)])
 
     def constant_node(self, value: float) -> int:
-        return self.first_constant + self.constants.tolist().index(value)
+        return self.first_constant + int(self.constants.tolist().index(value))
 
     @cached_property
     def node_sizes(self) -> Ints:
@@ -90,7 +90,7 @@ class Alphabet:
         names, nodes = _names(memories), iter(genome[NODES : genome[END]].tolist())
 
         def tree() -> Expr:
-            node = next(nodes)
+            node: int = next(nodes)
             if node >= FIRST_INPUT:
                 return self.leaves[node - FIRST_INPUT]
             return Expr(names[node], tuple([tree() for _ in range(row.arity(node))]))
