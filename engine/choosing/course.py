@@ -26,6 +26,9 @@ _TRIAL_STEPS, _LEAST_EPISODES, _MOST_CASES = 1000, 4, 2000
 _LESSONS_KEPT, _LESSONS_DRAWN = 16, 4
 # How many different trials there are. One has LANES episodes, or more if it would have fewer answers than this.
 _TRIALS, _LEAST_CASES = 128, 96
+# From the second stage on, half of a trial has larger sizes: up to these.
+_STAGE_SIZES = (SHORT_SIZE, 14, 20, 28)
+STAGES = len(_STAGE_SIZES)
 
 
 class Trial(Protocol):
@@ -46,8 +49,11 @@ class Trials(Protocol):
 
 
 class Course(Trials, Protocol):
-    # A fixed trial, by which generations are compared.
-    yardstick: Trial
+    def enter(self, stage: int) -> None:
+        """Trials are of this stage from now on: from 0, with the shortest episodes, to one less than STAGES."""
+
+    def yardstick(self, stage: int) -> Trial:
+        """A fixed trial, by which generations are compared."""
 
     def fitness(self, mean_loss: float) -> float: ...
 
@@ -69,28 +75,55 @@ class AnswerCourse:
         self._short = _short_episodes(task, training, seed)
         self._lessons: list[Episode] = []
         self._trials: dict[int, Trial] = {}
+        self._yardsticks: dict[int, Trial] = {}
+        self._stage = 0
         answers = float(np.mean([np.count_nonzero(~np.isnan(episode.answers)) for episode in self._short]))
         self._trial_episodes = LANES * max(1, round(_LEAST_CASES / LANES / max(answers, 1)))
         self.alphabet = steering.alphabet(np.concatenate([episode.inputs for episode in self._short]))
-        self.yardstick: Trial = AnswerTrial(self.alphabet, _within(self._short[: 4 * LANES], 4 * _TRIAL_STEPS))
+
+    def enter(self, stage: int) -> None:
+        if stage != self._stage:
+            self._stage = stage
+            self._trials.clear()
+
+    def yardstick(self, stage: int) -> Trial:
+        if stage not in self._yardsticks:
+            sources = self._sources(stage)
+            episodes = [episode for source in sources for episode in _within(source[: 4 * LANES], 4 * _TRIAL_STEPS)]
+            self._yardsticks[stage] = AnswerTrial(self.alphabet, episodes)
+        return self._yardsticks[stage]
 
     def draw(self) -> Trial:
         """Making a trial takes as long as scoring dozens of teams, so each is kept until there is a new lesson."""
         number = random.randrange(_TRIALS)
         if number not in self._trials:
-            chooser = random.Random(f"{self._seed}/{number}")
-            lessons = chooser.sample(self._lessons, min(len(self._lessons), _LESSONS_DRAWN))
-            short = _within(chooser.choices(self._short, k=self._trial_episodes - len(lessons)), _TRIAL_STEPS)
-            self._trials[number] = AnswerTrial(self.alphabet, lessons + short, _MOST_CASES)
+            self._trials[number] = self._new_trial(random.Random(f"{self._seed}/{number}"))
         return self._trials[number]
+
+    def _new_trial(self, chooser: random.Random) -> Trial:
+        episodes = chooser.sample(self._lessons, min(len(self._lessons), _LESSONS_DRAWN))
+        count, sources = self._trial_episodes - len(episodes), self._sources(self._stage)
+        for source in sources:
+            episodes += _within(chooser.choices(source, k=count // len(sources)), _TRIAL_STEPS)
+        return AnswerTrial(self.alphabet, episodes, _MOST_CASES)
+
+    def _sources(self, stage: int) -> list[list[Episode]]:
+        """The short episodes, and after the first stage some longer ones, if the task has sizes."""
+        if not stage:
+            return [self._short]
+        sizes = range(SHORT_SIZE - 1, _STAGE_SIZES[stage] + 1)
+        return [self._short, [episode for episode in self._long if episode.size in sizes] or self._short]
+
+    @cached_property
+    def _long(self) -> list[Episode]:
+        return _long_episodes(self._task, self._seed)
 
     def fitness(self, mean_loss: float) -> float:
         return 100 * (1 - mean_loss)
 
     @cached_property
     def _pools(self) -> list[AnswerTrial]:
-        longer = _long_episodes(self._task, self._seed) + self._training
-        return [AnswerTrial(self.alphabet, episodes) for episodes in (self._short, longer)]
+        return [AnswerTrial(self.alphabet, episodes) for episodes in (self._short, self._long + self._training)]
 
     def checks(self) -> Sequence[AnswerTrial]:
         lessons = [AnswerTrial(self.alphabet, self._lessons)] if self._lessons else []

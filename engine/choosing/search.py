@@ -12,7 +12,7 @@ from ..runtime.data import typed
 from ..search.learner import Assignment, Progress
 from ..search.reviewer import Grade, Review
 from .bounding import bounded
-from .course import AnswerCourse, Course
+from .course import STAGES, AnswerCourse, Course
 from .drawing import bags_for
 from .genome import Genome, numbers_of
 from .polishing import Polish, Polisher
@@ -22,9 +22,12 @@ from .steering import Steering
 from .team import ChoosingTeam
 
 # Generations without progress before a restart, times 1, 2, 1, 4, 1, 2, 1, 8...
-IDLE_LIMIT = 100
+IDLE_LIMIT = 200
 # After a restart a team may have this many nodes, and one more after every so many generations.
 _FIRST_NODES, _GENERATIONS_PER_NODE = 16, 4
+# A search that has lasted this long, and is this near to perfect, goes on to longer episodes. Otherwise its teams
+# would spend their nodes on the last of the short ones.
+_STAGE_GENERATIONS, _STAGE_LOSS = 100, 0.15
 _MOST_SETBACKS = 3
 # Polishing cannot undo a clumsy plan. So for a champion of more nodes than this, the search starts anew for so many
 # generations, among small teams.
@@ -40,6 +43,7 @@ class _Standing:
     idle: int = 0
     restarts: int = 0
     since_restart: int = 0
+    stage: int = 0
     polish: Polish | None = None
     encore: int = _ENCORE
     grade: int = 0
@@ -77,6 +81,7 @@ class ChoosingSearch:
 
     def advance(self) -> Progress:
         self._reviewer.count_generation()
+        self._course.enter(self._standing.stage)
         polish = self._standing.polish
         losses = _mean_losses((self._polish(polish) if polish else self._search()).losses)
         self._reviewer.polishing = self._is_polishing
@@ -126,18 +131,30 @@ class ChoosingSearch:
 
     def _measure(self, elite: Genome) -> None:
         """Each generation has other cases, so its best team is compared with earlier ones on the yardstick."""
-        standing, loss = self._standing, float(_mean_losses(self._course.yardstick.losses(elite[None]))[0])
+        standing = self._standing
+        loss = self._yardstick_loss(elite, standing.stage)
         standing.idle += 1
         if standing.record is None or loss < standing.record:
             standing.record, standing.idle = loss, 0
-        is_best_yet = standing.champion_record is None or loss < standing.champion_record
-        if is_best_yet and self._reviewer.grade is Grade.FAULTY:
-            standing.champion_record = loss
-            self._crown(elite)
+            self._crown_if_best_yet(elite)
+        if loss < _STAGE_LOSS and standing.since_restart >= _STAGE_GENERATIONS and standing.stage + 1 < STAGES:
+            standing.stage, standing.record = standing.stage + 1, None
+
+    def _yardstick_loss(self, genome: Genome, stage: int) -> float:
+        return float(_mean_losses(self._course.yardstick(stage).losses(genome[None]))[0])
+
+    def _crown_if_best_yet(self, genome: Genome) -> None:
+        standing = self._standing
+        if self._reviewer.grade is Grade.FAULTY:
+            loss = self._yardstick_loss(genome, STAGES - 1)
+            if standing.champion_record is None or loss < standing.champion_record:
+                standing.champion_record = loss
+                self._crown(genome)
 
     def _restart(self) -> None:
         self._population = nobody(self._alphabet)
-        self._standing.record, self._standing.idle, self._standing.since_restart = None, 0, 0
+        self._standing.record = None
+        self._standing.idle = self._standing.since_restart = self._standing.stage = 0
 
     def _consider(self, genome: Genome) -> None:
         """A team that was right on its trial is polished, if the checks and the reviewer find no fault either."""
@@ -195,6 +212,8 @@ class ChoosingSearch:
     def load(self, data: Any) -> None:
         saved = typed(data, _Saved)
         self._standing = saved.standing
+        if not 0 <= saved.standing.stage < STAGES:
+            raise ValueError("its stage is unknown")
         self._reviewer.restore(saved.standing.grade, saved.standing.waited)
         if polish := saved.standing.polish:
             self._alphabet.checked_row(polish.start)
