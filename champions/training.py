@@ -124,7 +124,7 @@ class Training:
             logging.getLogger("memgp").warning("Warning: the champion could not be tested. %s", error)
             record = self._record({"solved_after": None, "success": None, "episodes": 0, "untested": str(error)})
             return with_verdict(replace(champion, name=name, record=record), "unknown")
-        solved = solved_after(run.solved_after, 100 if score.passes else 0, verdict)
+        solved = solved_after(run.solved_after, score.passes, verdict)
         record = self._record({"solved_after": solved, **score.to_data()})
         trained = with_verdict(replace(champion, name=name, record=record), verdict)
         # With another seed the one figure takes a second test, which is left to whoever shows or saves it.
@@ -145,12 +145,12 @@ class Training:
         return {"training": training}
 
 
-def solved_after(accepted_after: int | None, success: float, verdict: str) -> int | None:
+def solved_after(accepted_after: int | None, passes_test: bool, verdict: str) -> int | None:
     """The evaluations that a run took to solve its task, or None. All that says "solved" takes its word from here.
 
     The search accepts a champion on quick checks. It is a solution only if the final test and `verify` agree.
     """
-    return accepted_after if success == 100 and verdict != "fails" else None
+    return accepted_after if passes_test and verdict != "fails" else None
 
 
 def _refuse_to_lose(checkpoint: str | Path, run: Run) -> None:

@@ -105,7 +105,9 @@ class Study:
             raise InputError("this champion is of another cell.")
         if result.verdict == "proven" and not _of_built_in_task(cell):
             result = replace(result, verdict=_verified_again(champion_text))
-        result = replace(result, solved_after=solved_after(result.solved_after, result.success, result.verdict))
+        # A return was judged against its target when it was stored. An earlier release did not look at the success.
+        passes_test = result.mean_return is not None or result.success == 100
+        result = replace(result, solved_after=solved_after(result.solved_after, passes_test, result.verdict))
         # Replaced, not changed, since the app reads the results from another thread.
         self.results[cell.name] = self.results[cell.name] | {result.seed: result}
         return result

@@ -34,6 +34,13 @@ def spread(values: Sequence[float]) -> str:
     return f"{mean(values):.1f} ± {pstdev(values):.1f}"
 
 
+def score_text(runs: Sequence[Result]) -> str:
+    """The runs' success, or their return."""
+    if runs[0].mean_return is not None:
+        return f"return {median(run.mean_return or 0 for run in runs):.3g}"
+    return spread([run.success or 0 for run in runs])
+
+
 def mean_curve(runs: Sequence[Result], length: int) -> tuple[Floats, Floats]:
     """Mean and SD of success by generation. A run that has stopped keeps its last value."""
     curves = np.array([np.pad(run.curve.success, (0, length - len(run.curve.success)), "edge") for run in runs])
@@ -100,11 +107,10 @@ def _success(cell: Cell, runs: list[Result]) -> list[str]:
 
     solved = sum(run.solved for run in runs)
     low, high = binomtest(solved, len(runs)).proportion_ci(method="wilson")
-    success = spread([run.success or 0 for run in runs])
     return [
         cell.title,
         cell.learner,
-        success,
+        score_text(runs),
         f"{solved}/{len(runs)}",
         f"{100 * low:.0f}-{100 * high:.0f}%",
         f"{sum((run.success or 0) >= _NEARLY_PERFECT for run in runs)}/{len(runs)}",

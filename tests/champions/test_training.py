@@ -9,6 +9,7 @@ from helpers import SAMPLES, start, wait_for
 
 from memgp.champions import Champion, Training, load, train
 from memgp.champions.champion import champion_text
+from memgp.champions.success import with_stored_success
 from memgp.champions.training import why_unsolvable
 from memgp.engine import Settings
 from memgp.engine.search.reviewer import Review
@@ -110,7 +111,7 @@ def test_a_seed_gives_the_same_champion_in_any_process_and_leaves_random_alone()
         "c.json",
     ]
     start(*arguments, env=os.environ | {"PYTHONHASHSEED": "123"}).communicate()
-    assert Path("c.json").read_text() == champion_text(ours)
+    assert Path("c.json").read_text() == champion_text(with_stored_success(ours))
 
 
 def test_a_finished_run_may_be_given_more_generations():

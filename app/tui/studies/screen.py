@@ -19,11 +19,12 @@ from memgp.champions import Champion, load
 from memgp.engine import Score
 from memgp.tasks.options import Option
 
-from ...study.folder import Result, Study
+from ...study.folder import Study
 from ...study.plan import BUILT_IN, RUNS, Cell, read_plan
 from ...study.report import remarks, write_report
+from ...study.result import Result
 from ...study.runner import Runner
-from ...study.tables import mean_curve, spread, tables, verdict_counts
+from ...study.tables import mean_curve, score_text, tables, verdict_counts
 from ...success_words import success_text
 from ...words import VERDICT_SIGNS, columns, plural
 from ..background import in_thread, job
@@ -189,7 +190,7 @@ class StudiesPage(Page):
             if runs:
                 texts[1:] = (
                     str(sum(run.solved for run in runs)),
-                    spread([run.success for run in runs]),
+                    score_text(runs),
                     verdict_counts(runs),
                 )
             for label, text in zip(_COLUMNS, texts, strict=True):

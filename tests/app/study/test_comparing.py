@@ -1,8 +1,10 @@
 import csv
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import SAMPLES
 
 from memgp.app.study.figures import mean_with_interval
 from memgp.app.study.plan import read_plan
@@ -58,3 +60,18 @@ def test_the_plans_of_strings_cover_the_tasks():
 def test_an_interval_is_students():
     middle, margin = mean_with_interval(np.array([[0.0], [50.0], [100.0]]))
     assert (middle[0], margin[0]) == pytest.approx((50, 4.3027 * 50 / 3**0.5), rel=1e-4)
+
+
+def test_a_study_with_rewards_reports_returns(memgp):
+    ran = studied(memgp, 'task = "t-maze"\nruns = 2\ncorridor = 3\nevaluations = 600\nmemory = ["stack", "auto"]')
+    assert [row["learner"] for row in ran["tables"]["returns"]] == ["trees stack tuned", "trees auto tuned"]
+    assert "success" not in ran["tables"]
+    assert all(-2 < float(row["mean_return"]) <= 1 and int(row["environment_steps"]) for row in table("runs.csv"))
+
+
+def test_a_stored_study_of_chosen_memories_and_rewards_opens_whole(memgp):
+    shutil.copytree(SAMPLES / "study-1-memories", "s")
+    before = table("runs.csv")
+    ran = memgp("study", "s/plan.toml", "--out", "s", "--json").json
+    assert (ran["runs"], ran["new_runs"]) == (2, 0)
+    assert [{key: row[key] for key in before[0]} for row in table("runs.csv")] == before
