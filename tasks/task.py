@@ -58,6 +58,8 @@ class Task(_Options):
     items_in_a_line: ClassVar[int] = 8
     # The method that learns it unless another is asked for.
     usual_method: ClassVar[str] = "trees"
+    # The oldest format of champions and checkpoints that can hold it.
+    first_format: ClassVar[int] = 1
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from configparser import ConfigParser, SectionProxy
 from contextlib import contextmanager
 from importlib.resources import files
@@ -24,11 +24,14 @@ _MAX_GROWTH = 1000
 # The names that neat-python prints a warning for, and what it takes them to mean.
 _CONNECTIONS = {"full": "full_nodirect", "partial": "partial_nodirect", "fs_neat": "fs_neat_nohidden"}
 
+# New values for a config's items, by section.
+Changes = Mapping[str, Mapping[str, str]]
 
-def load_config(task: Task, settings: Settings) -> Any:
+
+def load_config(task: Task, settings: Settings, changes: Changes | None = None) -> Any:
     """The run, not the file, decides the seed, when to stop, and the numbers of inputs and outputs."""
     with _blaming_the_config(), tempfile.TemporaryDirectory() as folder:
-        parser = _read(task, settings)
+        parser = _read(task, settings, changes)
         path = Path(folder, "config")  # neat-python reads only from a file
         with path.open("w") as file:
             parser.write(file)
@@ -61,9 +64,10 @@ def _blaming_the_config() -> Iterator[None]:
         raise ConfigError(f"{problem[:300].rstrip('.')}. See neat-python's manual for the items.") from None
 
 
-def _read(task: Task, settings: Settings) -> ConfigParser:
+def _read(task: Task, settings: Settings, changes: Changes | None = None) -> ConfigParser:
     parser = ConfigParser(inline_comment_prefixes=("#", ";"), interpolation=None)
     parser.read_string(settings.neat_config or files(__package__).joinpath("thesis.ini").read_text(), "config")
+    parser.read_dict(changes or {})
     for section in _SECTIONS:
         if section not in parser:
             raise InputError(f"the section [{section}] is missing. Add it.")

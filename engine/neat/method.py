@@ -22,7 +22,11 @@ METHOD = Method(
     agent=Network,
     size_unit="neurons and links",
     listing_title="Neurons",
-    searches=dict.fromkeys(("tuned", "paper", "as-published"), f"{__package__}.search:NeatSearch"),
+    searches={
+        "tuned": f"{__package__}.tuned:TunedNeat",
+        "paper": f"{__package__}.search:NeatSearch",
+        "as-published": f"{__package__}.search:NeatSearch",
+    },
     own_settings=("passes", "neat_config"),
     generations=lambda task: 500,
     population=None,

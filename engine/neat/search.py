@@ -1,24 +1,26 @@
-"""neat-python evolves the genomes; our executor scores them."""
+"""The thesis's NEAT search: neat-python evolves the genomes, and our executor scores them."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import neat
 import numpy as np
 
-from memgp.tasks import InputError, Task
+from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.episode import Floats
 
 from ..runtime.data import typed
 from ..runtime.layout import thesis_layout
 from ..runtime.program import pack
 from ..search.learner import Assignment, Progress
-from ..search.settings import ConfigError
+from ..search.settings import ConfigError, Settings
 from .config import check_config, load_config, states_single_mutation
 from .network import Network
 from .state import load_population, save_population
 
-# The tuned search starts afresh after this many generations without a better fitness.
+# In a checkpoint of format 1, `tuned` is this search, with a restart after this many idle generations.
 IDLE_LIMIT = 30
 
 
@@ -37,11 +39,9 @@ class NeatSearch:
     def __init__(self, assignment: Assignment) -> None:
         objective, settings, training, self._reviewer = assignment
         self._task, self._settings = objective.task, settings
-        self._roles = thesis_layout(self._task).roles
         self.config = load_config(self._task, settings)
         self._scorer = objective.scorer(training)
-        if not self._task.uses_list and not settings.neat_config:
-            _check_reach(self._task, np.concatenate([episode.answers for episode in training]))
+        check_reach(self._task, settings, training)
         self.population: Any = None
         self._fitness: Floats = np.zeros(0)
         self._champion, self._champion_fitness = Network({}, (), ()), -1.0
@@ -56,14 +56,8 @@ class NeatSearch:
             check_config(self._task, self._settings)
         if self._restarts and self._idle >= IDLE_LIMIT and not self._reviewer.solved:
             self.population, self._record = None, -1.0
-        try:
-            self.population = self.population or neat.Population(self.config)
-            self.population.run(self._score, 1)
-        except neat.CompleteExtinctionException:
-            raise ConfigError("every species died out. Set reset_on_extinction = True.") from None
-        except RuntimeError as error:  # neat-python checks some items only when it comes to use them
-            raise ConfigError(f"{error}.") from None
-        self.population.reproduction.ancestors.clear()  # it would grow for ever
+        self.population = self.population or new_population(self.config)
+        run_generation(self.population, self._score)
         fitness = self._fitness
         best = float(fitness.max())
         self._idle = 0 if best > self._record else self._idle + 1
@@ -72,9 +66,7 @@ class NeatSearch:
         return Progress(self._champion, best, fitness.mean(), len(fitness))
 
     def network(self, genome: Any) -> Network:
-        genes = self.config.genome_config
-        roles = self._roles[: genes.num_outputs]
-        return Network.from_genome(genome, roles, self._settings.passes, genes.feed_forward)
+        return network_of(genome, self.config, self._task, self._settings)
 
     def _score(self, genomes: list[tuple[int, Any]], config: Any) -> None:
         networks = [self.network(genome) for _, genome in genomes]
@@ -104,8 +96,39 @@ class NeatSearch:
         self._reviewer.grade_by_fitness(self._champion_fitness)
 
 
-def _check_reach(task: Task, answers: Floats) -> None:
-    """The thesis's neurons are all sigmoids."""
+def new_population(config: Any) -> Any:
+    with _late_config_faults():
+        return neat.Population(config)
+
+
+def run_generation(population: Any, score: Callable[[list[tuple[int, Any]], Any], None]) -> None:
+    """Let `score` give each genome its fitness, then breed the next generation."""
+    with _late_config_faults():
+        population.run(score, 1)
+    population.reproduction.ancestors.clear()  # it would grow for ever
+
+
+@contextmanager
+def _late_config_faults() -> Iterator[None]:
+    try:
+        yield
+    except neat.CompleteExtinctionException:
+        raise ConfigError("every species died out. Set reset_on_extinction = True.") from None
+    except RuntimeError as error:  # neat-python checks some items only when it comes to use them
+        raise ConfigError(f"{error}.") from None
+
+
+def network_of(genome: Any, config: Any, task: Task, settings: Settings) -> Network:
+    genes = config.genome_config
+    roles = thesis_layout(task).roles[: genes.num_outputs]
+    return Network.from_genome(genome, roles, settings.passes, genes.feed_forward)
+
+
+def check_reach(task: Task, settings: Settings, training: list[Episode]) -> None:
+    """Without a user's config, every neuron gives a value from 0 to 1."""
+    if task.uses_list or settings.neat_config:
+        return
+    answers = np.concatenate([episode.answers for episode in training])
     beyond = answers[(answers < -task.tolerance) | (answers > 1 + task.tolerance)]
     if len(beyond):
         raise InputError(

@@ -14,6 +14,7 @@ from ..runtime.program import Program
 from .exam import EpisodeExam, Exam
 from .problem import Problem
 from .scoring import EpisodeScorer, Scorer
+from .smooth import FitnessExam, SmoothExam
 
 MAX_TRAINING_STEPS = 5_000_000
 _CURVE_EPISODES, _CURVE_STEPS = 100, 50_000
@@ -47,6 +48,11 @@ class Objective:
         # What a run has taken in a real environment, and whether it knows that no agent can do better than its own.
         self.environment_steps, self.nothing_better = 0, False
 
+    @property
+    def season(self) -> int:
+        """After how many steps the right answers tend to come round again, or 0."""
+        return 0
+
     def training_episodes(self, count: int, seed: int) -> list[Episode]:
         if count * typical_steps(self.task) > MAX_TRAINING_STEPS:
             raise InputError(
@@ -78,6 +84,14 @@ class Objective:
     def exam(self, training: list[Episode], *, stateless: bool = False) -> Exam:
         """The cases for lexicase selection."""
         return EpisodeExam(self.task, training)
+
+    def smooth_exam(self, training: list[Episode], *, stateless: bool = False) -> SmoothExam:
+        """The cases for a search that needs credit for a near miss."""
+        return FitnessExam(self.task, training)
+
+    def needs_no_state(self, training: list[Episode]) -> bool:
+        """Whether these episodes show that what an agent reads on a step is enough to decide it."""
+        return False
 
     def problem(self, training: list[Episode], lessons: list[Episode], tuned: bool) -> Problem:
         """The loss, for a search that scores within its own compiled loop."""

@@ -45,6 +45,7 @@ def save_checkpoint(run: Run, path: str | Path) -> None:
     )
     body = vars(stored) | {"curve": asdict(run.curve)}
     version = FORMAT if stored.settings.keys() & _SINCE_FORMAT_2 or run.settings.ops not in SETS else 1
+    version = max(version, run.task.first_format, stored.learner.get("format", 1))
     write_text(path, to_json({"format": version, "kind": "checkpoint", **body}))
 
 

@@ -54,7 +54,7 @@ class Settings:
     mutation: str = option("subtree", "Replace a subtree, or one node", choices=("subtree", "point"))
     passes: int = option(1, "Passes of the network on each step", 1, 10)
     neat_config: str = Option(
-        "", "A neat-python config file, in place of the thesis's", is_file=True, alias="--config"
+        "", "A neat-python config file, in place of the search's own", is_file=True, alias="--config"
     ).field()
     start: str = Option("", "A champion to start the search from", is_file=True, alias="--from").field()
 

@@ -84,7 +84,7 @@ def test_a_pickle_of_deap_trees_imports(deap_pickle):
 
 def test_a_pickle_of_neat_genomes_imports(monkeypatch):
     monkeypatch.setattr("memgp.engine.neat.config._speed_up", lambda config: None)  # neat-python's own classes
-    run = Run(Copy(), Settings(method="neat", population=10))
+    run = Run(Copy(), Settings(method="neat", search="paper", population=10))
     run.advance()
     genomes = list(run.learner.population.population.values())
     found = imported(pickle.dumps({f"champion_{at}": genome for at, genome in enumerate(genomes)}), Copy())

@@ -9,8 +9,8 @@ from memgp.champions import Champion, simplify, train, verify
 from memgp.engine import Settings
 from memgp.engine.neat.functions import ACTIVATIONS, AGGREGATIONS
 from memgp.engine.neat.network import Link, Network, Neuron
+from memgp.engine.neat.search import network_of
 from memgp.engine.neat.species import Distances
-from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.search.run import Run
 from memgp.tasks import Classification, Copy, InputError, Recall
 
@@ -29,22 +29,24 @@ VARIED = (
     ("task", "config", "passes"),
     [
         (Copy(length=3), "", 1),
+        (Copy(length=3), THESIS, 1),
+        (Classification(gap=2), "", 1),
         (Classification(noise=0.5, gap=2), "", 3),
         (Recall(corridor=2, depth=1), VARIED, 1),
         (Recall(corridor=2, depth=1), VARIED.replace("feed_forward       = False", "feed_forward = True"), 1),
     ],
-    ids=["state", "passes", "every function", "feed forward"],
+    ids=["state", "recurrent", "products and bells", "passes", "every function", "feed forward"],
 )
 def test_the_executor_agrees_with_neat_python_on_evolved_genomes(task, config, passes):
     run = Run(
         task, Settings(method="neat", population=40, generations=12, passes=passes, neat_config=config, stop=False)
     )
     list(run)
-    search = run.learner
+    search = run.learner.search
     kind = neat.nn.FeedForwardNetwork if search.config.genome_config.feed_forward else neat.nn.RecurrentNetwork
     for genome in search.population.population.values():
         theirs, state = kind.create(genome, search.config), [0.0] * (task.name == "copy")
-        for moment in Champion(task, search.network(genome)).trace():
+        for moment in Champion(task, network_of(genome, search.config, task, run.settings)).trace():
             inputs = moment.inputs[: len(task.input_names) - len(state)] + state
             outputs = [theirs.activate(inputs) for _ in range(passes)][-1]
             np.testing.assert_allclose(moment.bids, outputs[:4], rtol=1e-9, atol=1e-12)
@@ -62,7 +64,9 @@ def test_the_executor_agrees_with_neat_python_on_evolved_genomes(task, config, p
 )
 def test_the_fast_genes_and_species_evolve_draw_for_draw_as_neat_pythons_own(config, monkeypatch):
     def evolved():
-        settings = Settings(method="neat", population=60, generations=15, neat_config=config, stop=False)
+        settings = Settings(
+            method="neat", search="paper", population=60, generations=15, neat_config=config, stop=False
+        )
         list(run := Run(Copy(length=3), settings))
         return run.learner
 
@@ -75,19 +79,6 @@ def test_the_fast_genes_and_species_evolve_draw_for_draw_as_neat_pythons_own(con
     genomes, rules = list(theirs.population.population.values()), theirs.config.genome_config
     for first in genomes[::10]:
         assert Distances(genomes, rules).to(first).tolist() == [first.distance(other, rules) for other in genomes]
-
-
-def test_only_the_tuned_search_restarts_and_a_resumed_run_does_so_alike(monkeypatch):
-    def run(search, generations):
-        return Run(Classification(), Settings(method="neat", search=search, population=10, generations=generations))
-
-    monkeypatch.setattr("memgp.engine.neat.search.IDLE_LIMIT", 3)
-    paper, tuned, halfway = run("paper", 24), run("tuned", 24), run("tuned", 11)
-    list(paper), list(tuned), list(halfway)
-    assert tuned.learner.population.generation < paper.learner.population.generation == 24
-    save_checkpoint(halfway, "run.json")
-    list(resumed := Checkpoint("run.json").resume(24, None, None))
-    assert resumed.learner.save() == tuned.learner.save()
 
 
 @pytest.mark.parametrize("name", ACTIVATIONS)
