@@ -159,7 +159,8 @@ def derived(champion: Champion, agent: Agent, how: str) -> Champion:
 
 
 def champion_data(champion: Champion) -> dict[str, Any]:
-    return {"format": champion.agent.file_format, **_identity(champion), **champion.record}
+    version = max(champion.agent.file_format, champion.task.first_format)
+    return {"format": version, **_identity(champion), **champion.record}
 
 
 def champion_text(champion: Champion) -> str:

@@ -17,6 +17,7 @@ from .environments.t_maze import TMaze
 from .errors import InputError, about, unknown
 from .files import read_text
 from .series.forecast import Series, Sunspots
+from .series.seasonal import SeasonalSeries
 from .strings import STRING_TASKS
 from .task import Task
 from .thesis.classification import Classification
@@ -25,7 +26,7 @@ from .thesis.parity import Parity
 from .thesis.recall import Recall
 
 _PAPERS_TASKS: tuple[type[Task], ...] = (Recall, Classification, Copy, Parity, Sunspots, Series)
-_OUR_TASKS: tuple[type[Task], ...] = (*_PAPERS_TASKS, *STRING_TASKS, TMaze)
+_OUR_TASKS: tuple[type[Task], ...] = (*_PAPERS_TASKS, SeasonalSeries, *STRING_TASKS, TMaze)
 _BUILT_IN = {kind.name: kind for kind in _OUR_TASKS}
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}

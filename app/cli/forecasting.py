@@ -18,6 +18,9 @@ def forecast(
     column: Annotated[str | None, flag("The column's name, if several hold numbers.", metavar="NAME")] = None,
     ahead: Annotated[int, flag("How many next values to give. Default: 5.")] = 5,
     holdout: Annotated[float, flag("The share at the end that is kept for the test. Default: 0.2.")] = 0.2,
+    season: Annotated[
+        int | None, flag("Values in one season, or 0 for none. Default: from the dates.", metavar="N")
+    ] = None,
     decimal: Annotated[str | None, flag("The decimal mark, if the file leaves it open.", metavar=".|,")] = None,
     gaps: Annotated[
         Literal["skip", "fill"] | None, flag("Leave missing values out, or repeat the value before each.")
@@ -32,17 +35,18 @@ def forecast(
     from memgp.champions import Training
     from memgp.engine import Settings
     from memgp.engine.objectives.forecast import AHEAD
+    from memgp.tasks.reading.season import AUTO
     from memgp.tasks.reading.series_file import read_series_file
 
     from .saving import check_destination
 
     read = read_series_file(file, column, decimal=decimal, gaps=gaps)
-    task = read.series.replace(holdout=holdout)
+    task, season_note = read.seasoned(AUTO if season is None else season, holdout)
     check_destination(out, file, checkpoint)
     training = Training(task, Settings(seed=seed, generations=generations), checkpoint=checkpoint)
     ahead = AHEAD.read("ahead", ahead)
     if not json:
-        say(*_how_it_was_read(read, gaps))
+        say(*_how_it_was_read(read, gaps), season_note)
     if read.doubt:
         notice(read.doubt)
     facts = {
@@ -50,6 +54,7 @@ def forecast(
         "time_columns": read.time_columns,
         "newest_first": read.newest_first,
         "unread_time_columns": read.unread_columns,
+        "season_note": season_note,
     }
     return run_training(training, out, json, ahead, facts)
 

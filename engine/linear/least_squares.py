@@ -10,14 +10,16 @@ from ..runtime.jit import jit
 
 @jit
 def fit_readout(history: Floats, problem: Problem, solution: Floats) -> float:
-    """Weighted least squares from the registers, the input and 1 to the next value. Gives the squared error."""
-    count = history.shape[1]
-    size = count + 2
+    """Weighted least squares from the registers, the inputs and 1 to the next value. Gives the squared error."""
+    count, inputs = history.shape[1], problem.rows.shape[1]
+    size = count + inputs + 1
     normal, features = np.zeros((size + 1, size + 1)), np.ones(size + 1)
     for row in range(len(history)):
         for register in range(count):
             features[register] = history[row, register]
-        features[count], features[size] = problem.rows[row, 0], problem.wanted[row]
+        for column in range(inputs):
+            features[count + column] = problem.rows[row, column]
+        features[size] = problem.wanted[row]
         for i in range(size + 1):
             weighted = features[i] * problem.weights[row]
             for j in range(i, size + 1):

@@ -106,7 +106,7 @@ def loss_of(alphabet: Alphabet, code: Genes, problem: Problem, history: Floats) 
     if not run_rows(alphabet, code, problem, history):
         return math.inf
     if problem.loss == Loss.READOUT_ERROR:
-        loss = fit_readout(history, problem, np.empty(alphabet.registers + 2))
+        loss = fit_readout(history, problem, np.empty(alphabet.registers + alphabet.inputs + 1))
     else:
         loss = _loss_of_outputs(history, problem)
     return loss if loss >= 0 else math.inf

@@ -71,7 +71,7 @@ class LinearProgram:
 
     def read_names(self, task: Task) -> tuple[str, ...]:
         """What the instructions can read: the inputs, then the registers."""
-        inputs = ("u",) if self.readout else thesis_layout(task, states=()).reads
+        inputs = tuple(self.readout.input_weights) if self.readout else thesis_layout(task, states=()).reads
         return (*inputs, *self._register_names)
 
     def _index(self, operand: str, inputs: int) -> int | None:
@@ -85,22 +85,23 @@ class LinearProgram:
 
     def compile(self, task: Task) -> Program:
         readout, states = self.readout, self._register_names
-        if readout and readout.scaling.origin is not None:
-            states += ("last",)
+        if readout:
+            states += readout.states
         builder = Builder(layout := thesis_layout(task, states))
         inputs = builder.width - len(states)
         current = list(range(inputs + self.registers))
-        next_last: list[int] = []
+        next_kept: list[int] = []
         if readout:
-            current[0], next_last = readout.scaling.emit_input(builder, 0, builder.width - 1)
+            scaled, next_kept = readout.emit_inputs(builder)
+            current[:inputs], inputs = scaled, len(scaled)
         shown = [self._emit(builder, statement, current, inputs) for statement in self.statements]
         registers = current[inputs:]
         if readout:
-            registers, output = readout.emit(builder, current[0], registers)
+            registers, output = readout.emit(builder, current[:inputs], registers)
             deciding = [output]
         else:
             deciding = registers[: len(layout.deciding_roles)]
-        return builder.finish([*deciding, *registers, *next_last], shown)
+        return builder.finish([*deciding, *registers, *next_kept], shown)
 
     def _emit(self, builder: Builder, statement: Statement, current: list[int], inputs: int) -> int:
         """`current` says where each input's and register's value is by now, and is kept so."""
@@ -159,10 +160,8 @@ class LinearProgram:
             return formulas | {action: f"R{register}'" for register, action in enumerate(ACTIONS)}
         if not (readout := self.readout):
             return formulas | {"output": "R0'"}
-        scaled_input, output = readout.scaling.describe(task.inputs[0])
-        terms = [f"{number(weight)} * R{register}'" for register, weight in enumerate(readout.weights) if weight]
-        total = " + ".join([number(readout.bias), f"{number(readout.input_weight)} * u", *terms])
-        return {"u": scaled_input, **formulas, "y": total.replace("+ -", "- "), "output": output}
+        before, after = readout.describe(task.inputs[0])
+        return before | formulas | after
 
     def memory_kinds(self, task: Task) -> list[str]:
         return self.compile(task).layout.given_kinds
@@ -244,7 +243,7 @@ class LinearProgram:
             raise InputError(f"the program has more than the limit of {MAX_INSTRUCTIONS:,} instructions.")
         if readout and not _fits(readout, stored.registers, task):
             raise InputError("a readout belongs to a forecast, and has a weight and bounds for each register.")
-        counts = {"R": stored.registers, "ARG": len(layout.reads)}
+        counts = {"R": stored.registers, "ARG": len(readout.input_weights if readout else layout.reads)}
         statements = []
         for line, text in enumerate(stored.instructions, 1):
             with about(f"instruction {line}"):

@@ -16,11 +16,11 @@ from ..runtime.layout import thesis_layout
 from ..runtime.program import COPY, DIV
 from ..search.learner import Assignment, Progress
 from ..search.reviewer import Grade
-from .genes import Alphabet
+from .genes import Alphabet, Genes
 from .least_squares import fit_readout
 from .loss import run_rows
 from .program import OPERATORS, LinearProgram, Statement
-from .readout import Readout, Scaling
+from .readout import Readout, Scaling, Season
 from .tournaments import PAGE, Population, populate, run_tournaments
 
 TOURNAMENTS = 200
@@ -70,7 +70,8 @@ class LinearSearch:
         self._recipe = recipe = _TUNED[plain.loss] if self._tuned else _PAPER
         if recipe.has_readout:
             self._scaling = Scaling.fitting(plain.batch.inputs[:, 0])
-        self._problem, self._alphabet = self._pose(), self._new_alphabet()
+        self._problem = self._pose()
+        self._alphabet = self._new_alphabet()
         slots = (settings.population or 0) + 1
         genes, lengths = np.zeros((slots, recipe.length, 3), np.uint16), np.zeros(slots, np.int64)
         self._population = Population(genes, lengths, np.full(slots, math.inf), np.array([1.0, 0, -1, 0]))
@@ -84,11 +85,12 @@ class LinearSearch:
         outputs = registers if recipe.has_readout else len(layout.deciding_roles)
         first_mix, mutation_mix = np.cumsum([recipe.first_mix, recipe.mutation_mix], axis=1, dtype=float)
         constants = np.array(recipe.constants, float)
-        return Alphabet(registers, outputs, len(layout.reads), constants, first_mix, mutation_mix, layout.wiring)
+        inputs = self._problem.rows.shape[1] if recipe.has_readout else len(layout.reads)
+        return Alphabet(registers, outputs, inputs, constants, first_mix, mutation_mix, layout.wiring)
 
     def _pose(self) -> Problem:
         problem = self._objective.problem(self._training, self._lessons, self._tuned)
-        return self._scaling.scaled(problem) if self._scaling else problem
+        return self._scaling.scaled(problem, self._objective.season) if self._scaling else problem
 
     @property
     def next_cost(self) -> int:
@@ -145,18 +147,20 @@ class LinearSearch:
         operands += [repr(value).removesuffix(".0") for value in alphabet.constants.tolist()]
         signs = dict(enumerate(OPERATORS))
         statements = [Statement(target, signs.get(op, ""), operands[source]) for target, op, source in genes.tolist()]
-        readout = None
-        if self._scaling:
-            history, solution = (
-                np.empty((len(self._problem.rows), alphabet.registers)),
-                np.empty(alphabet.registers + 2),
-            )
-            run_rows(alphabet, genes, self._problem, history)
-            fit_readout(history, self._problem, solution)
-            *weights, input_weight, bias = solution.tolist()
-            bounds = zip(history.min(axis=0).tolist(), history.max(axis=0).tolist(), strict=True)
-            readout = Readout(self._scaling, tuple(bounds), tuple(weights), input_weight, bias)
+        readout = self._fitted_readout(genes, self._scaling) if self._scaling else None
         return LinearProgram(tuple(statements), alphabet.registers, readout)
+
+    def _fitted_readout(self, genes: Genes, scaling: Scaling) -> Readout:
+        registers = self._alphabet.registers
+        history = np.empty((len(self._problem.rows), registers))
+        solution = np.empty(registers + self._alphabet.inputs + 1)
+        run_rows(self._alphabet, genes, self._problem, history)
+        fit_readout(history, self._problem, solution)
+        weights = tuple(solution[:registers].tolist())
+        input_weight, *season_weight, bias = solution[registers:].tolist()
+        bounds = tuple(zip(history.min(axis=0).tolist(), history.max(axis=0).tolist(), strict=True))
+        season = Season(self._objective.season, season_weight[0]) if season_weight else None
+        return Readout(scaling, bounds, weights, input_weight, bias, season)
 
     def save(self) -> Any:
         genes, lengths, losses, plateau = self._population

@@ -1,4 +1,4 @@
-"""Forecast a series. How good a forecast is: NMSE for each period, beside two baselines, and the values to come."""
+"""Forecast a series. How good a forecast is: NMSE for each period, beside baselines, and the values to come."""
 
 from dataclasses import dataclass
 
@@ -14,12 +14,12 @@ from ..runtime.batch import Batch, batch_of
 from ..runtime.execution import Score, evaluate, mistakes
 from ..runtime.program import Program
 from ..runtime.trace import Trace
+from .baselines import baselines
 from .objective import BlowUpCheck, Objective, Summary
 from .problem import Problem, forecast_problem
 from .scoring import EpisodeScorer
 
 AHEAD = Option(5, "Values to forecast past the end", 0, 10_000)
-_AR_ORDER = 9
 _BLOW_UP_DEVIATIONS = 5
 
 
@@ -28,6 +28,10 @@ class Forecasting(Objective):
 
     task: Forecast
     continuous = True
+
+    @property
+    def season(self) -> int:
+        return self.task.seasonal_lag
 
     def problem(self, training: list[Episode], lessons: list[Episode], tuned: bool) -> Problem:
         return forecast_problem(self.task, training[0], self.task.variance)
@@ -65,11 +69,16 @@ class Forecasting(Objective):
     def summary(self, program: Program, ahead: int | None = None) -> Summary:
         task = self.task
         assessment = assess(program, task, AHEAD.default if ahead is None else ahead)
-        baselines = {model: scores for model, scores in assessment.nmse.items() if model != "champion"}
-        data = {"nmse": assessment.nmse["champion"], "baselines": baselines, "next": assessment.next_values}
+        data = {
+            "nmse": assessment.nmse["champion"],
+            "baselines": assessment.baselines,
+            "beaten_by": assessment.beaten_by,
+            "season": task.seasonal_lag or None,
+            "next": assessment.next_values,
+        }
         split = task.periods[0].stop
         opening = f"Trained on the first {split:,} values and tested on the last {len(task.series) - split:,}."
-        closing = []
+        closing = assessment.comparison()
         if assessment.next_values:
             following = ", ".join(number(value, 6) for value in assessment.next_values)
             closing.append(f"The last value is {number(task.series[-1], 6)}. Next values: {following}")
@@ -83,6 +92,33 @@ class Assessment:
     predicted: list[float]
     nmse: dict[str, dict[str, float]]
     next_values: list[float]
+
+    @property
+    def baselines(self) -> dict[str, dict[str, float]]:
+        return {model: scores for model, scores in self.nmse.items() if model != "champion"}
+
+    @property
+    def beaten_by(self) -> dict[str, list[str]]:
+        """For each test period, the baselines with a smaller error than the champion's, best first."""
+        _, *tests = self.nmse["champion"]
+        return {period: self._better_than_champion(period) for period in tests}
+
+    def _better_than_champion(self, period: str) -> list[str]:
+        errors = {model: scores[period] for model, scores in self.baselines.items()}
+        better = [model for model in errors if errors[model] < self.nmse["champion"][period]]
+        return sorted(better, key=errors.__getitem__)
+
+    def comparison(self) -> list[str]:
+        """A sentence for each test period, which says whether a baseline wins."""
+        lines = []
+        for period, better in self.beaten_by.items():
+            where = period if len(self.beaten_by) > 1 else "the test period"
+            if not better:
+                lines.append(f"No baseline beats the champion on {where}.")
+                continue
+            theirs, ours = self.nmse[better[0]][period], self.nmse["champion"][period]
+            lines.append(f"A baseline beats the champion on {where}: {better[0]}, {theirs:.3g} against {ours:.3g}.")
+        return lines
 
     def table(self) -> list[list[str]]:
         """A header, then a row of NMSE for each model."""
@@ -100,24 +136,10 @@ def nmse(task: Forecast, predicted: Floats, first: int = 1) -> dict[str, float]:
         }
 
 
-def _autoregression(task: Forecast, order: int) -> Floats:
-    """Least squares with an intercept, fitted on the training period."""
-    series, stop = task.series, task.periods[0].stop
-    series = series - (centre := series[:stop].mean())
-    windows = np.lib.stride_tricks.sliding_window_view(series, order)
-    features = np.column_stack([windows, np.full(len(windows), series[:stop].std())])
-    weights = np.linalg.lstsq(features[: stop - order], series[order:stop])[0]
-    return np.concatenate([np.zeros(order - 1), features @ weights + centre])
-
-
 def assess(program: Program, task: Forecast, ahead: int = AHEAD.default) -> Assessment:
     trace = Trace(program, task, next(task.episodes(1)))
-    order = min(_AR_ORDER, task.periods[0].stop // 4)
-    scores = {
-        "champion": nmse(task, trace.answers),
-        "last value": nmse(task, task.series),
-        f"AR({order})": nmse(task, _autoregression(task, order), order),
-    }
+    scores = {"champion": nmse(task, trace.answers, task.seasonal_lag + 1)}
+    scores |= {model: nmse(task, *baseline) for model, baseline in baselines(task).items()}
     # Past the end, each forecast is read back as if it were the truth.
     row, next_values = np.array([[trace.answers[-1], *trace.states[-1]]]), []
     for _ in range(AHEAD.read("ahead", ahead)):

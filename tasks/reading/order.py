@@ -19,6 +19,9 @@ class Order(NamedTuple):
     newest_first: bool
     interval: Interval | None
     gaps: list[Gap]
+    # The rows that working days or hours lack, such as holidays. They are no gaps, but they shift a season.
+    skipped: int = 0
+    open_days: int = 0
 
 
 def find_order(table: Table, times: Times | None) -> Order:
@@ -52,4 +55,5 @@ def find_order(table: Table, times: Times | None) -> Order:
             )
         if absent:
             gaps.append(Gap(at, absent, where))
-    return Order(newest_first, None if grouped else times.scale.interval(), gaps)
+    interval = None if grouped else times.scale.interval()
+    return Order(newest_first, interval, gaps, times.scale.skipped(), len(times.scale.open_days()))

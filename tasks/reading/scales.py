@@ -45,6 +45,25 @@ class Scale(NamedTuple):
         """Whether most steps are the usual one."""
         return self.usual_step()[1] > sum(after != before for before, after in pairwise(self.keys)) / 2
 
+    def skipped(self) -> int:
+        """Where times may skip, the usual steps that have no row, on the days of the week that have any."""
+        step = self.usual_step()[0]
+        if not self.may_skip or not step:
+            return 0
+        day, first, last = _MICROSECONDS["day"], min(self.keys), max(self.keys)
+        open_days = self.open_days()
+        days = sum(number % 7 in open_days for number in range(first // day, last // day + 1))
+        whole_days = len({key // day for key in self.keys})
+        if step >= day:
+            return days - whole_days
+        # The first day and the last may be cut short.
+        inner = [key for key in self.keys if first // day < key // day < last // day]
+        return max(0, (days - 2) * (day // step) - len(inner))
+
+    def open_days(self) -> set[int]:
+        """The days of the week that have a row, if the times are dates. Monday is 0."""
+        return {key // _MICROSECONDS["day"] % 7 for key in self.keys}
+
     def interval(self) -> Interval | None:
         step = self.usual_step()[0]
         if not self.unit or not self.is_even():

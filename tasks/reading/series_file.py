@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..errors import InputError, about, quoted
 from ..files import read_text
 from ..series.forecast import Series
-from .gaps import fill, refuse_gaps, spread_out
+from .gaps import Gap, fill, refuse_gaps, spread_out
+from .season import Seasoned, usual_season, with_season
 
 if TYPE_CHECKING:
     from .scales import Interval
@@ -23,6 +24,14 @@ class SeriesFile(NamedTuple):
     missing: int
     # Columns that may be time, and could not be read as such.
     unread_columns: list[str]
+    # The season that the dates suggest, or 0, and the places left out between the first value and the last.
+    usual_season: int
+    shifted: int
+
+    def seasoned(self, season: int | str, holdout: float | None = None) -> Seasoned:
+        """The series with a season: a number of values, 0 for none, or "auto" for that of the dates."""
+        series = self.series if holdout is None else self.series.replace(holdout=holdout)
+        return with_season(series, season, self.usual_season, self.shifted)
 
     @property
     def doubt(self) -> str | None:
@@ -37,16 +46,25 @@ class SeriesFile(NamedTuple):
 
 
 def read_series(
-    path: str | Path, column: str | None = None, *, decimal: str | None = None, gaps: str | None = None
+    path: str | Path,
+    column: str | None = None,
+    *,
+    decimal: str | None = None,
+    gaps: str | None = None,
+    season: int | str = 0,
 ) -> Series:
     """The series in a column of a CSV file. It warns of a column that may be time and cannot be read.
 
     `decimal` is "." or ",", for a file that leaves it open. `gaps` is "skip" or "fill", to go on past missing values.
+    `season` is the number of values in one, or "auto" to take it from the dates, with a warning if that gives none.
     """
     read = read_series_file(path, column, decimal=decimal, gaps=gaps)
     if read.doubt:
         warnings.warn(f"{path}: {read.doubt}", stacklevel=2)
-    return read.series
+    series, note = read.seasoned(season)
+    if season and (read.shifted or not series.seasonal_lag):
+        warnings.warn(f"{path}: {note}", stacklevel=2)
+    return series
 
 
 def read_series_file(
@@ -76,6 +94,9 @@ def _parse(text: str, column: str | None, decimal: str | None, gaps: str | None)
     absent = order.gaps + empty_rows(table)
     if gaps is None:
         refuse_gaps(blank + absent)
+    shifted = order.skipped
+    if gaps == "skip":
+        shifted += _missing_within(values, absent)
     if gaps == "fill":
         values = spread_out(values, absent)
     if order.newest_first:
@@ -88,4 +109,15 @@ def _parse(text: str, column: str | None, decimal: str | None, gaps: str | None)
         interval=order.interval,
         missing=sum(gap.size for gap in blank + absent),
         unread_columns=unread_times(table, index, times),
+        usual_season=usual_season(order.interval, order.open_days),
+        shifted=shifted,
     )
+
+
+def _missing_within(values: list[float | None], absent: list[Gap]) -> int:
+    """Those before the first known value, or after the last, shift nothing."""
+    known = [at for at, value in enumerate(values) if value is not None]
+    if not known:
+        return 0
+    first, last = known[0], known[-1]
+    return last - first + 1 - len(known) + sum(gap.size for gap in absent if first < gap.at <= last)

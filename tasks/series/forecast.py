@@ -45,6 +45,11 @@ class Forecast(Task):
         raise NotImplementedError
 
     @property
+    def seasonal_lag(self) -> int:
+        """The values in one season, or 0 if there is none."""
+        return 0
+
+    @property
     def variance(self) -> float:
         """What NMSE divides the mean squared error by."""
         return float(self.series[: self.periods[0].stop].var())

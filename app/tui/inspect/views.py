@@ -195,4 +195,5 @@ class ForecastView(View):
         self.query_one(Chart).draw(
             series, f"the test begins at {split + task.first_time}", (truth.min() - margin, truth.max() + margin)
         )
-        self.query_one("#nmse", Static).update("\n".join(columns(nmse_rows(assessment), " ")))
+        lines = [*columns(nmse_rows(assessment), " "), *assessment.comparison()]
+        self.query_one("#nmse", Static).update("\n".join(lines))

@@ -4,11 +4,13 @@ from typing import Any
 
 from memgp.tasks import InputError, Task
 from memgp.tasks.options import Option
+from memgp.tasks.reading.season import AUTO
 from memgp.tasks.reading.series_file import read_series_file
 
 SERIES_FIELDS = {
     "file": Option("", "A CSV file with a series of your own"),
     "column": Option("", "The column's name, if several hold numbers"),
+    "season": Option(AUTO, "Values in one season, 0 for none, or auto to take it from the dates"),
     "gaps": Option(
         "refuse",
         "Missing values: skip leaves them out, fill repeats the value before",
@@ -36,4 +38,6 @@ def read_series_fields(fields: dict[str, Any]) -> tuple[Task, list[str]]:
         remarks.append("The file runs newest first, so it was turned round.")
     if read.missing:
         remarks.append(f"Missing values: {read.missing:,}.")
-    return read.series, remarks
+    season = fields["season"].strip() or AUTO
+    series, note = read.seasoned(int(season) if season.isdecimal() and len(season) < 10 else season)
+    return series, [*remarks, note]

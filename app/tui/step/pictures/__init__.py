@@ -25,6 +25,7 @@ _BY_NAME = {
     "parity": ("Parity", outputs.parity),
     "sunspots": ("Forecast", outputs.forecast),
     "series": ("Forecast", outputs.forecast),
+    "seasonal-series": ("Forecast", outputs.forecast),
 }
 # These work out their task's answers, so they do not hold for a user's subclass.
 _OF_STRINGS: dict[str, type[StringPicture]] = {
