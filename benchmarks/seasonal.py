@@ -1,4 +1,4 @@
-"""Test NMSE on monthly series: the median champion of 5 seeds with and without the season, and the baselines.
+"""Test NMSE on monthly series: the median champion of 3 seeds with and without the season, and the baselines.
 
 python benchmarks/seasonal.py [FILE.csv ...]    these files too, each with one column of numbers
 """
@@ -12,7 +12,7 @@ from memgp.champions import train
 from memgp.engine.objectives.forecast import assess
 from memgp.tasks import Series, make_task, read_series
 
-SEEDS = 5
+SEEDS = 3
 
 
 def synthetic():

@@ -8,6 +8,7 @@ import numpy as np
 from ..objectives.smooth import Scores
 from ..runtime.data import typed
 from ..runtime.layout import thesis_layout
+from ..runtime.program import pack
 from ..search.learner import Assignment, Progress
 from ..search.reviewer import Grade
 from .config import Changes, check_config, load_config
@@ -146,7 +147,7 @@ class SmoothSearch:
         review = self._reviewer.review(network)
         if review.counterexample:
             program = network.compile(self._task, shown=False)
-            self._exam.learn(review.counterexample, program.packed)
+            self._exam.learn(review.counterexample, pack([program]))
             standing.record = -1.0
             if self._reviewer.grade is Grade.FAULTY:
                 self._champion, standing.champion_fitness = network, float(self._exam.scores([program]).fitness[0])

@@ -21,7 +21,7 @@ def baselines(task: Forecast) -> dict[str, Baseline]:
     series, order = task.series, min(_AR_ORDER, task.periods[0].stop // 4)
     models = {"last value": Baseline(series, 1), f"AR({order})": _autoregression(task, list(range(1, order + 1)))}
     if season := task.seasonal_lag:
-        models["last season"] = Baseline(np.roll(series, season - 1), season)
+        models["last season"] = Baseline(np.concatenate([np.zeros(season - 1), series]), season)
         models["seasonal AR"] = _autoregression(task, _seasonal_lags(season, task.periods[0].stop))
     return models
 

@@ -7,6 +7,7 @@ from memgp.tasks import Environment, Task, make_task
 from memgp.tasks.environments.catalogue import REGISTERED, names_environment
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_types
+from memgp.tasks.series.seasonal import SeasonalSeries
 
 from ...options import comes_from_file
 from .series import SERIES_FIELDS
@@ -16,7 +17,9 @@ _ID = Option("CartPole-v1", "An id of Gymnasium's, of POPGym's, or one that a ta
 
 
 def listed_kinds() -> dict[str, type[Task]]:
-    return task_types() | {ANY_ENVIRONMENT: Environment}
+    """A seasonal series is chosen as a series, and then its fields and dates decide."""
+    kinds = {name: kind for name, kind in task_types().items() if kind is not SeasonalSeries}
+    return kinds | {ANY_ENVIRONMENT: Environment}
 
 
 def entry_of(task_name: str) -> str:

@@ -24,7 +24,9 @@ def config_with(item, value):
 
 
 def run_with(config, generations=1):
-    settings = Settings(method="neat", neat_config=config, population=10, generations=generations, episodes=1)
+    settings = Settings(
+        method="neat", search="paper", neat_config=config, population=10, generations=generations, episodes=1
+    )
     return Run(Recall(depth=1), settings)
 
 

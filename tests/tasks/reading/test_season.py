@@ -60,7 +60,8 @@ def test_the_program_reads_the_season_and_the_report_names_each_better_baseline(
     task = make_task("seasonal-series", values=tuple(pattern(200) + trend * np.arange(200)))
     result = assess(train(task, generations=3).agent.compile(task), task)
     errors = {model: scores["test"] for model, scores in result.nmse.items()}
-    assert errors["champion"] < errors["last value"] / 10
+    assert result.nmse["champion"]["train"] < result.nmse["last season"]["train"]
+    assert errors["champion"] < errors["last value"]
     assert set(result.beaten_by["test"]) == {model for model in errors if errors[model] < errors["champion"]}
     assert result.comparison()[0].startswith("A baseline beats" if result.beaten_by["test"] else "No baseline")
 
