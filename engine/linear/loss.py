@@ -17,6 +17,9 @@ from ..runtime.program import ADD, CONST, COPY, DIV, MUL, SUB, Programs
 from .genes import Alphabet, Genes
 from .least_squares import fit_readout
 
+# A season leaves little but noise to fit. A register that runs away fits the last training values, and spoils the test.
+_MOST_WITH_A_SEASON = 20.0
+
 
 @jit
 def run_rows(alphabet: Alphabet, code: Genes, problem: Problem, history: Floats) -> bool:
@@ -106,6 +109,9 @@ def loss_of(alphabet: Alphabet, code: Genes, problem: Problem, history: Floats) 
     if not run_rows(alphabet, code, problem, history):
         return math.inf
     if problem.loss == Loss.READOUT_ERROR:
+        has_season = alphabet.inputs > 1
+        if has_season and np.abs(history).max() > _MOST_WITH_A_SEASON:
+            return math.inf
         loss = fit_readout(history, problem, np.empty(alphabet.registers + alphabet.inputs + 1))
     else:
         loss = _loss_of_outputs(history, problem)
