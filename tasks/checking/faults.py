@@ -90,6 +90,8 @@ def _unused_steps(sample: Sample) -> Fault | None:
 
 def _nothing_to_learn(sample: Sample) -> Fault | None:
     task = sample.task
+    if task.wants == "reward":  # random play may never meet a reward that a good agent does
+        return None
     if task.judges_actions and not task.uses_list:
         return Fault(f"{task} scores actions but has no list. For answer = 'output', subclass Task, not ListTask.")
     if not task.judges_actions and any(not np.isnan(episode.answers).all() for episode in sample.many_episodes()):
@@ -135,6 +137,15 @@ def _non_finite_items(sample: Sample) -> Fault | None:
     for episode in sample.episodes:
         for step in np.flatnonzero(~np.isfinite(episode.items) & (episode.actions == Action.PUSH)):
             return Fault(f"step {step + 1} of {sample.task} pushes {episode.items[step]}. Give a finite item.", False)
+    return None
+
+
+def _non_finite_rewards(sample: Sample) -> Fault | None:
+    for episode in sample.episodes:
+        if episode.rewards is not None:
+            for step in np.flatnonzero(~np.isfinite(episode.rewards)):
+                where = f"step {step + 1} of {sample.task}"
+                return Fault(f"the reward at {where} is {episode.rewards[step]}. Give a finite number.")
     return None
 
 
@@ -211,15 +222,17 @@ def _unscored_answers(sample: Sample) -> Fault | None:
 def _unrepeatable(sample: Sample) -> Fault | None:
     if list(map(_contents, sample.test_episodes)) == list(map(_contents, sample.drawn_again())):
         return None
+    source = "the seed that `reset` is given" if sample.task.wants == "reward" else "`rng`"
     return Fault(
-        f"one seed does not repeat the episodes of {sample.task}, so a run cannot be repeated. Draw from `rng` "
+        f"one seed does not repeat the episodes of {sample.task}, so a run cannot be repeated. Draw from {source} "
         "alone, not from `random` or `np.random`, and keep nothing between episodes.",
         False,
     )
 
 
 def _contents(episode: Episode) -> list[bytes]:
-    return [values.tobytes() for values in (episode.inputs, episode.items, episode.actions, episode.answers)]
+    parts = (episode.inputs, episode.items, episode.actions, episode.answers, episode.rewards)
+    return [values.tobytes() for values in parts if values is not None]
 
 
 # Episodes are drawn only if none of these finds a fatal fault.
@@ -239,6 +252,7 @@ OF_EPISODES: list[Callable[[Sample], Fault | None]] = [
     _unknown_actions,
     _non_finite_inputs,
     _non_finite_items,
+    _non_finite_rewards,
     _infinite_answers,
     _ignored_actions,
     _ignored_answers,

@@ -32,7 +32,8 @@ def test_it_passes_the_checker_and_a_seed_repeats(task):
 def test_its_options_pass_through_a_champion_file_and_it_is_traced(task):
     if task.size_option:
         task = task.sized(3)
-    (report,) = Run(task, Settings(generations=1, population=10, episodes=3))
+    few_episodes = {} if task.wants == "reward" else {"episodes": 3}
+    (report,) = Run(task, Settings(generations=1, population=10, **few_episodes))
     Champion(task, report.champion).save("saved.json")
     champion = load("saved.json")
     assert (champion.task, champion.task.options) == (task, task.options)
