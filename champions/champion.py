@@ -85,10 +85,13 @@ class Champion:
     def trace(self, episode: Episode | None = None, seed: int = 0) -> Trace:
         """Every step of the given episode, or else of the seed's first test episode."""
         episode = test_episode(self.task, seed, 0) if episode is None else episode
+        return Trace(self._program, self.task, self._as_met(episode))
+
+    def _as_met(self, episode: Episode) -> Episode:
         expect(episode, Episode, "an Episode, such as parse_sequence(champion.task, text)")
         if episode.inputs.shape[1] != len(self.task.inputs):
             raise InputError(f"this episode is of another task than {self.task}. Take one from champion.task.")
-        return Trace(self._program, self.task, objective_for(self.task).as_met_by(self._pruned, episode))
+        return objective_for(self.task).as_met_by(self._pruned, episode)
 
     def policy(self) -> Policy:
         """A fresh agent with `reset()` and `act(inputs)`, for a loop of your own.

@@ -47,11 +47,14 @@ _OPERATIONS: dict[int, Callable[..., float]] = {
 }
 
 
+def reads_of(program: Program, inputs: Sequence[float], stores: Sequence[Store]) -> list[float]:
+    idle = [0.0] * len(program.layout.idle_ends)
+    return [*inputs, *idle, *(value for store in stores for value in store.shown())]
+
+
 def compute(program: Program, inputs: Sequence[float], stores: Sequence[Store]) -> list[float]:
     """Every register, from the task's inputs and the memories as they are before the step."""
-    idle = [0.0] * len(program.layout.idle_ends)
-    reads = [*inputs, *idle, *(value for store in stores for value in store.shown())]
-    return compute_from(program, reads, lambda memory, cue: stores[memory].look_up(cue))
+    return compute_from(program, reads_of(program, inputs, stores), lambda memory, cue: stores[memory].look_up(cue))
 
 
 def compute_from(program: Program, reads: Sequence[float], look_up: Callable[[int, float], float]) -> list[float]:

@@ -14,7 +14,7 @@ from memgp.tasks.teacher import ACTIONS
 
 from ..memories.memory import Item
 from .batch import LOG_ACTION, LOG_ANSWER, LOG_READ, batch_of
-from .execution import evaluate, record
+from .execution import Marks, evaluate, record
 from .history import History
 from .plain import compute_from
 from .program import ABSENT, Program
@@ -51,12 +51,15 @@ class Trace:
         if len(episode) * program.width > _MAX_LOGGED_VALUES:
             raise InputError("the episode is too long to trace for an agent of this size. Use a shorter one.")
         self.program, self.layout, self.task, self.episode = program, program.layout, task, episode
-        log, self.wrong = record(program, batch_of(task, [episode]))
+        log, self.wrong = self._record()
         self.actions: Ints = log[:, LOG_ACTION].astype(np.int64)
         self.answers: Floats = log[:, LOG_ANSWER]
         self.read: Floats = log[:, LOG_READ : LOG_READ + program.width]
         self._logged_roles: Floats = log[:, LOG_READ + program.width :]
         self.mistakes: list[int] = np.flatnonzero(self.wrong).tolist()
+
+    def _record(self) -> tuple[Floats, Marks]:
+        return record(self.program, batch_of(self.task, [self.episode]))
 
     @property
     def input_names(self) -> tuple[str, ...]:
@@ -108,7 +111,7 @@ class Trace:
     @cached_property
     def role_values(self) -> Floats:
         """A row for each step, and a column for each of the layout's roles."""
-        if self.layout.chosen:
+        if self._logged_roles.shape[1]:
             return self._logged_roles
         return evaluate(self.program, self.read, self.program.taps)[1]
 
