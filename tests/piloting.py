@@ -11,6 +11,16 @@ from memgp.champions import Library, load
 SIZES = [(80, 24), (120, 40)]
 
 
+async def until_the_app_rests(min_sleep=0, max_sleep=1):
+    """Textual's pilot waits for the whole process to rest, which takes a second a key while a thread is at work."""
+    deadline = time.monotonic() + max_sleep
+    while time.monotonic() < deadline:
+        used = time.thread_time()
+        await asyncio.sleep(0.004)
+        if time.thread_time() - used < 0.0005:
+            return
+
+
 class User:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
@@ -27,7 +37,7 @@ class User:
         deadline = time.monotonic() + int(os.environ.get("PATIENCE", 90))
         while not condition():
             assert time.monotonic() < deadline, self.screen()
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.03)
 
     async def sees(self, *texts):
         await self.until(lambda: all(text in self.screen() for text in texts))

@@ -14,7 +14,7 @@ from memgp.champions import Library, load
 async def test_every_screen_draws_without_colour_and_its_footer_fits(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with running("classification-noise") as user:
-        for keys, text in [("1", "Settings"), ("2", "? unknown"), ("3s", "w save"), ("4", "wins"), ("5", "Press n")]:
+        for keys, text in [("1", "Settings"), ("2", "✗ fails"), ("3s", "w save"), ("4", "wins"), ("5", "Press n")]:
             await user.press(*keys)
             await user.sees(text, "? help q quit")
 

@@ -7,6 +7,8 @@ import termios
 import psutil
 from helpers import COMMAND, wait_for
 
+from memgp.app.tui.preferences import TrainChoices, remember
+
 
 def read_until(terminal, text):
     seen = bytearray()
@@ -21,6 +23,7 @@ def read_until(terminal, text):
 
 def test_a_closed_terminal_ends_the_app_and_keeps_its_run(home):
     """No SIGHUP comes here, as under `make run`."""
+    remember(home, train=TrainChoices("recall", settings={"stop": False, "generations": "1000000"}))
     terminal, screen = pty.openpty()
     termios.tcsetwinsize(screen, (24, 80))
     app = subprocess.Popen(COMMAND, stdin=screen, stdout=screen, stderr=screen, start_new_session=True)
@@ -30,6 +33,7 @@ def test_a_closed_terminal_ends_the_app_and_keeps_its_run(home):
         os.write(terminal, b"s")
         wait_for(psutil.Process(app.pid).children)
         workers = psutil.Process(app.pid).children()
+        read_until(terminal, "Best so far")  # before the first generation there is nothing to keep
         os.close(terminal)
         assert app.wait(60) == 0
     finally:
