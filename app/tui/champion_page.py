@@ -20,7 +20,7 @@ from .background import in_thread, job
 from .page import Page
 from .step.session import Session
 from .widgets.dialogs import Ask
-from .widgets.program import chosen_memories
+from .widgets.program import memories_of_choice
 
 NOTHING_OPEN = "No champion is open.\n\nPress 2 to choose one, or 1 to train one."
 _ABOUT_MISTAKES = ("failing", "first_mistake", "mistake", "blame")
@@ -41,7 +41,7 @@ def write_new(file: str, suffix: str, text: str) -> str:
 def _gene_help(champion: Champion) -> dict[str, str]:
     return {
         gene_name(memory): f"Not a formula: a whole number up to {memory.gene_rule.most:,}, or empty for none."
-        for memory in chosen_memories(champion) or ()
+        for memory in memories_of_choice(champion) or ()
         if memory.gene_rule.name
     }
 
@@ -113,12 +113,14 @@ class ChampionPage(Page):
     async def action_failing(self) -> None:
         """To this episode's first mistake; from there, to the next failing episode, or else the counterexample."""
         session, champion = self.session, self.session.champion
-        await self.memgp.executor()
+        if session.needs_executor:
+            await self.memgp.executor()
         mistakes = session.trace.mistakes
         if mistakes and (session.step != mistakes[0] or self.PAGE != "step"):
             session.go_to_step(mistakes[0])
             await self._go_to_stepper()
             return
+        await self.memgp.executor()
         index = await in_thread(session.next_failing)
         if not self._still_shows(champion):
             return

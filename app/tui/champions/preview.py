@@ -9,7 +9,7 @@ from memgp.champions import Champion
 
 from ...success_words import named_success
 from ...words import VERDICT_SIGNS, size_of
-from ..widgets.program import chosen_memories, program_lines
+from ..widgets.program import memories_of_choice, program_lines
 from .rows import Row
 
 _VERDICT_STYLES = {"proven": "bold $text-success", "fails": "bold $text-error", "unknown": "bold $text-warning"}
@@ -55,7 +55,7 @@ class Preview(Container):
         note = champion.record.get("note", "")
         self._story.update(f"{note}\n{'Comes with memgp.' if row.entry.bundled else row.entry.path}".strip())
         # A narrow screen has no column for the note.
-        below = [Content.styled(note, "$text-muted")] if note and not self.screen.has_class("-wide") else []
+        below = [Content.styled(note, "$foreground-muted")] if note and not self.screen.has_class("-wide") else []
         self._program.update(Content("\n").join([*program_lines(champion), *below]))
 
 
@@ -63,7 +63,7 @@ def _standing(row: Row, champion: Champion) -> Content:
     if row.problem:
         return Content.styled(f"✗ {row.problem}", "$text-error")
     verdict = row.verdict or ""
-    given_memory = row.texts["memory"] if chosen_memories(champion) is None else ""
+    given_memory = row.texts["memory"] if memories_of_choice(champion) is None else ""
     return Content.assemble(
         (f"{VERDICT_SIGNS.get(verdict, '')} {verdict or 'verifying …'}".strip(), _VERDICT_STYLES.get(verdict, "")),
         f" · {named_success(champion, row.score) if row.score else 'success …'}",

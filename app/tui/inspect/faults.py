@@ -78,7 +78,7 @@ class PolicyView(PlacesView):
         findings = await self._find(champion, score)
         counterexample = findings.counterexample.episode if findings.counterexample else None
         book = await in_thread(rulebook, champion, score.episodes, counterexample)
-        source = Content.styled(f"Rules read off {plural(book.episodes, 'episode')}. {book.note}", "$text-muted")
+        source = Content.styled(f"Rules read off {plural(book.episodes, 'episode')}. {book.note}", "$foreground-muted")
         self._lead_with(Content("\n").join([_commonest(findings, score), source]))
         self.places = [rule.place for rule in book.rules]
         mistakes = [rule.mistakes for rule in book.rules]

@@ -68,6 +68,7 @@ class InspectPage(ChampionPage):
     InspectPage Tab.-active { text-style: bold reverse; }
     InspectPage Listing { width: 1fr; height: 1fr; }
     InspectPage #invitation { width: 28; height: 1fr; }
+    InspectPage.-wide #invitation { width: 30%; }
     InspectPage View ScrollableContainer { padding: 1 1 0 1; }
     InspectPage #in-short { height: auto; max-height: 50%; }
     InspectPage .unwrapped { width: auto; }

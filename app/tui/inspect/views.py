@@ -65,7 +65,7 @@ class ProgramView(View):
         listing.show(champion, champion.formulas())
         listing.border_title = f"Original: {size_of(champion)}"
         self._present_in_short(champion)
-        self.invite("Press s to simplify it,\nor a for algebra alone.")
+        self.invite(f"Press s to simplify it,\nor a for algebra alone.\n\n{_impact_legend(champion)}")
 
     def _present_in_short(self, champion: Champion) -> None:
         panel, rows = self.query_one("#in-short", Static), _in_short(champion)
@@ -93,6 +93,11 @@ class ProgramView(View):
         text = _lost_return_text if original.task.wants == "reward" else _impact_text
         listing.annotate([text(points) for points in lost])
         listing.border_title = f"Original: {size_of(original)} · impact"
+
+
+def _impact_legend(champion: Champion) -> str:
+    measure = "mean return" if champion.task.wants == "reward" else "score"
+    return f"Beside each line is its impact: how the {measure} changes when a constant replaces it. · is no change."
 
 
 def _impact_text(points: float) -> str:

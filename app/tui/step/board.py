@@ -131,7 +131,7 @@ class Board(Horizontal):
         else:
             below = room - self._height_of_why(session, width, room, follows_nodes)
         self._why.styles.height = max(1, room - below)
-        self._below.display = below > 0
+        self._below.display, self._why.hides_picture = below > 0, below <= 0
         if self.zoomed:
             self._listing.display, self._scene.display = self.zoomed == NODES, self.zoomed == PICTURE
         else:

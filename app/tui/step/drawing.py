@@ -1,10 +1,8 @@
 """Small pieces that the stepper's panels are drawn from."""
 
 import math
-from collections.abc import Iterable
 
 import numpy as np
-from textual.content import Content
 
 from memgp.tasks.episode import Floats
 
@@ -13,10 +11,6 @@ GLYPHS = "↓↑-⇡"
 LEGEND = "↓ push ↑ pop_head - no_op ⇡ pop_tail"
 
 Piece = str | tuple[str, str]
-
-
-def lines(rows: Iterable[Iterable[Piece]]) -> Content:
-    return Content("\n").join(Content.assemble(*row) for row in rows)
 
 
 def tight(value: float, width: int) -> str:

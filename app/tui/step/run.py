@@ -13,6 +13,7 @@ from memgp.champions.verifier.cause import cause_at
 from memgp.engine import Trace
 from memgp.engine.memories.memory import Item
 from memgp.engine.runtime.agent import number
+from memgp.engine.runtime.plain_trace import PlainTrace, is_short
 from memgp.tasks import Episode
 from memgp.tasks.environments.base import Rollout, as_reward_task
 
@@ -25,7 +26,8 @@ class Run:
     def __init__(self, champion: Champion, episode: Episode, *, watching: bool = False) -> None:
         """An agent that is `watching` reads the episode as it stands: its actions change no environment."""
         self.champion = champion
-        self.trace = Trace(champion._program, champion.task, episode) if watching else champion.trace(episode)
+        program, episode = champion._program, episode if watching else champion._as_met(episode)
+        self.trace = (PlainTrace if is_short(program, episode) else Trace)(program, champion.task, episode)
         self.rewards, self.returns = self.trace.episode.rewards, running_returns(self.trace.episode)
         self.blamer = Blamer(self.trace)
         self._why: Why | None = None
@@ -73,6 +75,12 @@ class Run:
         columns = range(len(self.trace.program.inputs))
         live = self.trace.program.live_registers()
         return list(columns) if len(columns) <= 3 else [column for column in columns if column in live] or [0]
+
+    @cached_property
+    def item_columns(self) -> list[int]:
+        """The inputs that hold the item on offer, where 0 is a symbol like any other."""
+        episode = self.trace.episode
+        return np.flatnonzero((episode.items == episode.inputs.T).all(axis=1)).tolist()
 
     @cached_property
     def _offered(self) -> set[float]:

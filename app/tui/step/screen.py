@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
@@ -28,9 +28,11 @@ from .keys import HELP, KEYS
 from .overview import EpisodeBar
 from .panels import StepClicked
 from .run import Run
+from .status import Comment, TitleLine
 
 _TICK_SECONDS = 0.1
 _SPEEDS = (1, 2, 5, 10, 50, 200, 1000)
+_LOADING = "The executor is still loading."
 _NOTHING_HELD = "The memory holds nothing at this step."
 
 
@@ -47,17 +49,15 @@ class StepPage(ChampionPage):
         self._speed, self._owed = 2, 0.0
         self._scored: Champion | None = None
         self._standing: Piece = ""
-        self._not_drawn = "The executor is still loading."
+        self._not_drawn = _LOADING
 
     def body(self) -> ComposeResult:
         yield Static(NOTHING_OPEN, id="nothing", classes="empty")
         with Vertical(id="something"):
-            with Horizontal(id="top"):
-                yield Static("Loading the executor ...", id="headline", classes="headline")
-                yield Static(id="position", classes="headline")
+            yield TitleLine()
             yield EpisodeBar()
             yield Board()
-            yield Static(id="comment")
+            yield Comment()
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(_TICK_SECONDS, self._tick, pause=True)
@@ -78,17 +78,23 @@ class StepPage(ChampionPage):
         if actions and self.memgp.session and self._waits_for_a_trace(actions[0].partition("(")[0]):
             self.tell(self._not_drawn)
 
+    def _wait_for_the_executor(self) -> None:
+        self._blank(_LOADING, Content(_LOADING))
+        self._redraw_when_ready()
+
     @job
     async def _redraw_when_ready(self) -> None:
         await self.memgp.executor()
         self.on_screen_resume()
 
     def redraw(self) -> None:
-        if not self.memgp.executor().done():
-            self._redraw_when_ready()
-            return
+        if not self.app.is_running:
+            return  # a worker has ended while the app closes
         session = self.session
         try:
+            if session.needs_executor and not self.memgp.executor().done():
+                self._wait_for_the_executor()
+                return
             champion = session.run.champion
         except BrokenEnvironment as error:
             self._give_up(str(error))
@@ -98,24 +104,24 @@ class StepPage(ChampionPage):
             return
         if not self.drawn or champion is not self._scored:
             self.drawn, self._scored, self._standing = True, champion, ""
-            self._score(session.champion)
+            self.call_after_refresh(self._score, session.champion)  # it loads the executor, which would delay this
             self.refresh_bindings()
         self.query_one(EpisodeBar).show(session)
         self.query_one(Board).show(session)
-        self._write("#headline", status.headline(session))
-        self._write("#position", status.position(session, _SPEEDS[self._speed] if self.playing else None))
-        self._write("#comment", status.comment(session, self._standing))
+        position = status.position(session, _SPEEDS[self._speed] if self.playing else None)
+        self.query_one(TitleLine).show(status.headlines(session), position)
+        self.query_one(Comment).show(status.comment(session, self._standing))
 
-    def _write(self, selector: str, text: Content) -> None:
-        self.query_one(selector, Static).update(text, layout=False)
-
-    def _give_up(self, message: str) -> None:
-        self.drawn, self._not_drawn = False, message
+    def _blank(self, reason: str, comment: Content) -> None:
+        """With no trace to show. A key that needs one gives the `reason`."""
+        self.drawn, self._not_drawn = False, reason
         self.query_one(EpisodeBar).clear()
         self.query_one(Board).clear()
-        self._write("#headline", Content.styled(self.session.champion.name, "bold"))
-        self._write("#position", Content())
-        self._write("#comment", Content.styled(f"✗ {message}", BAD))
+        self.query_one(TitleLine).show([Content.styled(self.session.champion.name, "bold")], Content())
+        self.query_one(Comment).show(comment)
+
+    def _give_up(self, message: str) -> None:
+        self._blank(message, Content.styled(f"✗ {message}", BAD))
         self.tell(message)
 
     @job
@@ -125,7 +131,7 @@ class StepPage(ChampionPage):
         text = named_success(saved, await self.memgp.success(saved)).capitalize()
         if session.edited:
             before = await self.memgp.success(session.as_saved(session.before_edits))
-            text += f", {figure(before)} before (u undo, w save)"
+            text += f", {figure(before)} before ({'u undo' if session.saved_as else 'u undo, w save'})"
         verdict = (await self.judge(champion)).status
         key = " (c)" if verdict == "fails" else ""
         self._standing = f"{text}; {VERDICT_SIGNS[verdict]} {verdict}{key}.", "bold" if session.edited else MUTED
@@ -298,6 +304,7 @@ class StepPage(ChampionPage):
             self.tell(f"This champion is saved already, as {name}.")
         elif path := await self.app.push_screen_wait(prompts.save_as(self.session, self.memgp.library)):
             self.tell(f"Saved as {path.stem}.")
+            self._score(self.session.champion)
 
     @job
     async def action_export(self) -> None:

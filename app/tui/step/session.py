@@ -16,6 +16,7 @@ from memgp.engine import Trace
 from memgp.engine.objectives.reward import USUAL_TEST_EPISODES
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.execution import TEST_EPISODES, affordable, failures
+from memgp.engine.runtime.plain_trace import is_short
 from memgp.tasks import Episode, InputError
 
 from .breakpoints import Breakpoint
@@ -45,12 +46,20 @@ class Session:
         self._saved = [champion.agent]
         self._names_given: list[tuple[Agent, str]] = []
 
+    def _given_episode(self) -> Episode:
+        self._episode = self._episode or tested_episode(self.champion, self.seed, self.index)
+        return self._episode
+
+    @property
+    def needs_executor(self) -> bool:
+        champions = [self.champion, *([self.rival] if self.rival else [])]
+        return not all(is_short(champion._program, self._given_episode()) for champion in champions)
+
     @property
     def runs(self) -> list[Run]:
         """The champion's run, then the rival's on the same episode."""
         if not self._runs:
-            self._episode = self._episode or tested_episode(self.champion, self.seed, self.index)
-            own, rivals = Run(self.champion, self._episode), [self.rival] if self.rival else []
+            own, rivals = Run(self.champion, self._given_episode()), [self.rival] if self.rival else []
             task, episode = self.champion.task, own.trace.episode
             self._runs = [own, *(Run(replace(rival, task=task), episode, watching=True) for rival in rivals)]
             self.step = min(self.step, len(episode) - 1)  # in an environment, an edit can shorten the episode

@@ -1,8 +1,11 @@
 """The lines above and below the stepper's panels."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 
 from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
 
 from memgp.champions.returns import show_return
 
@@ -11,11 +14,37 @@ from .drawing import BAD, GOOD, MUTED, Piece
 from .session import Session
 
 
-def headline(session: Session) -> Content:
+class TitleLine(Widget):
+    """The first of the headlines that fits in the room that the position leaves."""
+
+    _texts: tuple[Sequence[Content], Content] = [Content()], Content()
+
+    def show(self, headlines: Sequence[Content], position: Content) -> None:
+        self._texts = headlines, position
+        self.refresh()
+
+    def render(self) -> Content:
+        headlines, position = self._texts
+        room = max(1, self.content_size.width - position.cell_length - 2)
+        headline = next((text for text in headlines if text.cell_length <= room), headlines[-1])
+        return Content.assemble(headline.truncate(room, ellipsis=True, pad=True), "  ", position)
+
+
+class Comment(Static):
+    """On a short screen it takes its second row only when it needs it."""
+
+    def show(self, text: Content) -> None:
+        self.update(text, layout=False)
+        self.set_class(text.cell_length > self.content_size.width, "long")
+
+
+def headlines(session: Session) -> list[Content]:
+    """The fullest first."""
     task = session.trace.task
-    size = f", {task.size_option} {session.run.size:,}" if task.size_option else ""
+    size = [f"{task.size_option} {session.run.size:,}"] if task.size_option else []
     where = session.label or f"episode {session.index + 1}"
-    return Content.assemble((session.champion.name, "bold"), f" · {where} · {task.name}{size}")
+    choices = [where, ", ".join([task.name, *size])], [where, *size], [where]
+    return [Content(" · ").join([Content.styled(session.champion.name, "bold"), *parts]) for parts in choices]
 
 
 def position(session: Session, speed: int | None) -> Content:

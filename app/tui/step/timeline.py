@@ -30,7 +30,9 @@ def tracks(session: Session, most_inputs: int) -> list[Track]:
 
     def read(column: int) -> Track:
         def text(at: int) -> str:
-            return short(float(trace.read[at, column])) if trace.read[at, column] else "·"
+            value = float(trace.read[at, column])
+            is_symbol = column in session.run.item_columns and not trace.judged[at]
+            return short(value) if value or is_symbol else "·"
 
         return Track(trace.program.inputs[column], text, column < len(task.inputs))
 

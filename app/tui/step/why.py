@@ -22,9 +22,11 @@ _LINES_TRIED = (6, 3, 2, 1)
 
 
 class WhyPanel(Panel):
+    hides_picture = False
+
     def show(self, session: Session) -> None:
         why = session.run.why(session.step)
-        self.heading = f"Why it {why.did}"
+        self.heading = f"Why it {why.did}" + (" · p shows the picture" if self.hides_picture else "")
         super().show(session)
 
     def rows_needed(self, session: Session, width: int, most: int) -> int:

@@ -64,7 +64,8 @@ def _champion_row(run: Result, champion: Champion, score: Score) -> list[str]:
 class StudiesPage(Page):
     PAGE = "studies"
     HELP = (
-        "Each row is a cell of the grid. The curves are the mean success of the cells that share its task, with "
+        "Each row is a cell of the grid. ✓/?/✗ counts its champions that are proven, unknown and failing. "
+        "The curves are the mean success of the cells that share its task, with "
         "dots for the SD of the chosen one. A finished run is on disk at once, so a study can be stopped at any time."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -206,7 +207,7 @@ class StudiesPage(Page):
                 (study.name, "bold"),
                 f" · {done:,}/{plural(wanted, 'run')} · {state}",
                 crashed,
-                (f" · {study.folder}", "$text-muted"),
+                (f" · {study.folder}", "$foreground-muted"),
             )
         )
         if any(cell.title == self._cell(study).title for cell in changed):

@@ -49,7 +49,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._remembered_options = remembered.options
         choice = Option(
             _FIRST_TASK,
-            "What the agent must learn. Enter lists the tasks; type to find",
+            "What the agent must learn. Enter opens the list of tasks",
             choices=tuple(listed_kinds()),
         )
         self._tasks = Fields({"task": choice}, {"task": self.task_name}, id="tasks")

@@ -95,7 +95,9 @@ class Progress:
         if not budget or "path" in self.snapshot:
             return Content()
         filled = round(min(1, done / budget) * _BAR_CELLS)
-        return Content.assemble(" ", ("█" * filled, "$text-primary"), ("░" * (_BAR_CELLS - filled), "$text-muted"))
+        return Content.assemble(
+            " ", ("█" * filled, "$text-primary"), ("░" * (_BAR_CELLS - filled), "$foreground-muted")
+        )
 
     def _scores(self) -> str:
         if "path" in self.snapshot:

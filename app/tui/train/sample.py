@@ -195,7 +195,7 @@ def explain(task: Task, width: int, height: int) -> Content:
     lines += _wrapped(_EXPLANATIONS[task.wants].goal(task), width, "$text-accent")
     shorter, tables = _samples(task, width, max(3, height - len(lines) - 2))
     heading, *steps = _side_by_side(tables, width)
-    lines += [Content(""), Content.styled(f"Sample of {shorter}", "$text-muted"), Content.styled(heading, "bold")]
+    lines += [Content(""), Content.styled(f"Sample of {shorter}", "$foreground-muted"), Content.styled(heading, "bold")]
     return Content("\n").join([*lines, *map(Content, steps)])
 
 

@@ -89,7 +89,7 @@ class Chart(Vertical):
         # A little room, or a curve at the very edge is not drawn.
         plot.set_ylimits(low - (high - low) / 50, high + (high - low) / 50)
         plot.set_yticks([0, 50, 100] if y_limits == (0, 100) else None)
-        self.query_one("#legend-line", Static).update(Content.assemble(*legend, (x_label, "$text-muted")))
+        self.query_one("#legend-line", Static).update(Content.assemble(*legend, (x_label, "$foreground-muted")))
 
 
 def _x_ticks(first: float, last: float) -> list[float]:

@@ -11,7 +11,7 @@ from ... import words
 _LONGEST_ROW, _MOST_ROWS = 600, 60
 
 
-def chosen_memories(champion: Champion) -> tuple[Choosable, ...] | None:
+def memories_of_choice(champion: Champion) -> tuple[Choosable, ...] | None:
     """None for an agent whose memory is given to it."""
     if not method_of(champion.agent).chooses_memory:
         return None

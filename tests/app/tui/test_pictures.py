@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 from rich.cells import cell_len
+from textual.content import Content
 
-from memgp.app.tui.step.drawing import lines
 from memgp.app.tui.step.pictures import picture_of
 from memgp.champions import Champion, load
 from memgp.engine.choosing.team import ChoosingTeam
@@ -23,7 +23,7 @@ def trace_of(task, text=None, output="0"):
 
 
 def drawn(trace, step, width=70, height=14):
-    return lines(picture_of(trace)[1](step % len(trace), width, height)).plain
+    return "\n".join(Content.assemble(*row).plain for row in picture_of(trace)[1](step % len(trace), width, height))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The memory column, the reasons, the bar and the breakpoints, on the screen."""
 
+import asyncio
 import random
 import re
 
@@ -11,6 +12,7 @@ from piloting import own_names, running
 
 from memgp.app.tui.step.breakpoints import hits, parse_breakpoints
 from memgp.app.tui.step.memory import places_to_show
+from memgp.app.tui.workspace import Workspace
 from memgp.champions import Champion, load
 from memgp.engine.choosing.naming import new_memory
 from memgp.engine.choosing.team import ChoosingTeam
@@ -229,3 +231,25 @@ async def test_each_zoom_gives_one_panel_the_screen():
             await user.until(lambda there=there: there in user.screen() and "Program state" not in user.screen())
         await user.press("z")
         await user.sees("Program state")
+
+
+async def test_a_small_screen_keeps_the_size_the_success_and_a_way_to_the_picture_on_a_mistake():
+    async with running("classification-lost-tie") as user:
+        await user.press("f")
+        await user.sees("episode 1 · depth 4", "p shows the picture", "35.2%", "1,000 episodes; ✗ fails")
+        await user.pilot.resize_terminal(100, 24)
+        await user.sees("episode 1 · classification, depth 4")
+
+
+async def test_a_short_episode_is_stepped_before_the_executor_has_loaded(monkeypatch):
+    loaded = asyncio.Event()
+    monkeypatch.setattr(Workspace, "_load_executor", lambda self, chosen: loaded.wait())
+    async with running("duplicate-short-queue", length=50) as user:
+        await user.answer("t", sequence="0010")
+        await user.sees("symbol    0    0    1    0    ·")
+        await user.press("n", "f")
+        await user.sees("blame  Step 49")
+        await user.answer("o", length="5000")
+        await user.sees("The executor is still loading")
+        loaded.set()
+        await user.sees("step 1/15,000")

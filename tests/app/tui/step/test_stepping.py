@@ -28,6 +28,7 @@ async def test_find_a_failure_mend_the_tree_compare_undo_and_save():
         assert session.step == mistake
         await user.answer("w", name="mended")
         await user.until(lambda: own_names() == ["mended"])
+        await user.sees("before (u undo)")
         await user.answer("e", no_op="3")
         await user.sees("mended-edited")
         await user.press("u", "u")
