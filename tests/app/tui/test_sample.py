@@ -2,14 +2,13 @@
 
 import pytest
 
-from memgp.app.tui.train.kinds import plain_task
+from memgp.app.tui.train.kinds import listed_kinds, plain_task
 from memgp.app.tui.train.sample import episode_table, explain
 from memgp.tasks import make_task
 from memgp.tasks.answers_only import answers_only
-from memgp.tasks.registry import task_types
 
 
-@pytest.mark.parametrize("name", [name for name in task_types() if plain_task(name)])
+@pytest.mark.parametrize("name", [name for name in listed_kinds() if plain_task(name)])
 def test_every_task_is_explained_in_a_small_panel(name):
     for task in (plain_task(name), answers_only(plain_task(name))):
         text = explain(task, 43, 19).plain
