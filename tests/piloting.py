@@ -57,7 +57,8 @@ class User:
 
 @asynccontextmanager
 async def running(champion=None, size=SIZES[0], **options):
-    app = MemgpApp(load(champion).with_options(**options) if champion else None)
+    stored = load(champion) if champion else None
+    app = MemgpApp(stored, viewed_as=stored.with_options(**options) if options else None)
     async with app.run_test(size=size, notifications=True) as pilot:
         user = User(pilot)
         await user.sees("step 1/" if champion else "Settings")

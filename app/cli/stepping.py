@@ -13,8 +13,9 @@ def step(
 ) -> int:
     from ..tui.application import MemgpApp
 
-    opened = task.champion(champion)
-    episode = read_sequence(opened.task, sequence) if sequence else None
-    app = MemgpApp(opened, SEED.read("seed", seed), episode)
+    stored = task.stored_champion(champion)
+    viewed = stored.with_options(**task.options())
+    episode = read_sequence(viewed.task, sequence) if sequence else None
+    app = MemgpApp(stored, SEED.read("seed", seed), episode, viewed)
     need_terminal()
     return app.run_to_end()

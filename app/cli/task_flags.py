@@ -84,10 +84,13 @@ class TaskFlags(flag_set(_DECLARED)):  # type: ignore[misc]
         return make_task(name, **self.options())
 
     def champion(self, name: str) -> "Champion":
+        return self.stored_champion(name).with_options(**self.options())
+
+    def stored_champion(self, name: str) -> "Champion":
         from memgp.champions import load
 
         load_task_files(self.task_file)
-        return load(name).with_options(**self.options())
+        return load(name)
 
 
 NO_TASK_FLAGS = TaskFlags()

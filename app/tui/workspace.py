@@ -21,10 +21,17 @@ from .step.session import Session
 class Workspace(App[None]):
     """The app as a page sees it. It knows no page; `MemgpApp` adds them."""
 
-    def __init__(self, champion: Champion | None = None, seed: int = 0, episode: Episode | None = None) -> None:
+    def __init__(
+        self,
+        champion: Champion | None = None,
+        seed: int = 0,
+        episode: Episode | None = None,
+        viewed_as: Champion | None = None,
+    ) -> None:
+        """`viewed_as` is the champion with other options, which are not saved with it."""
         super().__init__()
         self.library = Library()
-        self.session = Session(champion, seed, episode) if champion else None
+        self.session = Session(champion, seed, episode, viewed_as) if champion else None
         self._executors: dict[bool, asyncio.Future[None]] = {}
         # Screens with work in progress put here what must be done before the app ends.
         self.before_quitting: list[Callable[[], Any]] = []

@@ -25,8 +25,10 @@ from .run import Run
 
 
 class Session:
-    def __init__(self, champion: Champion, seed: int = 0, episode: Episode | None = None) -> None:
-        self.champion, self.seed = champion, seed
+    def __init__(
+        self, champion: Champion, seed: int = 0, episode: Episode | None = None, viewed_as: Champion | None = None
+    ) -> None:
+        self.champion, self.seed = viewed_as or champion, seed
         # The task that is saved with the champion, whatever options it is viewed with.
         self.own_task = champion.task
         self.rival: Champion | None = None

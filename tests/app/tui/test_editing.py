@@ -3,8 +3,9 @@
 from piloting import own_names, running
 from textual import events
 
+from memgp.app.tui.application import MemgpApp
 from memgp.app.tui.widgets.dialogs import Ask
-from memgp.champions import load
+from memgp.champions import Library, load
 from memgp.tasks import InputError
 
 
@@ -57,6 +58,16 @@ async def test_a_viewing_choice_is_not_saved():
         await user.until(lambda: user.app.session.unsaved)
         await user.press("q")
     assert [load(name).task for name in own_names()] == [load("thesis-4.5").task] * 2
+
+
+def test_a_size_on_the_command_line_is_not_saved(memgp, monkeypatch):
+    apps = []
+    monkeypatch.setattr("memgp.app.cli.stepping.need_terminal", lambda: None)
+    monkeypatch.setattr(MemgpApp, "run", lambda app: apps.append(app))
+    memgp("step", "thesis-4.5", "--length", "30")
+    session = apps[0].session
+    assert session.run.size == 30
+    assert load(session.save(Library(), "mine")).task == load("thesis-4.5").task
 
 
 async def test_a_choosing_team_has_its_trees_and_genes_edited():
