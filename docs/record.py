@@ -44,7 +44,8 @@ def picture(app, caption):
 
 
 async def frames():
-    app = MemgpApp(load("duplicate-short-queue").with_options(length=50))
+    champion = load("duplicate-short-queue")
+    app = MemgpApp(champion, viewed_as=champion.with_options(length=50))
     async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
         for keys, _, caption in SCRIPT:
             await pilot.press(*keys)
