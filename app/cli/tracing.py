@@ -85,7 +85,7 @@ def _items(items: list[float], task: Task) -> str:
 
 def _table_of_memories(data: dict[str, Any], task: Task) -> list[str]:
     """For an agent that chose its memories: what it read, its answer where one is asked, and what each then holds."""
-    rows: list[list[object]] = [["step", *data["input_names"], "answer", "wanted", "", *data["steps"][0]["memories"]]]
+    rows: list[list[object]] = [["step", *data["input_names"], "answer", "wanted", "", *_memory_headings(data)]]
     for step in data["steps"]:
         answers = ("", "") if step["expected_answer"] is None else _answers(step, task)
         held = map(_contents, step["memories"].values())
@@ -97,11 +97,16 @@ def _table_of_rewards(data: dict[str, Any]) -> list[str]:
     from memgp.champions.returns import show_return
 
     steps = data["steps"]
-    rows: list[list[object]] = [["step", *data["input_names"], "action", "reward", "return", *steps[0]["memories"]]]
+    rows: list[list[object]] = [["step", *data["input_names"], "action", "reward", "return", *_memory_headings(data)]]
     for step, so_far in zip(steps, accumulate(step["reward"] for step in steps), strict=True):
         did = [step["action"], show_return(step["reward"]), show_return(so_far)]
         rows.append([step["step"] + 1, *map(_value, step["inputs"]), *did, *map(_contents, step["memories"].values())])
     return [*columns(rows), f"Return {show_return(data['return'])} in {plural(len(steps), 'step')}."]
+
+
+def _memory_headings(data: dict[str, Any]) -> list[str]:
+    """A register is read under its own name, so its second column says which is which."""
+    return [f"{name} after" if name in data["input_names"] else name for name in data["steps"][0]["memories"]]
 
 
 def _contents(items: list[Any]) -> str:

@@ -63,6 +63,11 @@ def test_the_list_and_the_trace_give_returns(memgp):
     assert memgp("trace", "t-maze-register", "--corridor", 2).out.endswith("Return 1 in 3 steps.\n")
 
 
+def test_a_registers_two_columns_have_different_headings(memgp):
+    heading = memgp("trace", "t-maze-register", "--corridor", 2).out.splitlines()[0]
+    assert heading.split("  register  ")[1].endswith("return  register after")
+
+
 def test_verify_gives_the_corridor_of_a_failure(memgp):
     written_champion(make_task("t-maze", corridor=5), {"output": "1 - junction"}).save("c.json")
     ran = memgp("verify", "c.json", "--json")
