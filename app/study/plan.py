@@ -28,6 +28,7 @@ _TEST_SIZE = Option(1, "A further size to test at", 1, 100_000)
 MAX_CELLS, MAX_RUNS = 1000, 100_000
 # Keys whose lists are not axes of the grid.
 _PER_CELL = ("runs", "seeds", "test_at")
+_WORD_IN_NAMES = {"neat_config": "config"}
 _SETTINGS = [key for key in Settings.rules() if key != "seed"]
 # The settings that name a cell's learner.
 _LEARNER = ("method", "memory", "ops", "search")
@@ -190,9 +191,7 @@ def _cell(task: Task, settings: Settings, seeds: list[int], test_at: list[int]) 
 
 
 def _label(setting: str, value: Any) -> str:
-    if Settings.rules()[setting].is_file:
-        return f"config {shown_value(setting, value)}"
-    return f"{setting} {value}"
+    return f"{_WORD_IN_NAMES.get(setting, setting)} {shown_value(setting, value)}"
 
 
 def shown_value(setting: str, value: Any) -> Any:

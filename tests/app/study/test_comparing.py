@@ -36,6 +36,13 @@ def test_no_run_of_any_method_exceeds_the_plans_evaluations(memgp):
     assert "different budgets" not in Path("s/report.md").read_text()
 
 
+def test_a_cell_that_starts_from_a_champion_is_named_so(memgp):
+    shutil.copy(SAMPLES / "champion-2-queue.json", "first.json")
+    Path("plan.toml").write_text('task = "duplicate-string"\nstart = "first.json"')
+    (cell,) = read_plan("plan.toml").cells
+    assert "-start-" in cell.name and "config" not in cell.name
+
+
 def test_the_report_says_when_budgets_differ(memgp):
     ran = studied(memgp, 'task = "copy"\nruns = 1\nsearch = "paper"\nstop = false\ngenerations = [1, 9]')
     assert "different budgets" in Path("s/report.md").read_text()
