@@ -111,18 +111,15 @@ class InspectPage(ChampionPage):
         self.workers.cancel_group(self, "action_simplify")
         self.query_one("#guarantee").display = False
         tabs = self.query_one(TabbedContent)
+        fitting = [view for view in self.query(View) if view.applies(champion)]
+        for view in fitting:
+            tabs.show_tab(str(view.id))
+        preferred = (self.query_one(ForecastView), tabs.active_pane)
+        self._show_view(next((view for wanted in preferred for view in fitting if view is wanted), fitting[0]))
+        # Only now: hiding the tab in front would bring its neighbour there.
         for view in self.query(View):
-            if view.applies(champion):
-                tabs.show_tab(str(view.id))
-            else:
+            if view not in fitting:
                 tabs.hide_tab(str(view.id))
-        forecast, current = self.query_one(ForecastView), tabs.active_pane
-        if forecast.applies(champion):
-            self._show_view(forecast)
-        elif isinstance(current, View) and current.applies(champion):
-            self._show_view(current)
-        else:
-            self._show_view(self.query_one(ProgramView))
         self.query_one(ProgramView).present(champion)
 
     @job

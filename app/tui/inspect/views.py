@@ -200,5 +200,5 @@ class ForecastView(View):
         self.query_one(Chart).draw(
             series, f"the test begins at {split + task.first_time}", (truth.min() - margin, truth.max() + margin)
         )
-        lines = [*columns(nmse_rows(assessment), " "), *assessment.comparison()]
+        lines = [*columns(nmse_rows(assessment), " "), *(f" {line}" for line in assessment.comparison())]
         self.query_one("#nmse", Static).update("\n".join(lines))

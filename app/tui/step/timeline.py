@@ -13,7 +13,7 @@ from .drawing import BAD, GLYPHS, LEGEND, MUTED, NOW, Piece, tight, window
 from .panels import Panel, Rows, StepClicked
 from .session import Session
 
-_LABEL, _LONGEST_TEXT, _SAMPLED_STEPS = 7, 8, 100
+_LEAST_LABEL, _MOST_LABEL, _LONGEST_TEXT, _SAMPLED_STEPS = 7, 13, 8, 100
 
 
 class Track(NamedTuple):
@@ -98,15 +98,18 @@ def _answer(trace: Trace, value: float) -> str:
 
 class Timeline(Panel):
     most_inputs = 4
+    _label = _LEAST_LABEL
     _sized: tuple[object, int] = None, 0
 
     def show(self, session: Session) -> None:
         self.heading = f"Sequence  {LEGEND}" if session.trace.layout.bid_list else "Sequence"
+        longest = max(len(track.label) for track in tracks(session, self.most_inputs))
+        self._label = max(_LEAST_LABEL, min(longest + 1, _MOST_LABEL))
         super().show(session)
 
     def _layout(self, session: Session) -> tuple[int, range]:
         """The width of a step's column, and the steps that fit."""
-        count, room = len(session.trace), self.content_size.width - _LABEL
+        count, room = len(session.trace), self.content_size.width - self._label
         if self._sized[0] is not session.runs:
             sample = [*range(min(count, _SAMPLED_STEPS)), *range(max(0, count - _SAMPLED_STEPS), count)]
             widest = max(len(track.text(at)) for track in tracks(session, self.most_inputs) for at in sample)
@@ -115,13 +118,13 @@ class Timeline(Panel):
         return cell, window(session.step, count, room // cell)
 
     def on_click(self, event: events.Click) -> None:
-        if self.session and (offset := event.get_content_offset(self)) and offset.x >= _LABEL:
+        if self.session and (offset := event.get_content_offset(self)) and offset.x >= self._label:
             cell, steps = self._layout(self.session)
-            self.post_message(StepClicked(min(steps.start + (offset.x - _LABEL) // cell, steps[-1])))
+            self.post_message(StepClicked(min(steps.start + (offset.x - self._label) // cell, steps[-1])))
 
     def rows(self, session: Session, trace: Trace, step: int) -> Rows:
         cell, steps = self._layout(session)
-        yield _step_numbers(steps, step, cell)
+        yield _step_numbers(steps, step, cell, self._label)
         for track in tracks(session, self.most_inputs):
             cells = []
             for at in steps if track.foreseen else range(steps.start, step + 1):
@@ -132,10 +135,10 @@ class Timeline(Panel):
                 cells.append((f"{text} ".rjust(cell), style))
             alike = groupby(cells, lambda piece: piece[1])
             row: list[Piece] = [("".join(text for text, _ in pieces), style) for style, pieces in alike]
-            yield [(track.label[: _LABEL - 1].ljust(_LABEL), MUTED), *row]
+            yield [(track.label[: self._label - 1].ljust(self._label), MUTED), *row]
 
 
-def _step_numbers(steps: range, step: int, cell: int) -> list[Piece]:
+def _step_numbers(steps: range, step: int, cell: int, label: int) -> list[Piece]:
     """Each ends over its column. Where they are wider than a column, only round ones show, and the current one."""
     digits = len(str(steps.stop))
     every = next(every for every in (1, 2, 5, 10) if every * cell > digits)
@@ -143,7 +146,7 @@ def _step_numbers(steps: range, step: int, cell: int) -> list[Piece]:
     used = len("step")
     for at in steps:
         if at == step or ((at + 1) % every == 0 and abs(at - step) * cell > digits):
-            gap = _LABEL + (at - steps.start + 1) * cell - 1 - len(str(at + 1)) - used
+            gap = label + (at - steps.start + 1) * cell - 1 - len(str(at + 1)) - used
             if gap > 0 or at == step:
                 row += [" " * max(1, gap), (str(at + 1), "bold underline" if at == step else MUTED)]
                 used += max(1, gap) + len(str(at + 1))

@@ -44,7 +44,7 @@ class WideTable(DataTable[Text]):
 
     def _lay_out(self, chosen: int) -> None:
         self.clear(columns=True)
-        self._laid_out_at = self.app.size.width
+        self._laid_out_at, self.show_header = self.app.size.width, bool(self._texts)
         if not self._texts:
             return
         header, *rows = self._texts

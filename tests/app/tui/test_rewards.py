@@ -28,7 +28,9 @@ async def test_the_worst_episode_shows_where_the_maze_was_lost():
         await user.press("3", "v")
         await user.sees("the worst first: -1 to 1")
         await user.press("enter")
-        await user.sees(f"episode {index + 1} ", "step 1/")
+        await user.sees(f"episode {index + 1} ", "step 1/", "junction ")
+        await user.app.open(load("thesis-4.1"))
+        await user.sees("Original: 12 nodes")
 
 
 async def test_an_edit_plays_the_episode_again_and_a_rival_only_watches():
