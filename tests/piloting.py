@@ -35,9 +35,11 @@ class User:
 
     async def until(self, condition):
         deadline = time.monotonic() + int(os.environ.get("PATIENCE", 90))
+        pause = 0.01
         while not condition():
             assert time.monotonic() < deadline, self.screen()
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.3, 0.15)  # reading the screen takes time from the work that is awaited
 
     async def sees(self, *texts):
         await self.until(lambda: all(text in self.screen() for text in texts))

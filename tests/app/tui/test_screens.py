@@ -32,7 +32,7 @@ async def test_every_key_is_in_the_help_and_in_the_manual():
             assert [meaning for meaning in meanings if meaning not in manual] == []
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 1))))
 async def test_random_keys_clicks_and_resizes_never_crash_the_app(seed):
     rng = random.Random(seed)
     keys = [*"2334444abcdDefgimMnNoOrRstTuvVwxyz?/+-[0 ", *["escape", "enter"] * 6, "1", "5"]

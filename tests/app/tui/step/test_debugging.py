@@ -97,7 +97,7 @@ def random_champion(seed):
 
 
 async def test_the_values_in_the_reasons_are_those_of_the_trace():
-    async with running("thesis-4.5", (300, 55)) as user:
+    async with running("thesis-4.5", (300, 40)) as user:
         await user.press("Z")
         for seed in range(10):
             session = await opened(user, random_champion(seed))
