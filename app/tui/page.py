@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, cast
 
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -28,6 +29,7 @@ class _Tab(Label):
 class Page(Screen[None]):
     PAGE: ClassVar[str]
     HELP: ClassVar[str] = ""
+    _styled_for = ""
     DEFAULT_CSS = """
     Page #pages { height: 1; background: $panel; }
     Page #pages Label { padding: 0 1; }
@@ -47,6 +49,10 @@ class Page(Screen[None]):
         return cast(Workspace, self.app)
 
     def compose(self) -> ComposeResult:
+        # Styling every widget anew is much of a page's start, so the size is known before there are any.
+        app, self._styled_for = self.app, self.app.theme
+        self.add_class(*self._get_breakpoint_classes(app.size.width, app.HORIZONTAL_BREAKPOINTS or []))
+        self.add_class(*self._get_breakpoint_classes(app.size.height, app.VERTICAL_BREAKPOINTS or []))
         with Horizontal(id="pages"):
             yield Label("memgp", id="brand")
             for number, page in enumerate(PAGES, 1):
@@ -54,6 +60,10 @@ class Page(Screen[None]):
                 yield tab.set_class(page == self.PAGE, "current")
         yield from self.body()
         yield KeyBar()
+
+    @on(events.ScreenResume)
+    def _restyle_only_for_a_new_theme(self, event: events.ScreenResume) -> None:
+        event.refresh_styles, self._styled_for = self._styled_for != self.app.theme, self.app.theme
 
     def body(self) -> ComposeResult:
         raise NotImplementedError

@@ -72,3 +72,16 @@ async def test_the_palette_opens_champions_and_tasks_by_name():
         await user.sees("First fails at length 1,024")
         await pick(user, "odds", "Train odds-first")
         await user.sees("The task: odds-first", "memory       auto")
+
+
+async def test_a_page_takes_up_a_theme_that_was_chosen_on_another():
+    async with running() as user:
+        bar = user.app.screen.query_one("#pages")
+        for theme in ("textual-light", "textual-dark"):
+            before = bar.styles.background
+            await user.press("5")
+            await user.sees("Press n")
+            user.app.theme = theme
+            await user.pilot.pause()
+            await user.press("1")
+            await user.until(lambda before=before: bar.styles.background != before)
