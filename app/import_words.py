@@ -1,5 +1,7 @@
 """What the command line and the app say about the task of imported champions."""
 
+import math
+
 from memgp.champions.exchange.choosing import Choice, Trial
 
 from .words import percent, plural
@@ -16,7 +18,7 @@ def describe_choice(choice: Choice, chosen: bool) -> list[str]:
         if len(choice.ties) > _TIES_NAMED:
             ties += f"; and {len(choice.ties) - _TIES_NAMED} more"
         lines.append(f"It is a tie with: {ties}. Name the task and its options to choose another.")
-    if not chosen and not best.flawless:
+    if not chosen and not best.flawless and not math.isnan(best.success):
         lines.append("If they should do better, name no task: the task and options that fit best are then found.")
     return [*lines, *best.fit.reading.assumptions]
 
@@ -33,6 +35,8 @@ def _task_line(best: Trial, chosen: bool) -> str:
 
 
 def _score_line(trial: Trial) -> str:
+    if math.isnan(trial.success):
+        return "It has no target, so there is no success to measure. `memgp test` gives the return."
     episodes = plural(trial.episodes, "episode")
     tried = len(trial.successes)
     if tried == 1:

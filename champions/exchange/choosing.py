@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from memgp.engine.objectives import objective_for
 from memgp.engine.runtime.batch import batch_of
 from memgp.engine.runtime.execution import affordable, passed
 from memgp.tasks import Episode, Task
@@ -16,10 +17,15 @@ from .fitting import Fit
 
 CHAMPIONS_TRIED, EPISODES_TRIED = 50, 200
 _STEPS_TRIED = 100_000
+# An environment is stepped in Python, for each champion anew.
+_EPISODES_PLAYED = 20
 
 
 class Trial(NamedTuple):
-    """`successes` has a percentage for each champion tried. `guess` is what always answering the same would get."""
+    """`successes` has a percentage for each champion tried. `guess` is what always answering the same would get.
+
+    In an environment, an episode is a success if it reaches the target. With no target, the percentages are NaN.
+    """
 
     fit: Fit
     successes: list[float]
@@ -80,9 +86,12 @@ def _fingerprint(task: Task, episodes: list[Episode]) -> int:
 
 
 def _try(fit: Fit, episodes: list[Episode]) -> Trial:
+    programs = [agent.compile(fit.task).pruned() for agent in islice(fit.reading.agents.values(), CHAMPIONS_TRIED)]
+    if fit.task.wants == "reward":  # its episodes ask for no answer, so any agent would pass them
+        objective, count = objective_for(fit.task), min(len(episodes), _EPISODES_PLAYED)
+        return Trial(fit, [objective.test(program, count).success for program in programs], count, 0.0)
     batch = batch_of(fit.task, episodes)
-    agents = islice(fit.reading.agents.values(), CHAMPIONS_TRIED)
-    passes = [int(passed(agent.compile(fit.task).pruned(), batch).sum()) for agent in agents]
+    passes = [int(passed(program, batch).sum()) for program in programs]
     successes = [100 * count / len(episodes) for count in passes]
     return Trial(fit, successes, len(episodes), _guess(fit.task, episodes))
 

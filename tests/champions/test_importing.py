@@ -25,7 +25,7 @@ from neat.export import export_network_json
 from memgp.champions import export, import_champions, load
 from memgp.champions.exchange.choosing import choose
 from memgp.champions.exchange.importing import read_file
-from memgp.tasks import Classification, Copy, InputError, Parity, Recall
+from memgp.tasks import Classification, Copy, InputError, Parity, Recall, TMaze
 
 
 def written(content, name="file"):
@@ -220,3 +220,9 @@ def test_guessing_is_no_score():
     assert (best.fit.task, best.success, best.scores, ties) == (Parity(), 50, False, [])
     with pytest.raises(InputError, match="score on no task"):
         import_champions("file")
+
+
+@pytest.mark.parametrize(("name", "success"), [("t-maze-register", 100), ("reverse-stack", 0)])
+def test_in_an_environment_a_champion_is_scored_by_playing(name, success):
+    opened = read_file(written(export(load(name), "deap")))
+    assert choose([opened.fit(TMaze(corridor=5))]).best.successes == [success]

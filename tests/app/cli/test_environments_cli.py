@@ -72,3 +72,9 @@ def test_verify_gives_the_corridor_of_a_failure(memgp):
     written_champion(make_task("t-maze", corridor=5), {"output": "1 - junction"}).save("c.json")
     ran = memgp("verify", "c.json", "--json")
     assert (ran.status, ran.json["counterexample"]["corridor"]) == (1, 5)
+
+
+def test_an_import_claims_no_success_without_a_target(memgp):
+    Path("team.txt").write_text("# memories: []\noutput = ARG0")
+    said = memgp("import", "team.txt", "--task", "gym:CliffWalking-v1", "--option", "max_steps=5", "--out", "in").out
+    assert "no target" in said and "%" not in said
