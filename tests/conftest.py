@@ -1,3 +1,4 @@
+import gc
 import json
 from typing import NamedTuple
 
@@ -10,6 +11,11 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """The imported libraries stay to the end, so the garbage collector need not search them again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -26,6 +32,24 @@ def home(tmp_path, monkeypatch):
 def no_task_files_left_loaded(monkeypatch):
     monkeypatch.setattr("memgp.tasks.registry._users_tasks", {})
     monkeypatch.setattr("memgp.tasks.registry._sources", {})
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    """Drawing takes most of a small study's time."""
+    monkeypatch.setattr("memgp.app.study.report.CHARTS", ())
+
+
+@pytest.fixture
+def light_studies(no_figures, monkeypatch):
+    """For tests of what a study finds: it starts no worker, and does its runs in this process."""
+    from memgp.app.study.job import run_once
+
+    def run_here(runner, requests):
+        for index, request in enumerate(json.loads(json.dumps(requests))):
+            yield index, (*run_once(request, None), None)
+
+    monkeypatch.setattr("memgp.app.study.runner.Runner._locally", run_here)
 
 
 class Ran(NamedTuple):

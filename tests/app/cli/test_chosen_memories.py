@@ -95,7 +95,7 @@ def test_in_format_1_the_key_team_is_the_users(memgp):
     assert load("c.json").record["team"] == "ours"
 
 
-def test_a_study_takes_memory_and_evaluations(memgp):
+def test_a_study_takes_memory_and_evaluations(memgp, light_studies):
     Path("plan.toml").write_text('runs = 1\ntask = "recall"\nmemory = ["list", "queue"]\nevaluations = 900\n')
     ran = memgp("study", "plan.toml", "--out", "study", "--jobs", 1, "--json")
     assert (ran.json["runs"], ran.json["errors"]) == (2, 0)

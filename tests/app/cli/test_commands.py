@@ -212,7 +212,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
-def test_the_manuals_own_task_works_and_its_champion_loads_no_code(memgp):
+def test_the_manuals_own_task_works_and_its_champion_loads_no_code(memgp, no_figures):
     Path("brackets.py").write_text(blocks("docs/own-task.md", "python")[0])
     outputs = [memgp(*shlex.split(line)[1:]) for line in blocks("docs/own-task.md", "sh")[0].splitlines()]
     assert [ran.status for ran in outputs] == [0] * 4

@@ -20,7 +20,7 @@ def table(name):
     return list(csv.DictReader(Path("s", name).read_text().splitlines()))
 
 
-def test_no_run_of_any_method_exceeds_the_plans_evaluations(memgp):
+def test_no_run_of_any_method_exceeds_the_plans_evaluations(memgp, light_studies):
     methods = 'method = ["trees", "neat", "linear"]\nmemory = ["list", "auto"]'
     ran = studied(memgp, f'task = "copy"\nruns = 1\nevaluations = 1100\nstop = false\n{methods}')
     runs = table("runs.csv")
@@ -43,13 +43,13 @@ def test_a_cell_that_starts_from_a_champion_is_named_so(memgp):
     assert "-start-" in cell.name and "config" not in cell.name
 
 
-def test_the_report_says_when_budgets_differ(memgp):
+def test_the_report_says_when_budgets_differ(memgp, light_studies):
     ran = studied(memgp, 'task = "copy"\nruns = 1\nsearch = "paper"\nstop = false\ngenerations = [1, 9]')
     assert "different budgets" in Path("s/report.md").read_text()
     assert all("against" in row["budgets"] for row in ran["tables"].get("comparisons", []))
 
 
-def test_the_memory_table_says_which_kind_a_task_needs(memgp):
+def test_the_memory_table_says_which_kind_a_task_needs(memgp, light_studies):
     ran = studied(memgp, 'task = "reverse-string"\nruns = 1\nevaluations = 9000\nmemory = ["heap", "stack", "auto"]')
     (row,) = ran["tables"]["memories"]
     assert [row[key] for key in ("heap", "stack", "auto", "auto chose")] == ["0/1", "1/1", "1/1", "stack (1)"]
@@ -69,7 +69,7 @@ def test_an_interval_is_students():
     assert (middle[0], margin[0]) == pytest.approx((50, 4.3027 * 50 / 3**0.5), rel=1e-4)
 
 
-def test_a_study_with_rewards_reports_returns(memgp):
+def test_a_study_with_rewards_reports_returns(memgp, light_studies):
     ran = studied(memgp, 'task = "t-maze"\nruns = 2\ncorridor = 3\nevaluations = 600\nmemory = ["stack", "auto"]')
     assert [row["learner"] for row in ran["tables"]["returns"]] == ["trees stack tuned", "trees auto tuned"]
     assert "success" not in ran["tables"]

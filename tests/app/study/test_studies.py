@@ -48,7 +48,7 @@ def plan(home):
     Path("plan.toml").write_text(PLAN)
 
 
-def test_a_killed_study_leaves_no_process_and_goes_on_to_the_same_rows(memgp):
+def test_a_killed_study_leaves_no_process_and_goes_on_to_the_same_rows(memgp, monkeypatch):
     process = start("study", "plan.toml", "--out", "killed", "--jobs", 2)
     wait_for(lambda: rows("killed"))
     workers = psutil.Process(process.pid).children()
@@ -57,7 +57,9 @@ def test_a_killed_study_leaves_no_process_and_goes_on_to_the_same_rows(memgp):
     wait_for(lambda: not any(w.is_running() and w.status() != psutil.STATUS_ZOMBIE for w in workers))
     finished = {path: path.stat().st_mtime_ns for path in Path("killed").glob("champions/*/seed-*.json")}
 
-    resumed = memgp("study", "plan.toml", "--out", "killed", "--json").json
+    with monkeypatch.context() as patch:
+        patch.setattr("memgp.app.study.report.CHARTS", ())
+        resumed = memgp("study", "plan.toml", "--out", "killed", "--jobs", 1, "--json").json
     assert (resumed["runs"], resumed["new_runs"]) == (12, 12 - len(finished))
     assert all(path.stat().st_mtime_ns == written for path, written in finished.items())
     assert "Wilson" in memgp("study", "plan.toml", "--out", "whole", "--jobs", 1).out
@@ -74,7 +76,7 @@ def test_a_killed_study_leaves_no_process_and_goes_on_to_the_same_rows(memgp):
     assert {"success.csv", "success.tex", "comparisons.csv"} <= {path.name for path in Path("whole/tables").iterdir()}
 
 
-def test_a_run_that_crashes_is_reported_and_costs_no_other(memgp):
+def test_a_run_that_crashes_is_reported_and_costs_no_other(memgp, no_figures):
     Path("fragile.py").write_text(FRAGILE)
     Path("plan.toml").write_text('task = "fragile"\nruns = 1\nfault = ["die", "raise", "none"]')
     ran = memgp("study", "plan.toml", "--out", "s", "--task-file", "fragile.py", "--jobs", 1)
@@ -94,34 +96,34 @@ def test_a_changed_plan_is_never_mixed_into_old_results():
         Study.start(read_plan("plan.toml"), "s")
 
 
-def test_dask_gives_the_same_rows_though_a_worker_is_killed(memgp, tmp_path):
-    import distributed
+def test_dask_gives_the_same_rows_though_a_worker_is_killed(memgp, light_studies, tmp_path, monkeypatch):
+    from distributed import LocalCluster
 
-    def dask(*arguments):
-        (folder := tmp_path / f"node-{len(nodes)}").mkdir()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        local = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
-        nodes.append(subprocess.Popen([sys.executable, "-m", "dask", *arguments, *local], cwd=folder, **quiet))
+    def start_worker(folder):
+        folder.mkdir()
+        command = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, "--nthreads", "1", "--no-nanny"]
+        command += ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+        return subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
-    nodes, address_file = [], tmp_path / "scheduler.json"
-    try:
-        dask("scheduler", "--port", "0", "--scheduler-file", address_file)
-        for _ in range(2):
-            dask("worker", "--scheduler-file", address_file, "--nthreads", "1", "--no-nanny")
-        with distributed.Client(scheduler_file=address_file, timeout=90) as client:
-            client.wait_for_workers(2, timeout=90)
-            address = client.scheduler.address
-        nodes.append(process := start("study", "plan.toml", "--out", "cluster", "--runs", 6, "--scheduler", address))
-        wait_for(lambda: rows("cluster"))
-        nodes[1].kill()
-        assert len(rows("cluster")) < 24
-        process.communicate(timeout=120)
-    finally:
-        for node in nodes:
-            node.kill()
-            node.wait()
-    memgp("study", "plan.toml", "--out", "local", "--runs", 6)
-    assert len(rows("local")) == 24
+    def add_and_kill(*run, add=Study.add):
+        add(*run)
+        nodes[0].kill()
+
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    with LocalCluster(n_workers=0, processes=False, protocol="tcp://", **local) as cluster:
+        nodes = [start_worker(tmp_path / f"node-{number}") for number in range(2)]
+        try:
+            cluster.wait_for_workers(2, timeout=90)
+            with monkeypatch.context() as patch:
+                patch.setattr(Study, "add", add_and_kill)
+                memgp("study", "plan.toml", "--out", "cluster", "--scheduler", cluster.scheduler_address)
+            assert [node.poll() is None for node in nodes] == [False, True]
+        finally:
+            for node in nodes:
+                node.kill()
+                node.wait()
+    memgp("study", "plan.toml", "--out", "local")
+    assert len(rows("local")) == 12
     assert rows("cluster") == rows("local")
     assert not list(tmp_path.glob("node-*/cluster"))
 
@@ -169,7 +171,7 @@ def test_a_released_study_opens_whole_and_has_nothing_left_to_do(memgp):
     assert ran["tables"]["forecasts"]
 
 
-def test_a_released_study_goes_on(memgp):
+def test_a_released_study_goes_on(memgp, light_studies):
     shutil.copytree(SAMPLES / "study-1", "s")
     ran = memgp("study", "s/plan.toml", "--out", "s", "--runs", 3, "--only", "trees", "--jobs", 1, "--json").json
     assert (ran["runs"], ran["new_runs"]) == (5, 1)
