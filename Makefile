@@ -4,16 +4,19 @@ PACKAGES := app champions engine tasks
 # A strict editable install links each file, so it is repeated when a folder gains or loses one.
 FOLDERS := $(shell find $(PACKAGES) -type d -not -name __pycache__)
 ENGINE := $(shell find engine -name '*.py')
+TRAINING := from memgp.champions import train; from memgp.tasks import make_task
 
 .PHONY: run test lint setup
 
 run: setup
 	$(BIN)/memgp
 
-test: setup
+# Left to the tests, each of the two workers would compile every kernel.
+test: .venv/installed
+	$(MAKE) --no-print-directory -j 2 .venv/compiled-choosing .venv/compiled-linear
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
-lint: setup
+lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -24,12 +27,22 @@ setup: .venv/compiled
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
+# pip would compile the libraries' own tests too, and on one core. Like pip, we pass over a file that does not compile.
 .venv/installed: pyproject.toml $(FOLDERS) | $(BIN)/python
 	@echo "Installing memgp into .venv ..."
-	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev]' --config-settings editable_mode=strict
+	$(BIN)/pip install -q --disable-pip-version-check --no-compile -e '.[dev]' --config-settings editable_mode=strict
+	$(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ .venv/lib build || true
 	touch $@
 
 .venv/compiled: .venv/installed $(ENGINE)
 	@echo "Compiling the executor ..."
-	$(BIN)/python -c 'from memgp.champions import train; from memgp.tasks import Recall; train(Recall())'
+	$(BIN)/python -c '$(TRAINING); train(make_task("recall")); train(make_task("copy"))'
+	touch $@
+
+.venv/compiled-linear: .venv/compiled
+	$(BIN)/python -c '$(TRAINING); train(make_task("parity"), generations=2); train(make_task("sunspots"), generations=2)'
+	touch $@
+
+.venv/compiled-choosing: .venv/installed $(ENGINE)
+	$(BIN)/python -c '$(TRAINING); train(make_task("reverse-string", length=5), generations=2)'
 	touch $@
