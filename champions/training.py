@@ -117,7 +117,8 @@ class Training:
             raise InputError("there is no champion before the first generation. Iterate over the training first.")
         champion = Champion(self.task, run.report.champion)
         method = settings.method_record
-        name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}"
+        # The name becomes a file's, and not every system allows the colon of gym:ID there.
+        name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}".replace(":", "-")
         try:
             score, verdict = champion.test(seed=settings.seed), verify(champion).status
         except BrokenEnvironment as error:
