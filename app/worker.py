@@ -17,6 +17,7 @@ from typing import Any
 from memgp.tasks import InputError
 from memgp.tasks.registry import load_task_source, loaded_sources
 
+from .collector import collect_less
 from .errors import describe
 
 Inbox = queue.SimpleQueue[Any]
@@ -76,6 +77,7 @@ class Worker:
 
 def serve() -> None:
     """The child's side."""
+    collect_less()
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # what a user's task prints must not reach the pipe
     inbox = Inbox()
