@@ -11,10 +11,10 @@ TRAINING := from memgp.champions import train; from memgp.tasks import make_task
 run: setup
 	$(BIN)/memgp
 
-# Left to the tests, each of the two workers would compile every kernel.
+# Left to the tests, each worker would compile every kernel. Three share two cores, as the app's tests often wait.
 test: .venv/installed
 	$(MAKE) --no-print-directory -j 2 .venv/compiled-choosing .venv/compiled-linear
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from memgp.app import main
+from memgp.app.collector import collect_less
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
@@ -16,6 +17,7 @@ settings.load_profile("quick")
 def pytest_collection_finish():
     """The imported libraries stay to the end, so the garbage collector need not search them again and again."""
     gc.freeze()
+    collect_less()
 
 
 @pytest.fixture(autouse=True)

@@ -10,8 +10,9 @@ from memgp.engine.search.run import Run
 from memgp.tasks import check_task, make_task
 from memgp.tasks.registry import task_types
 
+SERIES = ("series", "seasonal-series")
 # Only for tasks that cannot be made with their defaults.
-NEEDED_OPTIONS = {"series": {"values": tuple(math.sin(step / 3) for step in range(60))}}
+NEEDED_OPTIONS = {name: {"values": tuple(math.sin(step / 3) for step in range(120))} for name in SERIES}
 
 
 @pytest.fixture(params=list(task_types()))

@@ -130,7 +130,7 @@ def test_an_unusual_but_sound_task_passes(kind):
 
 @pytest.mark.parametrize("name", registry.task_types())
 def test_every_registered_task_passes(name):
-    task = make_task(name, values=range(30)) if name == "series" else make_task(name)
+    task = make_task(name, values=range(120)) if name.endswith("series") else make_task(name)
     assert check_task(task) is None
     if task.uses_list:
         assert check_task(task.replace(fitness="outcome")) is None
