@@ -101,7 +101,8 @@ class AnswerCourse:
         return self._trials[number]
 
     def _new_trial(self, chooser: random.Random) -> Trial:
-        episodes = chooser.sample(self._lessons, min(len(self._lessons), _LESSONS_DRAWN))
+        drawn = chooser.sample(self._lessons, min(len(self._lessons), _LESSONS_DRAWN))
+        episodes = [lesson for lesson in drawn if _is_affordable(lesson, chooser)]
         count, sources = self._trial_episodes - len(episodes), self._sources(self._stage)
         for source in sources:
             episodes += _within(chooser.choices(source, k=count // len(sources)), _TRIAL_STEPS)
@@ -148,6 +149,11 @@ class AnswerCourse:
         self._lessons = [lesson.episode(self._task) for lesson in typed(data, list[StoredEpisode])]
         if not all(map(len, self._lessons)):
             raise ValueError("a lesson has no steps")
+
+
+def _is_affordable(lesson: Episode, chooser: random.Random) -> bool:
+    """A very long lesson takes far longer than all the rest of a trial, so it is in few of them."""
+    return len(lesson) <= _TRIAL_STEPS or chooser.random() < _TRIAL_STEPS / len(lesson)
 
 
 def _within(episodes: Sequence[Episode] | Iterator[Episode], steps: int) -> list[Episode]:
