@@ -1,6 +1,7 @@
 """This checkout beside an earlier commit: does a seed give the same champion, and as quickly?
 
-Run it as `python benchmarks/beside_release.py COMMIT [ROUNDS]`. The two take turns, and the best round counts.
+Run it as `python benchmarks/beside_release.py COMMIT [ROUNDS]`. A shared machine's speed drifts from second to
+second, so the two run each row at the same time, on the same core. The median round counts.
 """
 
 import json
@@ -12,6 +13,7 @@ import tempfile
 import time
 from hashlib import sha256
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXED = {"stop": False, "generations": 60}
@@ -33,43 +35,69 @@ RUNS = [
     ("sunspots", {}, {"search": "paper", "generations": 40}, 2),
 ]
 COMMANDS = [("--help",), ("show", "copy-example"), ("verify", "copy-example")]
+ROWS = [*RUNS, *COMMANDS]
 
 
-def measure():
-    """In the child: CPU seconds and a digest of the champions, for each row."""
+def label_of(row):
+    if row in COMMANDS:
+        return f"memgp {' '.join(row)}"
+    name, options, settings, _ = row
+    return " ".join([name, *(f"{key}={value}" for key, value in (options | settings).items() if key != "stop")])
+
+
+def time_training(name, options, settings, seeds):
+    """CPU seconds, and a digest of the champions."""
     from memgp.champions import train
     from memgp.tasks import make_task
 
-    rows = {}
-    for name, options, settings, seeds in RUNS:
-        task = make_task(name, **options)
-        train(task, **settings | {"generations": 2})
-        started = time.process_time()
-        champions = [train(task, **settings, seed=seed) for seed in range(seeds)]
-        seconds = time.process_time() - started
-        found = [(champion.agent.to_data(), champion.record["training"]["curve"]) for champion in champions]
-        label = " ".join([name, *(f"{key}={value}" for key, value in (options | settings).items() if key != "stop")])
-        rows[label] = seconds, sha256(json.dumps(found).encode()).hexdigest()
-    for command in COMMANDS:
-        rows[f"memgp {' '.join(command)}"] = min(cpu_seconds(command) for _ in range(3)), ""
-    print(json.dumps(rows))
+    task = make_task(name, **options)
+    started = time.process_time()
+    champions = [train(task, **settings, seed=seed) for seed in range(seeds)]
+    seconds = time.process_time() - started
+    found = [(champion.agent.to_data(), champion.record["training"]["curve"]) for champion in champions]
+    return seconds, sha256(json.dumps(found).encode()).hexdigest()
 
 
-def cpu_seconds(command):
+def time_command(command):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run([sys.executable, "-P", "-m", "memgp.app", *command], check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, ""
 
 
-def measured_in(folder):
+def serve():
+    """In the child: measure each row whose number arrives."""
+    for line in sys.stdin:
+        row = ROWS[int(line)]
+        print(json.dumps(time_command(row) if row in COMMANDS else time_training(*row)), flush=True)
+
+
+def child_in(folder):
     """`folder` holds a memgp, which goes before the installed one."""
-    command = [sys.executable, __file__, "--measure"]
     path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
-    return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": path}))
+    environment = os.environ | {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, __file__, "--serve"]
+    return subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def one_round(children, number):
+    for child in children:
+        print(number, file=child.stdin, flush=True)
+    return [json.loads(child.stdout.readline()) for child in children]
+
+
+def compare(children, number, rounds):
+    # The first round compiles and imports.
+    (_, theirs), (_, ours) = one_round(children, number)
+    pairs = [[seconds for seconds, _ in one_round(children, number)] for _ in range(rounds)]
+    before, after = map(median, zip(*pairs, strict=True))
+    ratio = median(now / then for then, now in pairs)
+    same = "the same" if ours == theirs else "DIFFER"
+    print(f"{label_of(ROWS[number]):<58}{before:8.2f}{after:8.2f}{ratio:7.2f}  {same if ours else ''}", flush=True)
 
 
 def main(commit, rounds="3"):
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as scratch:
         then, now = Path(scratch, "then"), Path(scratch, "now")
         (then / "memgp").mkdir(parents=True)
@@ -77,16 +105,14 @@ def main(commit, rounds="3"):
         subprocess.run(["tar", "x"], input=archive, cwd=then / "memgp", check=True)
         now.mkdir()
         (now / "memgp").symlink_to(ROOT)
-        turns = [(measured_in(then), measured_in(now)) for _ in range(int(rounds))]
-    print(f"{'CPU seconds':<58}{commit:>8}     now  ratio  champions")
-    for label in turns[0][0]:
-        (before, theirs), (after, ours) = (min(turn[side][label] for turn in turns) for side in (0, 1))
-        same = "the same" if ours == theirs else "DIFFER"
-        print(f"{label:<58}{before:8.2f}{after:8.2f}{after / before:7.2f}  {same if ours else ''}")
+        print(f"{'CPU seconds':<58}{commit:>8}     now  ratio  champions")
+        with child_in(then) as earlier, child_in(now) as current:
+            for number in range(len(ROWS)):
+                compare((earlier, current), number, int(rounds))
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--measure"]:
-        measure()
+    if sys.argv[1:] == ["--serve"]:
+        serve()
     else:
         main(*sys.argv[1:])
