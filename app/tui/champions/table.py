@@ -1,10 +1,11 @@
 """The library's table: which rows show, in what order, and which are marked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.text import Text
 from textual.widgets import DataTable
+from textual.widgets.data_table import RowKey
 
 from .names import shortened
 from .rows import MARK_WIDTH, Row, column_widths
@@ -32,10 +33,14 @@ class LibraryTable(DataTable[Text]):
         if self.every and self.size.width != self._filled_at:
             self.fill()
 
+    def _update_dimensions(self, new_rows: Iterable[RowKey]) -> None:
+        # Textual would measure every new cell, which is a third of a large library's time. All sizes are given here.
+        super()._update_dimensions(())
+
     def fill(self, select: Path | None = None) -> None:
         """The cursor stays on its champion, or where that was."""
         select, place = select or (self.selected.entry.path if self.selected else None), self.cursor_row
-        self.shown = [row for row in self.every if row.matches(self.words)]
+        self.shown = [row for row in self.every if not self.words or row.matches(self.words)]
         if self.order:
             column, backward = self.order
             self.shown.sort(key=lambda row: row.sort_key(column), reverse=backward)

@@ -131,3 +131,14 @@ def test_shortened_names_fit_and_differ(middles, width):
     short = shortened([f"{'名x' * 20}{middle}{'y' * 40}" for middle in middles], width)
     assert len(set(short.values())) == len(middles)
     assert max(map(cell_len, short.values())) <= width
+
+
+async def test_the_table_scrolls_to_its_last_row_without_measuring_any_cell(monkeypatch):
+    measured = []
+    monkeypatch.setattr("textual.widgets._data_table.measure", lambda console, cell, least: measured.append(cell) or 1)
+    async with running() as user:
+        await user.press("2")
+        await user.sees("enter to inspect")
+        await user.press("ctrl+end")
+        await user.sees("thesis-4.6", "thesis-4.7 ·")
+        assert not [cell for cell in measured if "thesis" in str(cell)]
