@@ -1,7 +1,6 @@
 """The stepper's panels, and how they share the room."""
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 from textual.widget import Widget
 
@@ -11,6 +10,7 @@ from memgp.engine.runtime.agent import number
 from memgp.engine.search.method import method_of
 from memgp.tasks.teacher import ACTIONS
 
+from ..widgets.boxes import Across, Down
 from ..widgets.listing import Listing
 from .log import StepLog
 from .memory import ENTRY_WITHOUT_ITEM, MemoryPanel, StatePanel, own_panels, shared_panel
@@ -26,7 +26,7 @@ _WIDE = 110
 _LEAST_PANEL, _LEAST_LOG, _ROOM_FOR_A_MISTAKE = 4, 5, 18
 
 
-class Board(Horizontal):
+class Board(Across):
     """The memories have the right column. The left has the sequence, the reasons, and what else there is room for.
 
     Sizes are set here and not by `height: auto`, so that a step lays nothing out again unless a size changes.
@@ -46,11 +46,11 @@ class Board(Horizontal):
         self._listed: dict[Listing, Champion] = {}
         self._notes: dict[Listing, tuple[list[str], int | None, str]] = {}
         self._listing_sizes: dict[Listing, Size] = {}
-        self._scene = Vertical(self._picture, self._log, id="scene")
-        self._below = Horizontal(self._scene, self._listing, id="below")
-        self._left = Vertical(self._timeline, self._why, self._below, id="left")
+        self._scene = Down(self._picture, self._log, id="scene")
+        self._below = Across(self._scene, self._listing, id="below")
+        self._left = Down(self._timeline, self._why, self._below, id="left")
         sides = [panel for side in (0, 1) for panel in (*self._memories[side], self._states[side])]
-        self._right = Vertical(*sides, self._side_listing, id="right")
+        self._right = Down(*sides, self._side_listing, id="right")
         self._panels: list[Panel] = [self._timeline, self._why, self._picture, self._log, *sides]
         # The height of the reasons only grows from step to step, so that what lies below them does not jump.
         self._why_height: tuple[object, int] = None, 0

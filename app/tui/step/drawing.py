@@ -1,6 +1,7 @@
 """Small pieces that the stepper's panels are drawn from."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -22,6 +23,18 @@ def tight(value: float, width: int) -> str:
             if len(text) <= width:
                 return text
     return "…"
+
+
+def joined(row: Iterable[Piece]) -> list[tuple[str, str]]:
+    """With neighbours of one style as one piece, as the terminal is sent a style for each."""
+    pieces: list[tuple[str, str]] = []
+    for piece in row:
+        text, style = (piece, "") if isinstance(piece, str) else piece
+        if pieces and pieces[-1][1] == style:
+            pieces[-1] = pieces[-1][0] + text, style
+        elif text:
+            pieces.append((text, style))
+    return pieces
 
 
 def mark(wrong: bool) -> Piece:

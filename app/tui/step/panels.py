@@ -13,7 +13,7 @@ from textual.widget import Widget
 
 from memgp.engine import Trace
 
-from .drawing import Piece
+from .drawing import Piece, joined
 from .session import Session
 
 Rows = Iterator[list[Piece]]
@@ -74,8 +74,7 @@ class Panel(Widget):
 
     def render_line(self, y: int) -> Strip:
         row = self._shown_rows[y] if y < len(self._shown_rows) else []
-        pieces = ((piece, "") if isinstance(piece, str) else piece for piece in row)
-        strip = Strip([Segment(text, self._look(style)) for text, style in pieces if text])
+        strip = Strip([Segment(text, self._look(style)) for text, style in joined(row)])
         return strip.adjust_cell_length(self._shown_size.width if self._shown_size else 0, self._look(""))
 
     def _look(self, style: str) -> Style:

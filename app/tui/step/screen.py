@@ -7,7 +7,6 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
@@ -20,6 +19,7 @@ from ...success_words import figure, named_success
 from ...words import VERDICT_SIGNS, plural
 from ..background import in_thread, job
 from ..champion_page import NOTHING_OPEN, ChampionPage
+from ..widgets.boxes import Down
 from . import prompts, status
 from .board import Board
 from .choice import Choice, next_item, next_memory
@@ -53,7 +53,7 @@ class StepPage(ChampionPage):
 
     def body(self) -> ComposeResult:
         yield Static(NOTHING_OPEN, id="nothing", classes="empty")
-        with Vertical(id="something"):
+        with Down(id="something"):
             yield TitleLine()
             yield EpisodeBar()
             yield Board()

@@ -1,6 +1,7 @@
 """An agent's listing: each tree node, neuron or instruction, with a value beside it. Only what is seen is drawn."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from textwrap import wrap
 from typing import ClassVar
 
@@ -37,6 +38,7 @@ class Listing(ScrollView):
         self._values: Sequence[str] = ()
         self._cursor: int | None = None
         self._marked = ""
+        self._width, self._style, self._heading_style = 0, Style(), Style()
 
     def show(self, champion: Champion | None, headings: Mapping[str, str] | None = None) -> None:
         self._champion, self._headings, self._values = champion, headings or {}, ()
@@ -51,6 +53,7 @@ class Listing(ScrollView):
     def annotate(self, values: Sequence[str], cursor: int | None = None, marked: str = "") -> None:
         """Set the value beside each line, and bring the cursor, or else the marked part, into view."""
         moved = (cursor, marked) != (self._cursor, self._marked)
+        changed = {at for at, (old, new) in enumerate(zip_longest(self._values, values)) if old != new}
         self._values, self._cursor, self._marked = values, cursor, marked
         if moved and cursor is not None:
             self.scroll_to_region(Region(0, self._rows.index(cursor), 1, 1), animate=False, immediate=True)
@@ -58,7 +61,16 @@ class Listing(ScrollView):
             height = 1 + sum(line.part == marked for line in self._lines)
             region = Region(0, self._part_rows[marked], 1, min(height, self.size.height))
             self.scroll_to_region(region, animate=False, immediate=True)
-        self.refresh()
+        if moved:
+            self.refresh()
+        else:
+            self._redraw_lines(changed)
+
+    def _redraw_lines(self, lines: set[int]) -> None:
+        top, (width, height) = self.scroll_offset.y, self.size
+        seen = self._rows[top : top + height]
+        if regions := [Region(0, y, width, 1) for y, row in enumerate(seen) if row in lines]:
+            self.refresh(*regions)
 
     def on_resize(self) -> None:
         self._lay_out()
@@ -82,19 +94,18 @@ class Listing(ScrollView):
         text = f"{part} = {self._headings[part]}" if part in self._headings else part
         return wrap(text, width, subsequent_indent="  ", max_lines=_MOST_HEADING_LINES, placeholder=" …")
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # These are slow to work out, and the same for every line.
+        self._width, self._style = self.scrollable_content_region.width, self.rich_style
+        self._heading_style = self._style + self.get_component_rich_style("listing--heading", partial=True)
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        at, width, style = y + self.scroll_offset.y, self.scrollable_content_region.width, self.rich_style
+        at, width, style = y + self.scroll_offset.y, self._width, self._style
         row = self._rows[at] if at < len(self._rows) else ""
         if isinstance(row, str):
             text = row + "  ◀ wins" * (bool(row) and row == self._marked)
-            return Strip(
-                [
-                    Segment(
-                        set_cell_size(text, width),
-                        style + self.get_component_rich_style("listing--heading", partial=True),
-                    )
-                ]
-            )
+            return Strip([Segment(set_cell_size(text, width), self._heading_style)])
         value = self._values[row] if row < len(self._values) else ""
         text = " " + self._lines[row].text + "  (dead)" * self._dead[row]
         # In a wide panel the values stay near their lines.

@@ -73,3 +73,16 @@ async def test_a_linear_program_goes_one_instruction_at_a_time():
     async with running("sunspots-example") as user:
         await user.press("3")
         await user.sees("T truth", "AR(9)", "1956-79")
+
+
+async def test_drawing_only_what_changed_leaves_the_screen_as_drawing_all_would():
+    async with running("duplicate-queue", (120, 40), length=5) as user:
+        await user.sees("proven")
+        await user.press(*["right"] * 6)
+        await user.sees("step 7/")
+        await user.pilot.pause()
+        drawn = user.screen()
+        for widget in user.app.screen.query("*"):
+            widget.refresh()
+        await user.pilot.pause()
+        assert user.screen() == drawn
