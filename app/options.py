@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from memgp.tasks import Task
+from memgp.tasks import InputError, Task
+from memgp.tasks.answers_only import as_written
 from memgp.tasks.files import read_text
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_types
@@ -32,3 +33,12 @@ def with_files_read(
         if rules[name].is_file and (path := str(value).strip()):
             values[name] = read_text(folder / path if folder else path, _MOST_MEGABYTES)
     return values
+
+
+def refuse_unjudged_actions(given: Mapping[str, Any], posed: Task) -> None:
+    """`posed` is the task as its agent meets it. It cannot tell its default fitness from one that was `given`."""
+    if "fitness" in given and as_written(posed).judges_actions and not posed.judges_actions:
+        raise InputError(
+            "fitness actions scores the actions on the thesis's list, and an agent that chooses its memory is judged "
+            "on its answers alone. Leave fitness out, or take an agent with memory list."
+        )

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+from ..options import refuse_unjudged_actions
 from ..words import a_few, plural
 from .flags import ChampionName, Json, TaskFiles, flag, load_task_files
 from .output import answer, progress_bar, warn_if_compiling
@@ -39,6 +40,7 @@ def import_champions(
     fits = [opened.fit(options.task(task))] if task else opened.fits(options.options())
     warn_if_compiling()
     choice = choose(fits)
+    refuse_unjudged_actions(options.options(), choice.best.fit.task)
     imported = champions_of(choice.best.fit, file, choice.ties)
     paths, skipped = (save_in_folder(imported, out), []) if out else _save_in_library(imported, file)
     answer(

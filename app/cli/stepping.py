@@ -14,7 +14,7 @@ def step(
     from ..tui.application import MemgpApp
 
     stored = task.stored_champion(champion)
-    viewed = stored.with_options(**task.options())
+    viewed = task.applied_to(stored)
     episode = read_sequence(viewed.task, sequence) if sequence else None
     app = MemgpApp(stored, SEED.read("seed", seed), episode, viewed)
     need_terminal()

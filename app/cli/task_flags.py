@@ -11,7 +11,7 @@ from memgp.tasks import InputError, Task, load_task_file, make_task
 from memgp.tasks.options import Option, Span, parse_assignments
 from memgp.tasks.registry import environments_of, task_types
 
-from ..options import comes_from_file, named_tasks
+from ..options import comes_from_file, named_tasks, refuse_unjudged_actions
 from ..words import a_few, plural
 from .flags import TaskFiles, flag, flag_set, load_task_files, switch
 
@@ -84,7 +84,12 @@ class TaskFlags(flag_set(_DECLARED)):  # type: ignore[misc]
         return make_task(name, **self.options())
 
     def champion(self, name: str) -> "Champion":
-        return self.stored_champion(name).with_options(**self.options())
+        return self.applied_to(self.stored_champion(name))
+
+    def applied_to(self, champion: "Champion") -> "Champion":
+        changed = champion.with_options(**self.options())
+        refuse_unjudged_actions(self.options(), changed.task)
+        return changed
 
     def stored_champion(self, name: str) -> "Champion":
         from memgp.champions import load

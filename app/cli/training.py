@@ -15,7 +15,7 @@ from memgp.engine import Report
 from memgp.engine.search.settings import ConfigError
 from memgp.tasks import InputError
 
-from ..options import named_tasks
+from ..options import named_tasks, refuse_unjudged_actions
 from ..words import chosen_memories, ending, overturned, percent, plural, size_of
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
 from .lengths import length_lines, success_by_length
@@ -50,6 +50,7 @@ def train(
         training = Training(chosen, settings, checkpoint=checkpoint)
     except ConfigError as error:
         raise error.naming(search_flags.neat_config) from None
+    refuse_unjudged_actions(options.options(), training.task)
     return run_training(training, out, json)
 
 

@@ -20,7 +20,7 @@ from memgp.tasks.options import Option
 from memgp.tasks.registry import task_to_data
 from memgp.tasks.task import SEED
 
-from ..options import with_files_read
+from ..options import refuse_unjudged_actions, with_files_read
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("plans").glob("*.toml"))}
 RUNS = Option(20, "Runs in each cell", 1, 10_000)
@@ -136,6 +136,7 @@ def _cells_of(grid: dict[str, Any], folder: Path) -> list[Cell]:
     for point in points:
         task = _task_at(point)
         settings = _settings_at(point, task, folder)
+        refuse_unjudged_actions(point, settings.method_record.posed(task))
         for size in test_at:
             task.sized(size)  # refuses a size that the task cannot have
         cells.append(_cell(task, settings, seeds, test_at))

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, SAMPLES
 
 from memgp.champions import load
 from memgp.champions.library import BUNDLED
@@ -102,3 +102,12 @@ def test_a_study_takes_memory_and_evaluations(memgp, light_studies):
     champions = [load(path) for path in Path("study/champions").glob("*/*.json")]
     assert sorted(champion.memories == ["list"] for champion in champions) == [False, True]
     assert all(champion.record["training"]["evaluations"] <= 900 for champion in champions)
+
+
+def test_fitness_actions_is_refused_where_only_answers_are_judged(memgp):
+    Path("plan.toml").write_text('task = "recall"\nmemory = "auto"\nfitness = "actions"')
+    chosen = SAMPLES / "champion-2-recall.json"
+    for command in (("train", "recall", "--memory", "auto"), ("test", chosen)):
+        assert "Leave fitness out" in memgp(*command, "--fitness", "actions").err
+    assert "Leave fitness out" in memgp("study", "plan.toml", "--out", "s").err
+    assert memgp("test", chosen, "--fitness", "outcome", "--episodes", 1).status == 0
