@@ -7,12 +7,13 @@ from memgp.champions import Champion, Library
 from memgp.champions.success import with_stored_success
 from memgp.tasks import InputError
 from memgp.tasks.files import check_writable
+from memgp.tasks.registry import loaded_sources
 
 
 def check_destination(out: str | None, *inputs: str | Path | None) -> None:
     """Before the work: the result can be saved, and not over a file that the command reads."""
     check_writable(out or Library().folder / "champion.json")
-    for path in inputs:
+    for path in (*inputs, *loaded_sources()):
         if out and path and os.path.realpath(out) == os.path.realpath(path):
             raise InputError(f"{out}: this command uses that file, so it must be kept. Give --out another name.")
 

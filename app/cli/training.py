@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import Annotated, Any
 
 from memgp.champions import Champion, Training
+from memgp.champions.library import locate
 from memgp.champions.returns import show_return
 from memgp.champions.training import why_unsolvable
 from memgp.engine import Report
@@ -45,7 +46,8 @@ def train(
     options: TaskFlags = NO_TASK_FLAGS,
 ) -> int:
     settings, chosen = search_flags.settings(), options.task(task)
-    check_destination(out, checkpoint, search_flags.neat_config)
+    start = locate(search_flags.start) if search_flags.start else None
+    check_destination(out, checkpoint, search_flags.neat_config, start)
     try:
         training = Training(chosen, settings, checkpoint=checkpoint)
     except ConfigError as error:

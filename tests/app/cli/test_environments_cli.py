@@ -8,6 +8,7 @@ import gymnasium
 import pytest
 from helpers import ROOT, written_champion
 
+from memgp.champions import load
 from memgp.tasks import make_task
 
 PAGE = (ROOT / "docs" / "environments.md").read_text()
@@ -78,3 +79,10 @@ def test_an_import_claims_no_success_without_a_target(memgp):
     Path("team.txt").write_text("# memories: []\noutput = ARG0")
     said = memgp("import", "team.txt", "--task", "gym:CliffWalking-v1", "--option", "max_steps=5", "--out", "in").out
     assert "no target" in said and "%" not in said
+
+
+def test_out_replaces_neither_a_task_file_nor_the_champion_to_start_from(memgp, doors):
+    exported = memgp("export", "t-maze-register", "--task-file", "doors.py", "--out", "doors.py")
+    assert "must be kept" in exported.err and Path("doors.py").read_text() == blocks("python")[0]
+    load("t-maze-register").save("maze.json")
+    assert "must be kept" in memgp("train", "t-maze", "--from", "maze.json", "--out", "maze.json").err
