@@ -3,7 +3,9 @@
 import sys
 import traceback
 import types
+import warnings
 from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import entry_points
@@ -92,13 +94,16 @@ def environments_of(path: str | Path) -> list[str]:
 
 def load_task_source(filename: str, source: str) -> list[type[Task]]:
     module = types.ModuleType(f"memgp_task_{sha256(source.encode()).hexdigest()[:12]}")
+    ran_before = module.__name__ in sys.modules
     module = sys.modules.setdefault(module.__name__, module)
     module.__file__ = filename
     vars(module)["print"] = _print_aside
     environments_before = known_so_far()
     with about(filename):
         try:
-            exec(compile(source, filename, "exec"), vars(module))
+            # A file may be named twice, and Gymnasium warns of an environment that is registered again.
+            with warnings.catch_warnings(action="ignore") if ran_before else nullcontext():
+                exec(compile(source, filename, "exec"), vars(module))
             kinds = [
                 kind
                 for kind in vars(module).values()

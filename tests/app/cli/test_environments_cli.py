@@ -26,7 +26,7 @@ def doors(monkeypatch):
     gymnasium.registry.pop("Doors-v0", None)
 
 
-@pytest.mark.filterwarnings("ignore:.*Overriding environment")
+@pytest.mark.filterwarnings("error:.*Overriding environment")
 def test_the_page_leads_from_an_environment_to_an_exported_policy(memgp, doors, monkeypatch, capsys):
     lines = [line for block in blocks("sh")[1:3] for line in block.splitlines()]
     runs = [memgp(*shlex.split(line)[1:]) for line in lines]
