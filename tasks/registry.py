@@ -92,6 +92,11 @@ def environments_of(path: str | Path) -> list[str]:
     return [name for name, filename in _environment_files.items() if filename == str(path)]
 
 
+def users_environments() -> list[str]:
+    """The names of the environments that any loaded task file registered."""
+    return [name for filename in _sources for name in environments_of(filename)]
+
+
 def load_task_source(filename: str, source: str) -> list[type[Task]]:
     module = types.ModuleType(f"memgp_task_{sha256(source.encode()).hexdigest()[:12]}")
     ran_before = module.__name__ in sys.modules

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.search.method import method_of
-from memgp.tasks import InputError, Task, make_task
+from memgp.tasks import Environment, InputError, Task, make_task
 from memgp.tasks.options import Option
-from memgp.tasks.registry import task_types
+from memgp.tasks.registry import task_types, users_environments
 from memgp.tasks.series.forecast import Forecast
 
 from .source import Reading, Source
@@ -62,6 +62,8 @@ def task_names() -> list[str]:
 
 def _tasks_with(options: Mapping[str, Any]) -> list[str]:
     names = [name for name in task_names() if options.keys() <= task_types()[name].rules().keys()]
+    if options.keys() <= Environment.rules().keys():
+        names += users_environments()
     if not names:
         raise InputError(f"no task has the options given ({', '.join(options)}). Leave some out, or name the task.")
     return names

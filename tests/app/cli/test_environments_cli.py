@@ -86,3 +86,11 @@ def test_out_replaces_neither_a_task_file_nor_the_champion_to_start_from(memgp, 
     assert "must be kept" in exported.err and Path("doors.py").read_text() == blocks("python")[0]
     load("t-maze-register").save("maze.json")
     assert "must be kept" in memgp("train", "t-maze", "--from", "maze.json", "--out", "maze.json").err
+
+
+def test_import_tries_the_environments_of_a_task_file(memgp, doors, monkeypatch):
+    monkeypatch.setattr("memgp.champions.exchange.fitting.task_names", lambda: ["t-maze"])
+    memgp("train", "doors.py", "--out", "doors.json")
+    memgp("export", "doors.json", "--out", "doors.txt")
+    imported = memgp("import", "doors.txt", "--task-file", "doors.py", "--json").json
+    assert (imported["task"]["name"], imported["success"]) == ("gym:Doors-v0", 100)
