@@ -26,6 +26,7 @@ class GuardedWorld:
     def __init__(self, name: str, environment: Any, spaces: Spaces, cut_at: int) -> None:
         self._name, self._environment, self._spaces, self._cut_at = name, environment, spaces, cut_at
         self._seed = self._steps = 0
+        self._has_reset = False
 
     def reset(self, seed: int) -> list[float]:
         self._seed, self._steps = seed, 0
@@ -33,7 +34,11 @@ class GuardedWorld:
             result = self._environment.reset(seed=seed)
             if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], dict)):
                 raise InputError(f"reset gave {quoted(result)}. Return (observation, info), where info is a dict.")
-            return self._finite_row(result[0])
+            row = self._finite_row(result[0])
+            if not self._has_reset:  # counting an observation's numbers is too slow for every episode
+                self._spaces.checked_row(result[0])
+                self._has_reset = True
+            return row
         except Exception as error:
             raise self._broken(crash_text(error)) from None
 

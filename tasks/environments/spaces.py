@@ -116,7 +116,8 @@ class Spaces:
         row, given = self.row(observation), _count_numbers(observation)
         if given != len(row):
             raise InputError(
-                f"the observation {quoted(observation)} has {given} numbers, and its space has {len(row)}."
+                f"the observation {quoted(observation)} has {given} numbers, and its space has {len(row)}. "
+                "Make the two agree."
             )
         return row
 

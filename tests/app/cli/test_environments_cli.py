@@ -94,3 +94,8 @@ def test_import_tries_the_environments_of_a_task_file(memgp, doors, monkeypatch)
     memgp("export", "doors.json", "--out", "doors.txt")
     imported = memgp("import", "doors.txt", "--task-file", "doors.py", "--json").json
     assert (imported["task"]["name"], imported["success"]) == ("gym:Doors-v0", 100)
+
+
+def test_an_observation_with_more_than_its_space_declares_is_refused(memgp, doors):
+    Path("doors.py").write_text(blocks("python")[0].replace('"bell": 0}', '"bell": 0, "wait": self.wait}'))
+    assert "has 3 numbers, and its space has 2" in memgp("train", "doors.py").err
