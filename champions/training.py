@@ -87,6 +87,10 @@ class Training:
         return self._run.budget
 
     @property
+    def finished(self) -> bool:
+        return self._run.finished
+
+    @property
     def environment_steps(self) -> int:
         """The steps that the run has taken in a real environment."""
         return self._run.objective.environment_steps

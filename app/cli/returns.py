@@ -34,7 +34,11 @@ def training_lines(champion: "Champion") -> list[str]:
         how = f"The search ran on a recording, as actions change no observation. It took {steps} in the environment."
     else:
         how = f"The search took {steps} in the environment, without a recording."
-    lines = [how, *(["The recorded rewards allow no better."] if record["nothing_better"] else [])]
+    lines, budget = [how], record["settings"].get("steps")
+    if budget and record["environment_steps"] > budget:
+        lines.append(f"That is more than the budget of {budget:,}, as a generation is always finished.")
+    if record["nothing_better"]:
+        lines.append("The recorded rewards allow no better.")
     if "untested" in record:
         return [*lines, f"The champion could not be tested: {record['untested']}"]
     counted = plural(record["episodes"], "fresh episode")

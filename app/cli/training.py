@@ -73,6 +73,8 @@ def resume(
     training = Training.resume(
         checkpoint, generations=generations, evaluations=evaluations, steps=steps, stop=False if no_stop else None
     )
+    if training.finished:
+        notice("This run has ended already. To go on, give it a larger budget, and --no-stop if it is solved.")
     return run_training(training, out, json)
 
 
@@ -122,6 +124,8 @@ def run_training(
     lines += score_lines or [_success_line(champion)]
     if training.report and training.report.solved and not data["solved"]:
         lines.append(overturned(champion))
+    if not data["solved"] and _lacks_memory(training, champion):
+        lines.append("This agent has no memory. If the task needs one, train with --memory auto.")
     lines.append(f"Saved {path} ({size_of(champion)}).")
     answer(json, {**data, **scores, **more}, *lines)
     return INTERRUPTED if interrupted.is_set() else 0
@@ -143,6 +147,10 @@ def _train_until(interrupted: threading.Event, training: Training, out: str | No
         if training.report is None:
             raise
         raise InputError(f"{error} The best so far is saved as {save(training.champion(), out)}.") from None
+
+
+def _lacks_memory(training: Training, champion: Champion) -> bool:
+    return champion.task.wants == "answers" and not champion.memories and not training.settings.chooses_memory
 
 
 def _standing(training: Training, report: Report) -> str:

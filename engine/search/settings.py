@@ -47,7 +47,7 @@ class Settings:
     seed: int = option(SEED.default, SEED.help, SEED.low, SEED.high)
     generations: int | None = option(None, "The most generations to run", 1, 1_000_000)
     evaluations: int | None = option(None, "The most agents to score", 4, 10**12)
-    steps: int | None = option(None, "The most steps to take in an environment", 1, 10**15)
+    steps: int | None = option(None, "Steps in an environment after which no generation begins", 1, 10**15)
     population: int | None = option(None, "Agents in a generation; a NEAT config gives its own", 4, MAX_POPULATION)
     episodes: int = option(50, "Training episodes", 1, 10_000)
     stop: bool = option(True, "Stop once solved")

@@ -111,3 +111,8 @@ def test_fitness_actions_is_refused_where_only_answers_are_judged(memgp):
         assert "Leave fitness out" in memgp(*command, "--fitness", "actions").err
     assert "Leave fitness out" in memgp("study", "plan.toml", "--out", "s").err
     assert memgp("test", chosen, "--fitness", "outcome", "--episodes", 1).status == 0
+
+
+def test_an_agent_that_fails_without_a_memory_is_offered_one(memgp):
+    ran = memgp("train", "even-pairs", "--memory", "list", "--generations", 1, "--length", 5)
+    assert "train with --memory auto" in ran.out

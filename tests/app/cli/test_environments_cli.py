@@ -52,6 +52,8 @@ def test_a_run_goes_on_with_more_steps(memgp):
     first = memgp("train", "t-maze", "--population", 10, "--steps", 100, "--checkpoint", "c.json", "--json").json
     assert "Leave episodes out" in memgp("train", "t-maze", "--episodes", 5).err
     assert "steps already" in memgp("resume", "c.json", "--steps", 100).err
+    again = memgp("resume", "c.json")
+    assert "has ended already" in again.err and "more than the budget of 100," in again.out
     second = memgp("resume", "c.json", "--steps", first["environment_steps"] + 1, "--json").json
     assert (first["generations"], second["generations"]) == (1, 2)
 
