@@ -138,6 +138,10 @@ class _Search:
         sentences = [self._sameness(result)]
         if self._exact and not self._lost_only_dead_code(result):
             sentences.insert(0, "Equal by algebra, for any real inputs.")
+        if self.verdict.status == "proven" and not self.is_proven(result):
+            sentences.append(
+                "What is proven is that the result is right on its task, not that it matches the original."
+            )
         if self._cut_short:
             sentences.append(f"The search stopped at its limit of {self._seconds:g} s.")
         return " ".join(sentences)

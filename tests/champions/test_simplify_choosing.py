@@ -59,6 +59,8 @@ def test_clutter_a_needless_memory_and_a_capacity_go():
     assert result.nodes_after <= 7
     assert result.champion.with_options(length="41-500").test(50).success == 100
     assert result.proven == ("checked but not proven" not in result.guarantee)
+    assert (result.proven, result.verdict.status) == (False, "proven")
+    assert "the result is right on its task, not that it matches the original" in result.guarantee
 
 
 def test_a_users_task_gets_a_register_for_its_stack():
