@@ -43,7 +43,10 @@ def study(
         runs = RUNS.read("runs", runs)
     if jobs is not None:
         jobs = JOBS.read("jobs", jobs)
-    opened = Study.start(read_plan(plan), out)
+    chosen = read_plan(plan)
+    if chosen.warning:
+        notice(chosen.warning)
+    opened = Study.start(chosen, out)
     missing = opened.missing(runs, only)
     if missing and not scheduler:
         first_cell, _ = missing[0]

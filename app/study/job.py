@@ -38,7 +38,7 @@ def run_once(request: Any, inbox: Inbox) -> Iterator[str]:
         "cpu_seconds": cpu_seconds,
         "spent": spent,
         "verdict": champion.record["verdict"]["status"],
-        "tests": {str(size): _success_at(size, champion, seed) for size in cell.test_at},
+        "tests": {str(size): _success_at(size, champion, seed) for size in cell.test_at if task.size_option},
     }
     if task.wants == "forecast":
         record |= _forecast_record(champion)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from memgp.engine import Settings
-from memgp.engine.search.method import choosing_methods
+from memgp.engine.search.method import Method, choosing_methods
 from memgp.engine.search.settings import LIST, is_read_by
 from memgp.tasks import InputError, Task, make_task
 from memgp.tasks.errors import about, unknown
@@ -78,9 +78,12 @@ class Cell:
 
 @dataclass(frozen=True)
 class Plan:
+    """`warning` names the keys that no cell reads. Earlier releases ran such plans, so they are not refused."""
+
     name: str
     text: str
     cells: list[Cell]
+    warning: str = ""
 
 
 def read_plan(plan: str) -> Plan:
@@ -92,7 +95,9 @@ def read_plan(plan: str) -> Plan:
         path = BUILT_IN[plan.lower()]
     text = read_text(path, 1)
     with about(path):
-        return Plan(path.stem, text, _cells(text, path.parent))
+        cells, unread = _cells(text, path.parent)
+    warning = f"Warning: no cell of {path} has a use for {', '.join(unread)}. Check the plan." if unread else ""
+    return Plan(path.stem, text, cells, warning)
 
 
 def _grids(text: str) -> list[dict[str, Any]]:
@@ -107,16 +112,22 @@ def _grids(text: str) -> list[dict[str, Any]]:
     return [shared | _normal(grid) for grid in grids]
 
 
-def _cells(text: str, folder: Path) -> list[Cell]:
+def _cells(text: str, folder: Path) -> tuple[list[Cell], list[str]]:
+    """The cells, and the lines that none of them reads."""
     cells: dict[str, Cell] = {}
+    given: set[str] = set()
+    read: set[str] = set()
     for number, grid in enumerate(_grids(text), 1):
+        lines = {key: f"{key} = {value!r}" for key, value in grid.items()}
+        given.update(lines.values())
         with about(f"grid {number}"):
-            for cell in _cells_of(grid, folder):
+            for cell, keys in _cells_of(grid, folder):
+                read.update(lines[key] for key in keys)
                 if cells.setdefault(cell.name, cell) != cell:
                     raise InputError(f"the cell {cell.name} stands twice, with other seeds or tests. Keep one.")
         if len(cells) > MAX_CELLS or sum(len(cell.seeds) for cell in cells.values()) > MAX_RUNS:
             raise InputError(f"a plan has at most {MAX_CELLS:,} cells and {MAX_RUNS:,} runs. Split it.")
-    return list(cells.values())
+    return list(cells.values()), sorted(given - read)
 
 
 def _normal(table: dict[str, Any]) -> dict[str, Any]:
@@ -127,8 +138,8 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _cells_of(grid: dict[str, Any], folder: Path) -> list[Cell]:
-    """A key that only some of the grid's tasks or methods have is left out for the others."""
+def _cells_of(grid: dict[str, Any], folder: Path) -> list[tuple[Cell, list[str]]]:
+    """Each cell, with the keys that it reads. One that only some tasks or methods have is left out for the others."""
     _check_keys(grid)
     points, seeds = _points(grid), _seeds(grid)
     test_at = [_TEST_SIZE.read("test_at", size) for size in _listed(grid.get("test_at", []))]
@@ -139,8 +150,22 @@ def _cells_of(grid: dict[str, Any], folder: Path) -> list[Cell]:
         refuse_unjudged_actions(point, settings.method_record.posed(task))
         for size in test_at:
             task.sized(size)  # refuses a size that the task cannot have
-        cells.append(_cell(task, settings, seeds, test_at))
+        cells.append((_cell(task, settings, seeds, test_at), _keys_read(grid, task, settings.method_record)))
     return cells
+
+
+def _keys_read(grid: dict[str, Any], task: Task, method: Method) -> list[str]:
+    keys = ["task", "seeds" if "seeds" in grid else "runs", *task.rules(), *_settings_read(task, method)]
+    if task.size_option:
+        keys.append("test_at")
+    return [key for key in keys if key in grid]
+
+
+def _settings_read(task: Task, method: Method) -> list[str]:
+    unread = ["episodes" if task.wants == "reward" else "steps"]
+    if method.name not in choosing_methods():
+        unread.append("memory")
+    return [key for key in _SETTINGS if is_read_by(method, key) and key not in unread]
 
 
 def _check_keys(grid: dict[str, Any]) -> None:
@@ -178,7 +203,7 @@ def _settings_at(point: dict[str, Any], task: Task, folder: Path) -> Settings:
     if Settings(method=point.get("method")).method not in (None, *choosing_methods()):
         point = point | {"memory": None}
     method = Settings(method=point.get("method"), memory=point.get("memory")).resolved(task).method_record
-    chosen = {key: value for key, value in point.items() if key in _SETTINGS and is_read_by(method, key)}
+    chosen = {key: value for key, value in point.items() if key in _settings_read(task, method)}
     return Settings(**with_files_read(Settings.rules(), chosen, folder)).resolved(task)
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from memgp.engine.search.settings import LIST
+
 from .plan import Cell, shown_value
 from .result import Result
 
 _RESULTS = ("cell", "seed", "success", "generations", "evaluations", "solved_after", "fitness", "nodes", "verdict")
 _ABOUT = ("nmse", "task", "method", "memories", "cpu_seconds")
 _RETURNS = ("mean_return", "return_std", "environment_steps")
+_NOT_OPTIONS = ("name", "spaces")
 CURVE_HEADER = ("cell", "seed", "generation", "best", "mean", "success", "evaluations")
 
 
@@ -17,8 +20,8 @@ class RunsTable:
 
     def __init__(self, cells: Sequence[Cell]) -> None:
         self._sizes = sorted({size for cell in cells for size in cell.test_at})
-        self._settings = _keys([cell.all_settings for cell in cells], but="method")
-        self._options = _keys([cell.task for cell in cells], but="name")
+        self._settings = _keys([cell.all_settings for cell in cells], but=("method",))
+        self._options = _keys([cell.task for cell in cells], but=_NOT_OPTIONS)
 
     @property
     def header(self) -> list[str]:
@@ -39,12 +42,19 @@ class RunsTable:
             run.cpu_seconds,
             *(getattr(run, column) for column in _RETURNS),
             *(shown_value(key, cell.all_settings.get(key)) for key in self._settings),
-            *(cell.task.get(key) for key in self._options),
+            *(_options_in_use(cell).get(key) for key in self._options),
         ]
 
 
-def _keys(tables: list[dict[str, Any]], but: str) -> list[str]:
-    return list(dict.fromkeys(key for table in tables for key in table if key != but))
+def _options_in_use(cell: Cell) -> dict[str, Any]:
+    """An agent that chooses its memory is judged on its answers, although its task holds the default fitness."""
+    if "fitness" in cell.task and cell.all_settings["memory"] != LIST:
+        return cell.task | {"fitness": "outcome"}
+    return cell.task
+
+
+def _keys(tables: list[dict[str, Any]], but: tuple[str, ...]) -> list[str]:
+    return list(dict.fromkeys(key for table in tables for key in table if key not in but))
 
 
 def spent_by_generation(cell: Cell, run: Result) -> list[int]:

@@ -26,6 +26,7 @@ def test_no_run_of_any_method_exceeds_the_plans_evaluations(memgp, light_studies
     runs = table("runs.csv")
     learners = [(row["method"], row["memory"]) for row in runs]
     assert learners == [("trees", "list"), ("trees", "auto"), ("neat", "list"), ("linear", "list")]
+    assert [row["option_fitness"] for row in runs] == ["actions", "outcome", "actions", "actions"]
     for row in runs:
         assert 500 <= int(row["evaluations"]) <= 1100
         assert (row["task"], row["setting_evaluations"], row["bits"]) == ("copy", "1100", "8")
@@ -82,3 +83,20 @@ def test_a_stored_study_of_chosen_memories_and_rewards_opens_whole(memgp):
     ran = memgp("study", "s/plan.toml", "--out", "s", "--json").json
     assert (ran["runs"], ran["new_runs"]) == (2, 0)
     assert [{key: row[key] for key in before[0]} for row in table("runs.csv")] == before
+
+
+def test_steps_and_episodes_are_left_out_where_they_mean_nothing():
+    Path("plan.toml").write_text('task = ["t-maze", "copy"]\nsteps = 1000\nepisodes = 10')
+    plan = read_plan("plan.toml")
+    assert [(cell.settings.get("steps"), cell.settings["episodes"]) for cell in plan.cells] == [(1000, 50), (None, 10)]
+    assert not plan.warning
+
+
+def test_a_study_warns_of_keys_that_no_cell_reads_and_claims_no_longer_tests(memgp, light_studies):
+    grid = 'task = "gym:CartPole-v1"\nmax_steps = 3\ntarget = 3\npopulation = 4\ngenerations = 1\nseeds = [0]'
+    Path("plan.toml").write_text(f"{grid}\nruns = 9\npasses = 3\ntest_at = [50]")
+    ran = memgp("study", "plan.toml", "--out", "s", "--json")
+    assert "has a use for passes = 3, runs = 9, test_at = [50]." in ran.err
+    assert "generalisation" not in ran.json["tables"]
+    (row,) = table("runs.csv")
+    assert row["success_at_50"] == "" and "spaces" not in row
