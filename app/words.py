@@ -22,7 +22,10 @@ _MOST_NAMES = 3
 def size_of(champion: "Champion") -> str:
     from memgp.engine.search.method import method_of
 
-    return f"{champion.nodes} {method_of(champion.agent).size_unit}"
+    unit = method_of(champion.agent).size_unit
+    if champion.nodes == 1:
+        unit = unit.split()[0].removesuffix("s")
+    return f"{champion.nodes} {unit}"
 
 
 def program_rows(champion: "Champion", formulas: Mapping[str, str] | None = None) -> list[tuple[str, str]]:

@@ -181,6 +181,8 @@ class TrainingBroke(BrokenEnvironment):
 def train(task: Task, *, start: Champion | str | None = None, **settings: Any) -> Champion:
     """Train to the end, from the agent of `start` if there is one. The keywords are those of `Settings`."""
     if isinstance(start, str):  # a champion file's text, as stored settings hold it
+        if start and "{" not in start:
+            raise InputError(f"start takes a Champion, and not its name. Write start=load({start!r}).")
         settings, start = settings | {"start": start}, None
     training = Training(task, Settings.from_data(settings), start=start)
     try:

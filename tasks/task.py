@@ -17,8 +17,10 @@ from .teacher import Action, ListMemory
 
 Purpose = Literal["test", "training", "validation", "curve"]
 STREAMS = {"test": 0, "training": 1, "validation": 2, "curve": 3}
-A_TASK = "a task, such as Copy() or make_task('copy')"
+A_TASK = "a task, such as Copy(), make_task('copy') or Environment(YourClass)"
 SEED = Option(0, "Seed of the random draws", 0, 2**63 - 1)
+_LIST_STEP = "Step(inputs, action, item), with an Action, one number as the item, and"
+_PLAIN_STEP = "Step(inputs) or Step(inputs, answer=...), with"
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
@@ -152,7 +154,7 @@ class Task(_Options):
 
     def episodes(self, count: int, seed: int = 0, purpose: Purpose = "test") -> Iterator[Episode]:
         """`count` episodes. Each purpose has its own stream, so a test never meets what was trained on."""
-        rng = np.random.default_rng([STREAMS[purpose], SEED.read("seed", seed)])
+        rng = stream_of(purpose, seed)
         if is_built_in(type(self)):
             return (self.episode(rng) for _ in range(count))
         return (check_shapes(self, self.episode(rng)) for _ in range(count))
@@ -167,9 +169,9 @@ class Task(_Options):
             actions = np.array([Action(row.action) for row in rows], np.int64)
             items = np.array([row.item for row in rows], float).reshape(len(rows))
         except (ValueError, TypeError, AttributeError, OverflowError):
+            form = _LIST_STEP if self.uses_list else _PLAIN_STEP
             raise InputError(
-                f"each step of {self.name} must be Step(inputs, action, item), with an Action, one number as the item, "
-                f"and a number for each of: {', '.join(self.inputs)}."
+                f"each step of {self.name} must be {form} a number for each of: {', '.join(self.inputs)}."
             ) from None
         memory = ListMemory()
         given = [self.right_answer(row, memory) for row in rows]
@@ -246,6 +248,12 @@ class ListTask(Task):
     @property
     def judges_actions(self) -> bool:
         return self.fitness == "actions"
+
+
+def stream_of(purpose: Purpose, seed: int) -> np.random.Generator:
+    if purpose not in STREAMS:
+        raise unknown("purpose", purpose, STREAMS)
+    return np.random.default_rng([STREAMS[purpose], SEED.read("seed", seed)])
 
 
 def is_built_in(kind: type) -> bool:

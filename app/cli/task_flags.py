@@ -104,5 +104,6 @@ NO_TASK_FLAGS = TaskFlags()
 def _only_task_in(path: str) -> str:
     names = [kind.name for kind in load_task_file(path)] or environments_of(path)
     if len(names) != 1:
-        raise InputError(f"{path} defines {len(names)} tasks. Name one, and give the file with --task-file.")
+        example = f", such as {names[0]}" if names else ""
+        raise InputError(f"{path} defines {len(names)} tasks. Name one{example}, and give the file with --task-file.")
     return names[0]

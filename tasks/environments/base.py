@@ -10,7 +10,7 @@ import numpy as np
 from ..episode import Episode, Floats
 from ..errors import InputError
 from ..options import Option, option
-from ..task import SEED, STREAMS, Purpose, Task
+from ..task import STREAMS, Purpose, Task, stream_of
 from ..teacher import Action
 from .spaces import Spaces
 
@@ -128,8 +128,7 @@ class RewardTask(Task):
 
     def seeds(self, count: int, seed: int = 0, purpose: Purpose = "test") -> list[int]:
         """What `reset` is given. Each purpose has its own remainder, so a test never meets what was trained on."""
-        rng = np.random.default_rng([STREAMS[purpose], SEED.read("seed", seed)])
-        drawn = rng.integers(2**31 // len(STREAMS), size=count)
+        drawn = stream_of(purpose, seed).integers(2**31 // len(STREAMS), size=count)
         seeds: list[int] = (drawn * len(STREAMS) + STREAMS[purpose]).tolist()
         return seeds
 

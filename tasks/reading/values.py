@@ -27,6 +27,8 @@ def read_values(table: Table, column: int, decimal: str | None) -> tuple[list[fl
             continue
         where = f"row {row.number}: {name} is {quoted(cell)}" if cell else f"row {row.number}: {name} has no value"
         if not is_missing(cell):
+            if not any(is_number(other.cell(column)) for other in table.body):
+                raise InputError(f"{where}, and that column holds no number. Name the one to forecast with --column.")
             raise InputError(f"{where}, which is not a number. Mend or delete that row.")
         if len(row.cells) == 1 and column > 0 and re.search(r"[^\W\d]{4}", row.cell(0)) and row is table.body[-1]:
             raise InputError(f"{where}. If that row is a note, delete it.")

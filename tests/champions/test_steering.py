@@ -80,3 +80,8 @@ def test_a_champion_uses_only_the_listed_functions(task, ops):
 def test_functions_that_cannot_work_are_refused(ops, message):
     with pytest.raises(InputError, match=message):
         train(make_task("recall"), ops=ops)
+
+
+def test_a_name_in_place_of_the_champion_to_start_from_is_told_to_load_it():
+    with pytest.raises(InputError, match=r"start=load\('reverse-stack'\)"):
+        train(make_task("reverse-string"), start="reverse-stack")

@@ -252,3 +252,8 @@ def test_the_manuals_python_runs(page, capsys):
 def test_every_public_name_is_in_the_manual(package):
     manual = (ROOT / "docs/python.md").read_text()
     assert [name for name in package.__all__ if not hasattr(package, name) or f"`{name}" not in manual] == []
+
+
+def test_forecasting_the_dates_names_the_column_and_not_a_row(memgp):
+    Path("days.csv").write_text("date,units\n" + "".join(f"2024-01-{day:02},{day % 7}\n" for day in range(1, 31)))
+    assert "that column holds no number" in memgp("forecast", "days.csv", "--column", "date").err

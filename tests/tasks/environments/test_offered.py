@@ -48,3 +48,9 @@ def test_the_maze_is_offered_on_its_own_seeds():
     environment = as_gymnasium(TMaze())
     cues = [environment.reset(seed=None if index else 3)[0][0] for index in range(20)]
     assert cues == [episode.inputs[0, 0] for episode in TMaze().episodes(20, 3, "training")]
+
+
+@pytest.mark.parametrize("name", ["copy", "t-maze"])
+def test_episodes_name_an_unknown_purpose(name):
+    with pytest.raises(InputError, match="Did you mean training"):
+        list(make_task(name).episodes(1, 0, "train"))
