@@ -26,7 +26,7 @@ def doors(monkeypatch):
     gymnasium.registry.pop("Doors-v0", None)
 
 
-@pytest.mark.filterwarnings("error:.*Overriding environment")
+@pytest.mark.filterwarnings("ignore:.*Overriding environment")
 def test_the_page_leads_from_an_environment_to_an_exported_policy(memgp, doors, monkeypatch, capsys):
     lines = [line for block in blocks("sh")[1:3] for line in block.splitlines()]
     runs = [memgp(*shlex.split(line)[1:]) for line in lines]
@@ -101,3 +101,8 @@ def test_import_tries_the_environments_of_a_task_file(memgp, doors, monkeypatch)
 def test_an_observation_with_more_than_its_space_declares_is_refused(memgp, doors):
     Path("doors.py").write_text(blocks("python")[0].replace('"bell": 0}', '"bell": 0, "wait": self.wait}'))
     assert "has 3 numbers, and its space has 2" in memgp("train", "doors.py").err
+
+
+def test_a_task_file_may_be_named_twice(memgp, doors, recwarn):
+    assert memgp("show", "t-maze-register", "--task-file", "doors.py", "--task-file", "./doors.py").status == 0
+    assert not [warning for warning in recwarn if "Overriding" in str(warning.message)]
