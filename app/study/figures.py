@@ -66,7 +66,7 @@ def _success_after(evaluations: Floats, spent: list[int], run: Result) -> Floats
 
 def _by_length(group: Group) -> Iterator[_Line]:
     for cell, runs in group:
-        if runs[0].tests:
+        if all(run.tests for run in runs):
             sizes = sorted(cell.test_at)
             success = np.array([[run.tests.get(str(size), np.nan) for size in sizes] for run in runs])
             yield _Line(cell.learner, np.array(sizes, float), *mean_with_interval(success))

@@ -81,7 +81,7 @@ def tables(study: Study) -> list[Table]:
             "generalisation",
             "Mean success of the same champions on longer episodes.",
             ("task", "learner", "sizes", "success", "paper"),
-            [_longer(cell, runs) for cell, runs in scored if runs[0].tests],
+            [_longer(cell, runs) for cell, runs in scored if all(run.tests for run in runs)],
         ),
         Table(
             "forecasts",

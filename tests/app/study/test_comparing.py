@@ -1,12 +1,13 @@
 import csv
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import SAMPLES
 
-from memgp.app.study.figures import mean_with_interval
+from memgp.app.study.figures import CHARTS, mean_with_interval
 from memgp.app.study.plan import read_plan
 from memgp.tasks.strings import STRING_TASKS
 
@@ -100,3 +101,10 @@ def test_a_study_warns_of_keys_that_no_cell_reads_and_claims_no_longer_tests(mem
     assert "generalisation" not in ran.json["tables"]
     (row,) = table("runs.csv")
     assert row["success_at_50"] == "" and "spaces" not in row
+
+
+def test_a_cell_has_no_line_by_length_if_only_its_older_runs_were_tested_so():
+    Path("plan.toml").write_text('task = "sunspots"\ntest_at = [9]')
+    (cell,) = read_plan("plan.toml").cells
+    runs = [SimpleNamespace(tests={"9": 100.0}), SimpleNamespace(tests={})]
+    assert not [line for chart in CHARTS if chart.suffix == "-length" for line in chart.lines([(cell, runs)])]
