@@ -34,3 +34,10 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 def expect(value: object, kind: type, wanted: str) -> None:
     if not isinstance(value, kind):
         raise InputError(f"this takes {wanted}, and not {quoted(value)}.")
+
+
+def import_advice(error: BaseException) -> str:
+    """A task file is not run as a script is, so Python does not look for modules beside it."""
+    if not isinstance(error, ModuleNotFoundError):
+        return ""
+    return " Install that module, or if it is your own, put its folder in PYTHONPATH."

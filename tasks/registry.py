@@ -16,7 +16,7 @@ from .checking.checks import require_loadable
 from .environments.catalogue import is_users_own, known_so_far, names_environment
 from .environments.environment import Environment
 from .environments.t_maze import TMaze
-from .errors import InputError, about, unknown
+from .errors import InputError, about, import_advice, unknown
 from .files import read_text
 from .series.forecast import Series, Sunspots
 from .series.seasonal import SeasonalSeries
@@ -146,7 +146,9 @@ def blame_task_file(error: BaseException) -> str | None:
 
 def _crash(error: BaseException, filename: str) -> str:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename]
-    return f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}"
+    text = f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}"
+    advice = import_advice(error)
+    return f"{text}.{advice}" if advice else text
 
 
 def _check(kinds: list[type[Task]]) -> None:

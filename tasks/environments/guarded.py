@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, quoted
+from ..errors import InputError, import_advice, quoted
 from .base import MAX_EPISODE_STEPS, BrokenEnvironment
 from .spaces import Spaces
 
@@ -17,7 +17,7 @@ def crash_text(error: Exception) -> str:
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{Path(frame.filename).name}, line {frame.lineno}"
-    return f"it raised {type(error).__name__}: {str(error).rstrip('.')} ({place})."
+    return f"it raised {type(error).__name__}: {str(error).rstrip('.')} ({place}).{import_advice(error)}"
 
 
 class GuardedWorld:

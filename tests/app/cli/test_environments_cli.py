@@ -106,3 +106,9 @@ def test_an_observation_with_more_than_its_space_declares_is_refused(memgp, door
 def test_a_task_file_may_be_named_twice(memgp, doors, recwarn):
     assert memgp("show", "t-maze-register", "--task-file", "doors.py", "--task-file", "./doors.py").status == 0
     assert not [warning for warning in recwarn if "Overriding" in str(warning.message)]
+
+
+@pytest.mark.parametrize("line", ["import beside", "gymnasium.register('Doors-v0', 'beside:Doors')"])
+def test_a_module_that_is_not_found_says_where_to_put_it(memgp, doors, line):
+    Path("doors.py").write_text(f"import gymnasium\n{line}")
+    assert "put its folder in PYTHONPATH" in memgp("train", "doors.py").err
