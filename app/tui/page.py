@@ -30,6 +30,7 @@ class Page(Screen[None]):
     PAGE: ClassVar[str]
     HELP: ClassVar[str] = ""
     _styled_for = ""
+    _has_told = False
     DEFAULT_CSS = """
     Page #pages { height: 1; background: $panel; }
     Page #pages Label { padding: 0 1; }
@@ -75,3 +76,9 @@ class Page(Screen[None]):
     def tell(self, message: str) -> None:
         self.app.clear_notifications()
         self.notify(message, markup=False, timeout=3)
+        self._has_told = True
+
+    def take_back_what_was_told(self) -> None:
+        if self._has_told:
+            self._has_told = False
+            self.app.clear_notifications()

@@ -23,7 +23,7 @@ from .why import WhyPanel
 NODES, WHY, PICTURE = "nodes", "why", "picture"
 # From this width on, the nodes have room beside the picture.
 _WIDE = 110
-_LEAST_PANEL, _LEAST_LOG, _ROOM_FOR_A_MISTAKE = 4, 5, 18
+_LEAST_PANEL, _LEAST_LOG, _ROOM_FOR_A_MISTAKE, _MOST_SIDE_PICTURE = 4, 5, 18, 8
 
 
 class Board(Across):
@@ -38,7 +38,7 @@ class Board(Across):
         self.zoomed: str | None = None
         self._session: Session | None = None
         self._timeline, self._why = Timeline("Sequence"), WhyPanel("Why")
-        self._picture, self._log = Picture(""), StepLog("Steps")
+        self._picture, self._side_picture, self._log = Picture(""), Picture(""), StepLog("Steps")
         self._memories = [[MemoryPanel(side) for _ in range(MAX_MEMORIES)] for side in (0, 1)]
         self._states = [StatePanel(side) for side in (0, 1)]
         self._listing, self._side_listing = Listing("nodes"), Listing("side-nodes")
@@ -50,8 +50,8 @@ class Board(Across):
         self._below = Across(self._scene, self._listing, id="below")
         self._left = Down(self._timeline, self._why, self._below, id="left")
         sides = [panel for side in (0, 1) for panel in (*self._memories[side], self._states[side])]
-        self._right = Down(*sides, self._side_listing, id="right")
-        self._panels: list[Panel] = [self._timeline, self._why, self._picture, self._log, *sides]
+        self._right = Down(*sides, self._side_listing, self._side_picture, id="right")
+        self._panels: list[Panel] = [self._timeline, self._why, self._picture, self._side_picture, self._log, *sides]
         # The height of the reasons only grows from step to step, so that what lies below them does not jump.
         self._why_height: tuple[object, int] = None, 0
         self._picture_height: tuple[object, int] = None, 0
@@ -77,8 +77,9 @@ class Board(Across):
 
     def show(self, session: Session) -> None:
         self._session = session
-        right_width, beside_memories = self._arrange_right(session)
-        self._arrange_left(session, self.size.width - right_width, beside_memories)
+        right_width, spare_rows = self._arrange_right(session)
+        self._arrange_left(session, self.size.width - right_width, nodes_elsewhere=self._side_listing.display)
+        self._arrange_side_picture(spare_rows)
         for panel in self._panels:
             if self._is_seen(panel):
                 panel.show(session)
@@ -91,8 +92,8 @@ class Board(Across):
     def _is_seen(self, widget: Widget) -> bool:
         return all(node.display for node in widget.ancestors_with_self[:4])
 
-    def _arrange_right(self, session: Session) -> tuple[int, bool]:
-        """Gives its width, and whether the nodes are in it: they take the room that single values leave."""
+    def _arrange_right(self, session: Session) -> tuple[int, int]:
+        """Gives its width, and the rows that the memories leave blank. The nodes take what single values leave."""
         rows_left, all_single = self.size.height, True
         for side in (0, 1):
             trace = session.runs[side].trace if side < len(session.runs) else None
@@ -103,19 +104,30 @@ class Board(Across):
                     panel.memory, single = own[at], trace.layout.memories[own[at]].single
                     panel.styles.height = 2 + self._frame if single else "1fr"
                     rows_left -= 2 + self._frame
-                    all_single = all_single and single
+                    if not single:
+                        rows_left -= trace.histories[own[at]].sizes[session.step]
+                        all_single = False
             self._states[side].display = bool(trace and (shared or not own))
             if self._states[side].display:
                 most = max(2, self.size.height // len(session.runs) // 2 - self._frame)
                 rows = 2 * len(shared) if 2 * len(shared) <= most else min(len(shared), most)
                 self._states[side].styles.height = max(1, rows) + self._frame
                 rows_left -= rows + self._frame
-        self._side_listing.display = with_nodes = all_single and rows_left >= _LEAST_PANEL
+        self._side_listing.display = all_single and rows_left >= _LEAST_PANEL
         wanted = ENTRY_WITHOUT_ITEM + 2 * self._frame + session.run.item_width
         width = min(max(wanted, 28, self.size.width // 5 + 10), self.size.width * 2 // 5)
         self._right.styles.width = width
         self._right.display = self.zoomed is None
-        return (0 if self.zoomed else width), with_nodes
+        return (0 if self.zoomed else width), rows_left
+
+    def _arrange_side_picture(self, spare_rows: int) -> None:
+        """When the reasons leave the picture no room, it goes below the memories, if that hides none of their items."""
+        crowded_out = not self._below.display
+        has_room = spare_rows >= _LEAST_PANEL + self._frame and not self.zoomed
+        self._side_picture.display = crowded_out and has_room
+        self._why.hides_picture = crowded_out and not has_room
+        if self._side_picture.display:
+            self._side_picture.styles.height = min(spare_rows, _MOST_SIDE_PICTURE + self._frame)
 
     def _arrange_left(self, session: Session, width: int, nodes_elsewhere: bool) -> None:
         self._timeline.most_inputs = max(3, self.size.height // 7)
@@ -131,7 +143,7 @@ class Board(Across):
         else:
             below = room - self._height_of_why(session, width, room, follows_nodes)
         self._why.styles.height = max(1, room - below)
-        self._below.display, self._why.hides_picture = below > 0, below <= 0
+        self._below.display = below > 0
         if self.zoomed:
             self._listing.display, self._scene.display = self.zoomed == NODES, self.zoomed == PICTURE
         else:
@@ -151,15 +163,16 @@ class Board(Across):
         return self._picture_height[1]
 
     def _height_of_why(self, session: Session, width: int, room: int, follows_nodes: bool) -> int:
-        """On a mistake it may take all of a small screen, unless the nodes are being followed."""
-        wrong = bool(session.trace.wrong[session.step])
+        """The reasons for a mistake may take all of a small screen, unless the nodes are being followed."""
+        wrong, inner_width = bool(session.trace.wrong[session.step]), width - 2 * self._frame
         if follows_nodes:
             most = room // 2
         else:
             most = max(room - max(_LEAST_PANEL + self._frame, room // 3), room // 2)
             if wrong:
-                most = max(most, min(room, _ROOM_FOR_A_MISTAKE))
-        needed = self._why.rows_needed(session, width - 2 * self._frame, max(1, most - self._frame)) + self._frame
+                allowed = min(room, _ROOM_FOR_A_MISTAKE) - self._frame
+                most = max(most, self._why.rows_of_decision(session, inner_width, allowed) + self._frame)
+        needed = self._why.rows_needed(session, inner_width, max(1, most - self._frame)) + self._frame
         so_far = self._why_height[1] if self._why_height[0] is session.runs else 0
         if not wrong:
             self._why_height = session.runs, max(so_far, needed)

@@ -1,7 +1,7 @@
 """Small pieces that the stepper's panels are drawn from."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -15,14 +15,22 @@ Piece = str | tuple[str, str]
 
 
 def tight(value: float, width: int) -> str:
-    """A number in at most that many characters."""
+    """A number in at most that many characters. It reads as 0 only if no digit of it fits."""
+    fitting = (text for text in _forms(value) if len(text) <= width)
+    as_zero = ""
+    for text in fitting:
+        if float(text) or not value:
+            return text
+        as_zero = as_zero or text
+    return as_zero or "…"
+
+
+def _forms(value: float) -> Iterator[str]:
+    """The most exact first."""
     for digits in (3, 2, 1):
         for text in (f"{value + 0.0:.{digits}g}", f"{value:.{digits - 1}f}"):
             text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
-            text = text.replace("0.", ".", 1) if abs(value) < 1 else text
-            if len(text) <= width:
-                return text
-    return "…"
+            yield text.replace("0.", ".", 1) if abs(value) < 1 else text
 
 
 def joined(row: Iterable[Piece]) -> list[tuple[str, str]]:

@@ -50,6 +50,7 @@ class StepPage(ChampionPage):
         self._scored: Champion | None = None
         self._standing: Piece = ""
         self._not_drawn = _LOADING
+        self._place: tuple[Run, int] | None = None
 
     def body(self) -> ComposeResult:
         yield Static(NOTHING_OPEN, id="nothing", classes="empty")
@@ -106,6 +107,10 @@ class StepPage(ChampionPage):
             self.drawn, self._scored, self._standing = True, champion, ""
             self.call_after_refresh(self._score, session.champion)  # it loads the executor, which would delay this
             self.refresh_bindings()
+        place = session.run, session.step
+        if place != self._place and not self.playing:
+            self.take_back_what_was_told()  # such as "This step is no mistake", which may no longer be so
+        self._place = place
         self.query_one(EpisodeBar).show(session)
         self.query_one(Board).show(session)
         position = status.position(session, _SPEEDS[self._speed] if self.playing else None)

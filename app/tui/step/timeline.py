@@ -83,7 +83,10 @@ def _return_text(value: float) -> str:
 
 def short(value: float) -> str:
     whole = value.is_integer() and abs(value) < 10**_LONGEST_TEXT
-    return f"{value + 0.0:.0f}" if whole else tight(value, 4)
+    if whole:
+        return f"{value + 0.0:.0f}"
+    # A value on its way to an overflow needs more room, and is the one to watch.
+    return tight(value, 4 if abs(value) < 1e9 else 6)
 
 
 def _answer(trace: Trace, value: float) -> str:

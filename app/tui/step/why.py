@@ -15,7 +15,7 @@ from .panels import Panel, Rows
 from .run import Run
 from .session import Session
 
-_LABEL = 7
+_LABEL, _LEAST_WIDTH = 7, 30
 _FLAG = "$text-warning"
 # The most lines that one form of a formula takes: the panel tries each until what matters fits.
 _LINES_TRIED = (6, 3, 2, 1)
@@ -32,13 +32,17 @@ class WhyPanel(Panel):
     def rows_needed(self, session: Session, width: int, most: int) -> int:
         return len(list(islice(_rows(session, width, most), most)))
 
+    def rows_of_decision(self, session: Session, width: int, most: int) -> int:
+        """Without the roles that had no say in it."""
+        return min(most, len(_decision(session, width, most)[0]))
+
     def rows(self, session: Session, trace: Trace, step: int) -> Rows:
         return _rows(session, self.content_size.width, self.content_size.height)
 
 
-def _rows(session: Session, width: int, height: int) -> Rows:
-    """The decision and its blame come first. Other roles follow, each only if it fits whole."""
-    run, step, width = session.run, session.step, max(width, 30)
+def _decision(session: Session, width: int, height: int) -> tuple[list[list[Piece]], int]:
+    """The rows of the decision and its blame, and how many lines one form of a formula was allowed."""
+    run, step, width = session.run, session.step, max(width, _LEAST_WIDTH)
     why = run.why(step)
     top = [*(_earned(run, step, width) if session.has_rewards else _verdict(why, width)), *_rival(session, width)]
     blame, parts = list(_blame(run, step, width)), why.deciding_parts()
@@ -49,11 +53,15 @@ def _rows(session: Session, width: int, height: int) -> Rows:
             break
     else:
         blocks = [_part(part, why.wrong, width, 1, room // len(parts)) for part in parts]
-    yield from top
-    for block in blocks:
-        room -= len(block)
-        yield from block
-    yield from blame
+    return [*top, *chain.from_iterable(blocks), *blame], most_lines
+
+
+def _rows(session: Session, width: int, height: int) -> Rows:
+    """The decision comes first. Other roles follow, each only if it fits whole."""
+    step, width = session.step, max(width, _LEAST_WIDTH)
+    decision, most_lines = _decision(session, width, height)
+    yield from decision
+    why, room = session.run.why(step), height - len(decision)
     rivals = session.runs[1].why(step).deciding_parts()[:1] if session.rival and session.parts_here else []
     for part in chain((part._replace(standing="rival") for part in rivals), why.other_parts()):
         block = _part(part, why.wrong, width, min(2, most_lines))
@@ -75,6 +83,8 @@ def _verdict(why: Why, width: int) -> Rows:
         yield from _labelled(("✗", BAD), f"It {why.did}, where {why.wanted} was wanted.", BAD, width)
     elif why.wanted is None:
         yield from _labelled(("·", MUTED), f"It {why.did}. This step asks for no answer.", MUTED, width)
+    elif why.trace.task.wants == "forecast":
+        yield from _labelled(("✓", GOOD), f"It {why.did}, which is near enough to {why.wanted}.", GOOD, width)
     else:
         yield from _labelled(("✓", GOOD), f"It {why.did}, which is right.", GOOD, width)
 
@@ -113,9 +123,15 @@ def _part(part: Part, wrong: bool, width: int, most_lines: int, most_rows: int |
     flags = [row for flag in part.flags for row in _labelled(("", ""), f"⚑ {flag}", _FLAG, width)]
     own, leading = rows[0], [row for block in rows[1:] for row in block]
     if most_rows is not None and len(leading) > (spare := max(0, most_rows - len(own) - len(flags))):
-        leading = _shortened(rows[1], leading, spare)
+        leading = _shortened(rows[1] if _leads_the_rest(part.equations) else [], leading, spare)
     indent = " " * _LABEL
     return [[label, *own[0]], *([indent, *row] for row in (*own[1:], *leading)), *flags]
+
+
+def _leads_the_rest(equations: list[Equation]) -> bool:
+    """Whether the second defines a name in the role's formula, as a forecast's `y`, and is not merely the earliest."""
+    own, second, *rest = equations
+    return second.name in own.formula and all(later.name != second.name for later in rest)
 
 
 def _shortened(first: list[list[Piece]], rows: list[list[Piece]], room: int) -> list[list[Piece]]:

@@ -48,7 +48,9 @@ class Listing(ScrollView):
             program = champion.agent.compile(champion.task)
             live = program.live_registers()
             self._dead = [register not in live for register in program.shown]
+        self._cursor, self._marked = None, ""
         self._lay_out()
+        self.scroll_to(y=0, animate=False, immediate=True)
 
     def annotate(self, values: Sequence[str], cursor: int | None = None, marked: str = "") -> None:
         """Set the value beside each line, and bring the cursor, or else the marked part, into view."""

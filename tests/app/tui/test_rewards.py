@@ -36,7 +36,7 @@ async def test_the_worst_episode_shows_where_the_maze_was_lost():
 async def test_an_edit_plays_the_episode_again_and_a_rival_only_watches():
     async with running("t-maze-register", corridor=3) as user:
         await user.answer("e", output="0")
-        await user.sees("step 1/9", "bumps into the wall")
+        await user.sees("step 1/9", "north into the wall")
         await user.press("end", "u")
         await user.sees("step 4/4", "✓ won")
         user.app.session.compare(written_champion(TMaze(), {"output": "1"}))

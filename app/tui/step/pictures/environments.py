@@ -42,7 +42,7 @@ def t_maze(trace: Trace, step: int, width: int, height: int) -> Rows:
     yield [("cue ", MUTED), ("↑ " if walk.rewarded_arm == 1 else "↓ ", NOW if step == 0 else "bold"), *path]
     yield arm(-1)
     place = "at the junction" if here.x == walk.corridor else f"at {here.x:,} of {walk.corridor:,}"
-    yield [(f"{place}, it goes {action}", MUTED), (" and bumps into the wall", BAD) if here == there else ""]
+    yield [(f"{place}, it goes {action}", MUTED), (" into the wall", BAD) if here == there else ""]
 
 
 def course(trace: Trace, step: int, width: int, height: int) -> Rows:

@@ -226,6 +226,7 @@ async def test_an_episode_that_wants_nothing_is_not_called_right():
 async def test_each_zoom_gives_one_panel_the_screen():
     async with running("parity-example") as user:
         await user.sees("z lists all", "Program state")
+        assert "R0 = R0 * R3 =" not in user.screen()  # the earliest instruction, which later ones overwrite
         for key, there in (("Z", "R0 = R0 * R3 ="), ("p", "ones"), ("z", "Instructions")):
             await user.press(key)
             await user.until(lambda there=there: there in user.screen() and "Program state" not in user.screen())
@@ -233,10 +234,15 @@ async def test_each_zoom_gives_one_panel_the_screen():
         await user.sees("Program state")
 
 
-async def test_a_small_screen_keeps_the_size_the_success_and_a_way_to_the_picture_on_a_mistake():
+async def test_a_small_screen_keeps_the_size_the_success_and_the_picture_on_a_mistake():
     async with running("classification-lost-tie") as user:
         await user.press("f")
-        await user.sees("episode 1 · depth 4", "p shows the picture", "35.2%", "1,000 episodes; ✗ fails")
+        await user.sees("episode 1 · depth 4", "35.2%", "1,000 episodes; ✗ fails")
+        await user.sees("The formulas are at fault", "Signals and balance", "tail +1")
+        await user.press("left", "y")
+        await user.sees("This step is no mistake")
+        await user.press("right")
+        assert not user.app._notifications
         await user.pilot.resize_terminal(100, 24)
         await user.sees("episode 1 · classification, depth 4")
 
