@@ -27,8 +27,9 @@ from ..page import key
 from ..widgets.dialogs import Ask
 from .faults import FailuresView, PlaceChosen, PolicyView
 from .findings import find
+from .program import NetworkView, ProgramView
 from .returns import ReturnsView
-from .views import DepthView, ForecastView, NetworkView, ProgramView, View, rewrite
+from .views import DepthView, ForecastView, View, rewrite
 
 _VERDICT_STYLES = {"proven": "$text-success", "fails": "$text-error", "unknown": "$text-warning"}
 
@@ -67,8 +68,9 @@ class InspectPage(ChampionPage):
     InspectPage Underline { display: none; }
     InspectPage Tab.-active { text-style: bold reverse; }
     InspectPage Listing { width: 1fr; height: 1fr; }
-    InspectPage #invitation { width: 28; height: 1fr; }
-    InspectPage.-wide #invitation { width: 30%; }
+    InspectPage ProgramView AtWork { width: 1fr; }
+    InspectPage #invitation { height: auto; max-height: 4; padding: 0 1; color: $text-muted; }
+    InspectPage #nmse { padding: 0 1; }
     InspectPage View ScrollableContainer { padding: 1 1 0 1; }
     InspectPage #in-short { height: auto; max-height: 50%; }
     InspectPage .unwrapped { width: auto; }

@@ -70,6 +70,7 @@ async def test_a_choosing_team_shows_its_memories_its_lengths_and_the_step_that_
 
 async def test_many_states_are_a_note_and_the_counterexample_marks_its_rule():
     async with inspecting("copy-overflow", (200, 55)) as user:
+        await user.sees("At work on episode 1", "state'")
         await user.press("v")
         await user.sees("Cause in the counterexample: overflow", "The counterexample, step 2,050")
         assert "→" not in line_with(user, "too many to draw")
