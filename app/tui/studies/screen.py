@@ -154,9 +154,8 @@ class StudiesPage(Page):
     @job
     async def action_reopen(self) -> None:
         folders = sorted(path.parent for path in self._home.glob("*/study.json"))
-        index = await self.app.push_screen_wait(
-            Choose("Reopen a study", "", [*(folder.name for folder in folders), "Another folder ..."])
-        )
+        choices = [*(folder.name for folder in folders), "Another folder ..."]
+        index = await self.app.push_screen_wait(Choose("Reopen a study", "", choices)) if folders else 0
         if index is None:
             return
         ask = Ask("Reopen a study", "The study's folder.", {"folder": ""}, lambda folder: Study.open(folder.strip()))

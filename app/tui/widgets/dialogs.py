@@ -1,6 +1,7 @@
 """Dialogs: ask, choose, confirm, read."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from textwrap import fill
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -19,6 +20,10 @@ from .fields import Fields, LineInput, help_for
 
 T = TypeVar("T")
 _BORDERS = 2
+# A dialog's border, padding and scrollbar take these columns from its text.
+_AROUND_TEXT, _LEAST_TEXT = 5, 30
+# A dialog grows past its usual width only for a text that would not fit in it.
+_USUAL_WIDTH, _USUAL_FIELD = 110, 90
 # For each app, what was last entered, by a dialog's heading and a field's name.
 _LAST_INPUT: WeakKeyDictionary[App[Any], dict[tuple[str, str], Any]] = WeakKeyDictionary()
 
@@ -41,6 +46,7 @@ class Dialog(ModalScreen[T | None]):
         border: round $accent; border-title-style: bold; border-title-color: $text-accent;
         border-subtitle-color: $text-muted;
     }
+    Dialog.roomy > VerticalGroup { max-width: 100%; }
     Dialog .prose { margin-bottom: 1; }
     Dialog #whole { margin-top: 1; max-height: 30vh; color: $text-muted; display: none; }
     Dialog #help { margin-top: 1; color: $text-muted; display: none; }
@@ -115,10 +121,13 @@ class Ask(Dialog[T]):
         use: Callable[..., T],
         values: Mapping[str, Any] | None = None,
         focus: str | None = None,
+        empty_means: str = "",
     ) -> None:
         super().__init__(heading, prose)
+        self._empty_means = empty_means
         rules = {name: Option(rule) if isinstance(rule, str) else rule for name, rule in fields.items()}
         self._rules, self._values, self._use, self._focus = rules, dict(values or {}), use, focus
+        self.set_class(any(len(str(value)) > _USUAL_FIELD for value in self._values.values()), "roomy")
 
     def body(self) -> ComposeResult:
         self._last_input = _LAST_INPUT.setdefault(self.app, {})
@@ -147,6 +156,9 @@ class Ask(Dialog[T]):
         widest = max(map(len, self._rules), default=0)
         for label in self.query("Field > Label"):
             label.styles.width = max(13, widest + 1)
+        if self._empty_means:
+            for field in self.query(Input):
+                field.placeholder = self._empty_means
         if self._focus in self._fields.fields:
             self._fields.fields[self._focus].control.focus(scroll_visible=False)
 
@@ -227,6 +239,8 @@ class Reader(Dialog[None]):
     def __init__(self, heading: str, text: str, wrap: bool = True) -> None:
         super().__init__(heading)
         self._text, self._wrap = text, wrap
+        widest = max(map(len, text.splitlines()), default=0)
+        self.set_class(not wrap and widest > _USUAL_WIDTH - _AROUND_TEXT, "roomy")
 
     def body(self) -> ComposeResult:
         text = Static(self._text, markup=False)
@@ -235,7 +249,14 @@ class Reader(Dialog[None]):
 
 
 def key_table(app: App[Any], bindings: Iterable[Binding]) -> str:
+    """A meaning that is too long for the dialog goes on below itself, and leaves the keys' column clear."""
+    width = max(_LEAST_TEXT, min(app.size.width * 9 // 10, _USUAL_WIDTH) - _AROUND_TEXT)
+
     def display(binding: Binding) -> str:
         return binding.key_display or app.get_key_display(binding.with_key(binding.key.split(",")[0]))
 
-    return "\n".join(f"{display(binding):>9}  {binding.tooltip}" for binding in bindings)
+    def entry(binding: Binding) -> str:
+        sign = f"{display(binding):>9}  "
+        return fill(binding.tooltip, width, initial_indent=sign, subsequent_indent=" " * len(sign))
+
+    return "\n".join(map(entry, bindings))

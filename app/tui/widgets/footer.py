@@ -25,6 +25,8 @@ class _Hint(NamedTuple):
 
 def _label(binding: Binding) -> str:
     """Its label for the footer, or else the first clause of its meaning."""
+    if binding.action == "command_palette":
+        return "palette"
     if binding.show:
         return binding.description
     clause = re.split("[,;:]", binding.tooltip)[0]

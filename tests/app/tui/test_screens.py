@@ -2,12 +2,15 @@
 
 import os
 import random
+from types import SimpleNamespace
 
 import pytest
 from helpers import ROOT
 from piloting import running
+from textual.geometry import Size
 
-from memgp.app.tui.page import PAGES, Page
+from memgp.app.tui.page import PAGES, Page, key
+from memgp.app.tui.widgets.dialogs import Ask, Reader, key_table
 from memgp.champions import Library, load
 
 
@@ -51,3 +54,15 @@ async def test_random_keys_clicks_and_resizes_never_crash_the_app(seed):
             elif (key := rng.choice(keys)) != "enter" or "CommandPalette" not in type(user.app.screen).__name__:
                 await user.press("space" if key == " " else key)
         assert user.app.is_running
+
+
+def test_a_long_meaning_in_the_help_leaves_the_column_of_keys_clear():
+    app = SimpleNamespace(size=Size(80, 24))
+    first, *others = key_table(app, [key("w", "", "Go to the step " * 8, display="w")]).splitlines()
+    assert others and all(line.startswith(" " * first.index("Go")) for line in others)
+
+
+def test_a_dialog_is_wider_than_usual_only_for_a_text_that_needs_it():
+    assert Reader("Tables", "x" * 150, wrap=False).has_class("roomy")
+    assert not Reader("Help", "word " * 30).has_class("roomy")
+    assert Ask("Edit", "", {"push": ""}, str, {"push": "x" * 150}).has_class("roomy")

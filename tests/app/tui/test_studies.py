@@ -9,7 +9,10 @@ async def test_a_study_fills_its_grid_and_leads_to_its_failed_champions():
     Path("plan.toml").write_text('task = "classification"\nruns = 4\ngenerations = 6\nsearch = ["tuned", "paper"]')
     async with running() as user:
         await user.press("5")
-        await user.sees("Press n")
+        await user.sees("Press n", "^p palette")
+        await user.press("o")
+        await user.sees("The study's folder")  # with no study to list, it asks at once
+        await user.press("escape")
         await user.answer("n", plan="plan.toml")
         await user.sees("8/8 runs · done", "A trees div tuned", "B trees div paper")
         await user.press("enter")
@@ -24,7 +27,10 @@ async def test_a_narrow_grid_tells_its_cells_apart():
     )
     async with running() as user:
         await user.press("5")
-        await user.sees("Press n")
+        await user.sees("Press n", "^p palette")
+        await user.press("o")
+        await user.sees("The study's folder")  # with no study to list, it asks at once
+        await user.press("escape")
         await user.answer("n", plan="plan.toml")
         await user.sees("2/2 runs · done", "noise 0.5", "noise 0.125", "✓/?/✗", "solved  success")
 
@@ -34,6 +40,9 @@ async def test_cells_of_choosing_teams_show_their_success_their_memories_and_wha
     async with running() as user:
         await user.press("5", "t")
         await user.sees("No study is open")
+        await user.press("o")
+        await user.sees("The study's folder")  # with no study to list, it asks at once
+        await user.press("escape")
         await user.answer("n", plan="plan.toml")
         await user.sees("2/2 runs · done", "100.0 ± 0.0", "dots: A ± 1 SD")
         for key, text in [("x", "not running"), ("r", "No run is missing")]:
