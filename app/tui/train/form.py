@@ -167,6 +167,12 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
             task = task_of(self.task_name, options)
         return task, Settings(**with_files_read(Settings.rules(), settings)).resolved(task)
 
+    def series_fields(self) -> dict[str, Any] | None:
+        """As they are typed. None unless the chosen task is read from a file."""
+        if not comes_from_file(listed_kinds()[self.task_name]):
+            return None
+        return {name: field.control.value for name, field in self._options[self.task_name].fields.items()}
+
     def next_seed(self, used: int) -> None:
         seed = self._settings.fields["seed"].control
         if isinstance(seed, Input) and seed.value.strip() == str(used):

@@ -7,6 +7,7 @@ from memgp.tasks import Environment, Task, make_task
 from memgp.tasks.environments.catalogue import REGISTERED, names_environment
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_types
+from memgp.tasks.series.forecast import Series
 from memgp.tasks.series.seasonal import SeasonalSeries
 
 from ...options import comes_from_file
@@ -14,16 +15,20 @@ from .series import SERIES_FIELDS
 
 ANY_ENVIRONMENT = f"{REGISTERED}ID"
 _ID = Option("CartPole-v1", "An id of Gymnasium's, of POPGym's, or one that a task file registers")
+# A seasonal series is chosen as a series, and then its fields and dates decide.
+_CHOSEN_AS = {SeasonalSeries.name: Series.name}
 
 
 def listed_kinds() -> dict[str, type[Task]]:
-    """A seasonal series is chosen as a series, and then its fields and dates decide."""
-    kinds = {name: kind for name, kind in task_types().items() if kind is not SeasonalSeries}
+    kinds = {name: kind for name, kind in task_types().items() if name not in _CHOSEN_AS}
     return kinds | {ANY_ENVIRONMENT: Environment}
 
 
 def entry_of(task_name: str) -> str:
-    return ANY_ENVIRONMENT if names_environment(task_name) else task_name
+    """The entry of the list that makes a task of that name."""
+    if names_environment(task_name):
+        return ANY_ENVIRONMENT
+    return _CHOSEN_AS.get(task_name, task_name)
 
 
 def field_rules(entry: str) -> Mapping[str, Option]:

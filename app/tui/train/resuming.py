@@ -35,8 +35,10 @@ def _row(path: Path) -> tuple[str, str, str]:
     except InputError:
         return path.stem, "does not open", ""
     report = saved.report
-    has_rewards = saved.task.wants == "reward"
-    standing = f"best return {show_return(report.best, 4)}" if has_rewards else f"success {percent(report.success)}"
+    # Not called success, which is the champion's figure on its test, and may differ.
+    standing = f"{percent(report.success)} in training"
+    if saved.task.wants == "reward":
+        standing = f"best return {show_return(report.best, 4)}"
     return path.stem, f"generation {report.generation:,}", standing
 
 
@@ -70,7 +72,7 @@ def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:
         "Give the new total. A budget that you leave empty sets no limit."
     )
     focus = "generations" if settings.generations else "evaluations"
-    return Ask("Resume", prose, {name: rules[name] for name in values}, changed, values, focus)
+    return Ask("Resume", prose, {name: rules[name] for name in values}, changed, values, focus, empty_means="no limit")
 
 
 def _offered(budget: int | None, used: int, most: float) -> int | None:

@@ -212,10 +212,12 @@ class Sample(Static):
     def __init__(self) -> None:
         super().__init__(classes="panel")
         self._shown: Subject | None = None
+        self._remark = ""
 
-    def show(self, kind: type[Task], task: Task | None) -> None:
-        if self._shown != (kind, task):
-            self._shown = kind, task
+    def show(self, kind: type[Task], task: Task | None, remark: str = "") -> None:
+        """The `remark` is on how the task's file was read."""
+        if (self._shown, self._remark) != ((kind, task), remark):
+            self._shown, self._remark = (kind, task), remark
             self.border_title = Content(f"The task: {task.name if task else kind.name or ANY_ENVIRONMENT}")
             self._draw()
 
@@ -227,16 +229,17 @@ class Sample(Static):
         if not self._shown or not width:
             return
         kind, task = self._shown
-        if task is None:
-            self._say(f"{description(kind)} {_ASK_FOR_ID if kind is Environment else _ASK_FOR_FILE}")
-            return
         catalogue = _catalogue(kind.name or ANY_ENVIRONMENT)
         if height - len(catalogue) < _LEAST_HEIGHT:
             catalogue = []
+        if task is None:
+            request = _ASK_FOR_ID if kind is Environment else _ASK_FOR_FILE
+            lines = _wrapped(self._remark or f"{description(kind)} {request}", width)
+            self.update(Content("\n").join([*lines, *catalogue]))
+            return
+        remark = _wrapped(self._remark, width, "bold")
         try:
-            self.update(Content("\n").join([explain(task, width, height - len(catalogue)), *catalogue]))
+            explained = explain(task, width, height - len(remark) - len(catalogue))
+            self.update(Content("\n").join([*remark, explained, *catalogue]))
         except Exception as error:  # a user's task may raise anything
-            self._say(f"✗ No sample: {describe(error)}")
-
-    def _say(self, text: str) -> None:
-        self.update(Content("\n").join(_wrapped(text, self.content_size.width)))
+            self.update(Content("\n").join(_wrapped(f"✗ No sample: {describe(error)}", width)))

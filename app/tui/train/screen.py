@@ -28,10 +28,11 @@ from .progress import Progress
 from .resuming import ask_for_budget, choose_checkpoint
 from .run_view import RunView
 from .sample import Sample, Subject
+from .series import SeriesPreview, preview_of
 
 _WELCOME = "Choose a task and press s to train. Or press 2 for trained champions."
 _BUTTONS = ("start", "pause", "stop", "open")
-_QUIT_SECONDS = 3
+_QUIT_SECONDS, _TYPING_SECONDS = 3, 0.3
 
 
 class TrainPage(Page):
@@ -72,6 +73,7 @@ class TrainPage(Page):
         self._ended = asyncio.Event()
         self._chosen: Subject | None = None
         self._browsed: Subject | None = None
+        self._series: SeriesPreview | None = None
         self.form = TrainForm(read_preferences(self.memgp.library.folder).train)
 
     def body(self) -> ComposeResult:
@@ -146,7 +148,24 @@ class TrainPage(Page):
         else:
             self._show_fault(None)
         self._chosen = listed_kinds()[self.form.task_name], task
+        self._follow_series_fields()
         self._show_sample_or_run()
+
+    def _follow_series_fields(self) -> None:
+        fields = self.form.series_fields()
+        if fields is None:
+            self._series = None
+        elif self._series is None or self._series.fields != fields:
+            self._series = SeriesPreview(fields)
+            self._read_series(fields)
+
+    @job
+    async def _read_series(self, fields: dict[str, Any]) -> None:
+        await asyncio.sleep(_TYPING_SECONDS)  # the next letter replaces this job
+        preview = await in_thread(preview_of, fields)
+        if self._series and self._series.fields == fields:
+            self._series = preview
+            self._show_sample_or_run()
 
     def on_train_form_browsed(self, event: TrainForm.Browsed) -> None:
         self._browsed = (listed_kinds()[event.name], plain_task(event.name)) if event.name else None
@@ -155,7 +174,9 @@ class TrainPage(Page):
     def _show_sample_or_run(self) -> None:
         """The task under the list's cursor shows its sample before it is chosen."""
         sample, run = self.query_one(Sample), self.query_one(RunView)
-        if task := self._browsed or self._chosen:
+        if self._chosen and self._series and not self._browsed:
+            sample.show(self._chosen[0], self._series.task, self._series.remark)
+        elif task := self._browsed or self._chosen:
             sample.show(*task)
         run.display = not self._browsed and self._has_run_to_show()
         sample.display = not run.display

@@ -1,11 +1,14 @@
 """The fields that name a series of the user's own, and reading it."""
 
-from typing import Any
+import os
+from typing import Any, NamedTuple
 
 from memgp.tasks import InputError, Task
 from memgp.tasks.options import Option
 from memgp.tasks.reading.season import AUTO
 from memgp.tasks.reading.series_file import read_series_file
+
+from ...errors import describe
 
 SERIES_FIELDS = {
     "file": Option("", "A CSV file with a series of your own"),
@@ -19,6 +22,25 @@ SERIES_FIELDS = {
     "decimal": Option("auto", "The decimal mark, if the file leaves it open", choices=("auto", "point", "comma")),
 }
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+class SeriesPreview(NamedTuple):
+    """What the fields give: the series and how it was read, or else why there is none."""
+
+    fields: dict[str, Any]
+    task: Task | None = None
+    remark: str = ""
+
+
+def preview_of(fields: dict[str, Any]) -> SeriesPreview:
+    """A path that names no file may be half typed, so it gets no remark."""
+    if not os.path.isfile(os.path.expanduser(fields["file"].strip())):
+        return SeriesPreview(fields)
+    try:
+        task, remarks = read_series_fields(fields)
+    except InputError as error:
+        return SeriesPreview(fields, None, f"✗ {describe(error)}")
+    return SeriesPreview(fields, task, " ".join(remarks).strip())
 
 
 def read_series_fields(fields: dict[str, Any]) -> tuple[Task, list[str]]:

@@ -10,6 +10,7 @@ from piloting import SIZES, own_names, running
 
 from memgp.app.tui.train import job
 from memgp.app.tui.train.job import Snapshot
+from memgp.app.tui.train.kinds import entry_of
 from memgp.app.tui.train.progress import Progress
 from memgp.app.worker import Inbox
 from memgp.champions import load
@@ -95,9 +96,11 @@ async def test_a_team_chooses_its_memory_and_resumes_with_more_evaluations():
         assert set(first.agent.memory_kinds(first.task)) <= {"stack"}
         await user.until(lambda: page.worker is None)
         await user.press("r")
-        await user.sees("reverse-string-trees-0", f"generation {first.record['training']['generations']}", "success")
+        await user.sees(
+            "reverse-string-trees-0", f"generation {first.record['training']['generations']}", "in training"
+        )
         await user.press("enter")
-        await user.sees("Give the new total", "6000")
+        await user.sees("Give the new total", "6000", "generations  no limit")
         await user.press("enter")
         await user.sees("/6,000 evaluations", "Saved as")
         assert 3000 < page.progress.best().record["training"]["evaluations"] <= 6000
@@ -205,3 +208,16 @@ asyncio.run(main())
 print(sorted({"numba", "sympy", "pandas", "deap", "neat"} & sys.modules.keys()))
 """
     assert subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+async def test_a_series_is_shown_with_its_season_as_soon_as_its_file_is_named():
+    Path("sales.csv").write_text("\n".join(["units", *(str(100 + at + at % 4 * 9) for at in range(40))]))
+    async with running() as user:
+        await user.fill(task="series")
+        await user.sees("season")
+        await user.fill(file="sales.csv", season="4")
+        await user.sees("Season: 4 values", "Sample of series units")
+        # A run shows, and resumes, under the entry that made its task.
+        assert entry_of(user.app.screen.form.read()[0].name) == "series"
+        await user.fill(season="[b]4")
+        await user.sees("✗ season must be", "[b]4'")
