@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from memgp.tasks.episode import Floats, Ints
 
-from ..memories import bid_list
-from ..memories.bid_list import BIDS, NO_OP
+from ..memories.bid_list import BIDS, NO_OP, compiled_act, compiled_show, compiled_winner
 from .batch import LOG_ACTION, LOG_ANSWER, LOG_READ, Batch
-from .jit import inline, jit
+from .jit import allow_in_kernels, hot_part, jit
 from .memo import holds, new_memo, slot_of
 from .operations import execute, execute_lanes
 from .program import ABSENT, Programs
@@ -20,9 +19,7 @@ Marks = NDArray[np.bool_]
 
 LANES = 64
 
-_winner = inline(bid_list.compiled_winner)
-_show_list = inline(bid_list.compiled_show)
-_act_on_list = inline(bid_list.compiled_act)
+allow_in_kernels(compiled_act, compiled_show, compiled_winner)
 
 
 @jit
@@ -46,7 +43,7 @@ def evaluate(programs: Programs, rows: Floats, wanted: Ints, actions: Ints, resu
                 registers[column, lane] = rows[first + lane, column]
         execute_lanes(programs.code, programs.values, registers, width, lanes)
         for lane in range(lanes):
-            actions[first + lane] = _winner(programs.taps, flat, stride, lane) if programs.wiring.present else NO_OP
+            actions[first + lane] = compiled_winner(programs.taps, flat, stride, lane) if programs.wiring.present else NO_OP
             for column in range(len(wanted)):
                 register = wanted[column]
                 results[first + lane, column] = 0.0 if register == ABSENT else registers[register, lane]
@@ -83,7 +80,7 @@ def score_cases(programs: Programs, cases: Any, wrong: Marks, reached: Ints) -> 
             execute_lanes(code, values, registers, width, lanes)
             for lane in range(lanes):
                 case = first + lane
-                if _winner(taps, flat, stride, lane) == actions[case]:
+                if compiled_winner(taps, flat, stride, lane) == actions[case]:
                     continue
                 if len(wrong):
                     wrong[index, case] = True
@@ -93,14 +90,14 @@ def score_cases(programs: Programs, cases: Any, wrong: Marks, reached: Ints) -> 
                         reached[index, episodes[place]], changed = steps[place], True
 
 
-@inline
+@hot_part
 def _log_step(log: Floats, step: int, action: int, answer: float, registers: Floats, width: int) -> None:
     log[step, LOG_ACTION], log[step, LOG_ANSWER] = action, answer
     for column in range(width):
         log[step, LOG_READ + column] = registers[column]
 
 
-@inline
+@hot_part
 def _keep_results(results: Floats, slot: np.uint64, taps: Ints, registers: Floats) -> None:
     for column in range(len(taps)):
         results[slot, column] = 0.0 if taps[column] == ABSENT else registers[taps[column]]
@@ -134,18 +131,18 @@ def play(programs: Programs, batch: Batch, reached: Ints, wrong: Marks, log: Flo
             for step in range(starts[episode], starts[episode + 1]):
                 for column in range(own):
                     registers[column] = inputs[step, column]
-                _show_list(wiring, cells, head, tail, registers, own)
+                compiled_show(wiring, cells, head, tail, registers, own)
                 slot = slot_of(bits, width, shift)
                 if not (holds(keys, slot, bits, width) and owners[slot] == index + 1):
                     execute(code, values, registers, width)
-                    owners[slot], actions[slot] = index + 1, _winner(taps, registers, 1, 0) if wiring.present else NO_OP
+                    owners[slot], actions[slot] = index + 1, compiled_winner(taps, registers, 1, 0) if wiring.present else NO_OP
                     for column in range(width):
                         keys[slot, column] = bits[column]
                     _keep_results(results, slot, kept_taps, registers)
 
                 action, answer = actions[slot], results[slot, 0]
                 if wiring.present:
-                    head, tail, answer = _act_on_list(wiring, cells, head, tail, action, items[step])
+                    head, tail, answer = compiled_act(wiring, cells, head, tail, action, items[step])
                 if len(log):
                     _log_step(log, step, action, answer, registers, width)
                 for state in range(first_state, width):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from memgp.tasks.episode import Floats
 
-from .jit import inline
+from .jit import hot_part, inline
 
 Bits = NDArray[np.uint64]
 
@@ -30,7 +30,7 @@ def new_memo(steps: int, most_reads: int, most_states: int) -> Memo:
     return Memo(np.uint64(64 - bits), np.zeros(slots, np.int32), keys, np.empty(slots, np.int32), results)
 
 
-@inline
+@hot_part
 def slot_of(read: Bits, width: int, shift: np.uint64) -> np.uint64:
     digest = np.uint64(0)
     for column in range(width):
@@ -38,7 +38,7 @@ def slot_of(read: Bits, width: int, shift: np.uint64) -> np.uint64:
     return digest >> shift
 
 
-@inline
+@hot_part
 def holds(keys: Bits, slot: np.uint64, read: Bits, width: int) -> bool:
     same = True
     for column in range(width):
