@@ -60,7 +60,7 @@ class Scaling(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             weights[:season] = 0
         variance = float(np.cov(wanted, aweights=weights, bias=True)) or 1.0
         weights = weights / weights.sum() / variance
-        return problem._replace(loss=Loss.READOUT_ERROR, rows=rows, wanted=wanted, weights=weights)
+        return problem._replace(loss=Loss.READOUT_ERROR.value, rows=rows, wanted=wanted, weights=weights)
 
     def emit_input(self, builder: Builder, value: int, last: int) -> tuple[int, list[int]]:
         """The scaled input, and the next state that it needs."""

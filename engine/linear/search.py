@@ -67,7 +67,7 @@ class LinearSearch:
         self._lessons: list[Episode] = []
         self._scaling: Scaling | None = None
         plain = self._pose()
-        self._recipe = recipe = _TUNED[plain.loss] if self._tuned else _PAPER
+        self._recipe = recipe = _TUNED[Loss(plain.loss)] if self._tuned else _PAPER
         if recipe.has_readout:
             self._scaling = Scaling.fitting(plain.batch.inputs[:, 0])
         self._problem = self._pose()

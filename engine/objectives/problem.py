@@ -29,7 +29,8 @@ class Loss(IntEnum):
 class Problem(NamedTuple):
     """Without a list, the episodes are a tree of shared prefixes: row i follows row `parents[i]`, or -1."""
 
-    loss: Loss
+    # The value of a Loss: numba takes a millisecond to find the type of a tuple that holds an enum.
+    loss: int
     rows: Floats
     parents: Ints
     wanted: Floats
@@ -44,7 +45,7 @@ def list_problem(task: Task, training: list[Episode], lessons: list[Episode], tu
     counts = np.bincount(batch.actions[judged])
     weights[judged] = 1 / counts[batch.actions[judged]] / np.count_nonzero(counts)
     loss = Loss.WEIGHTED_MISTAKES if tuned else Loss.STEPS_LOST
-    return Problem(loss, np.zeros((0, 0)), np.zeros(0, np.int64), np.zeros(0), weights, batch)
+    return Problem(loss.value, np.zeros((0, 0)), np.zeros(0, np.int64), np.zeros(0), weights, batch)
 
 
 def answer_problem(task: Task, episodes: Sequence[Episode]) -> Problem:
@@ -60,7 +61,7 @@ def answer_problem(task: Task, episodes: Sequence[Episode]) -> Problem:
     wanted, weights = np.zeros(len(rows)), np.zeros(len(rows))
     wanted[list(asked)], weights[list(asked)] = list(asked.values()), 1 / max(1, len(asked))
     inputs, parents = np.array([inputs for _, inputs in rows]), np.array([parent for parent, _ in rows])
-    return Problem(Loss.WRONG_ANSWERS, inputs, parents, wanted, weights, batch_of(task, episodes[:1]))
+    return Problem(Loss.WRONG_ANSWERS.value, inputs, parents, wanted, weights, batch_of(task, episodes[:1]))
 
 
 def forecast_problem(task: Task, episode: Episode, variance: float) -> Problem:
@@ -68,4 +69,5 @@ def forecast_problem(task: Task, episode: Episode, variance: float) -> Problem:
     series = episode.inputs[:, 0]
     wanted, rows = series[1:].copy(), series[:-1].reshape(-1, 1).copy()
     weights = np.full(len(wanted), 1 / len(wanted) / variance)
-    return Problem(Loss.SQUARED_ERROR, rows, np.arange(len(wanted)) - 1, wanted, weights, batch_of(task, [episode]))
+    parents = np.arange(len(wanted)) - 1
+    return Problem(Loss.SQUARED_ERROR.value, rows, parents, wanted, weights, batch_of(task, [episode]))

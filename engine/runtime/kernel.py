@@ -35,7 +35,7 @@ def evaluate(programs: Programs, rows: Floats, wanted: Ints, actions: Ints, resu
     """Run the one program on each row of what it reads, for its action and the `wanted` registers."""
     width, stride = rows.shape[1], min(LANES, len(rows))
     registers = np.zeros((width + len(programs.code), stride))
-    flat = registers.reshape(-1)
+    flat, has_list = registers.reshape(-1), programs.wiring.present
     for first in range(0, len(rows), LANES):
         lanes = min(LANES, len(rows) - first)
         for lane in range(lanes):
@@ -43,7 +43,7 @@ def evaluate(programs: Programs, rows: Floats, wanted: Ints, actions: Ints, resu
                 registers[column, lane] = rows[first + lane, column]
         execute_lanes(programs.code, programs.values, registers, width, lanes)
         for lane in range(lanes):
-            actions[first + lane] = compiled_winner(programs.taps, flat, stride, lane) if programs.wiring.present else NO_OP
+            actions[first + lane] = compiled_winner(programs.taps, flat, stride, lane) if has_list else NO_OP
             for column in range(len(wanted)):
                 register = wanted[column]
                 results[first + lane, column] = 0.0 if register == ABSENT else registers[register, lane]
@@ -135,7 +135,8 @@ def play(programs: Programs, batch: Batch, reached: Ints, wrong: Marks, log: Flo
                 slot = slot_of(bits, width, shift)
                 if not (holds(keys, slot, bits, width) and owners[slot] == index + 1):
                     execute(code, values, registers, width)
-                    owners[slot], actions[slot] = index + 1, compiled_winner(taps, registers, 1, 0) if wiring.present else NO_OP
+                    owners[slot] = index + 1
+                    actions[slot] = compiled_winner(taps, registers, 1, 0) if wiring.present else NO_OP
                     for column in range(width):
                         keys[slot, column] = bits[column]
                     _keep_results(results, slot, kept_taps, registers)
