@@ -66,6 +66,10 @@ def _change(tools: Tools, genome: Genome, mate: Genome) -> None:
         tree_changes.regrow(tools, genome, at)
     elif change == Change.WRAP.value:
         tree_changes.wrap(tools, genome, at, EMPTY)
+    elif change == Change.DECIDE.value:
+        tree_changes.decide(tools, genome, at)
+    elif change == Change.GUARD.value:
+        tree_changes.guard(tools, genome, at)
     elif change == Change.CHANGE_NODE.value:
         tree_changes.change_node(tools, genome, at)
     elif change == Change.HOIST.value:

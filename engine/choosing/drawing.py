@@ -23,7 +23,7 @@ Stream = NDArray[np.uint64]
 
 # The bags that the breeder draws from. Each kind then has one for its gene, and one for each role's first form.
 CHANGE_BAG, FUNCTION_BAG, INPUT_BAG, CONDITION_BAG, CONSTANT_BAG = range(5)
-KIND_BAG, ONE_VALUE_KIND_BAG, COUNT_BAG, ONE_BAG, OUTPUTS_BAG, SIGN_BAG, FIRST_GENE_BAG = range(5, 12)
+KIND_BAG, ONE_VALUE_KIND_BAG, COUNT_BAG, ZERO_BAG, ONE_BAG, OUTPUTS_BAG, SIGN_BAG, FIRST_GENE_BAG = range(5, 13)
 BAGS_PER_KIND = 1 + MOST_ROLES
 # A grown tree takes only inputs once it has this many nodes, so it never has more than three times as many.
 LARGEST_GROWTH = 12
@@ -43,13 +43,18 @@ class Change(IntEnum):
     CHANGE_MEMORY = 8
     MATES_MEMORY = 9
     CLONE_MEMORY = 10
+    DECIDE = 11
+    GUARD = 12
 
 
-PERCENTS = dict(zip(Change, (20, 20, 13, 10, 7, 5, 10, 4, 4, 4, 3), strict=True))
+ODDS = dict(zip(Change, (20, 20, 13, 10, 7, 5, 10, 4, 4, 4, 3, 2, 3), strict=True))
+# These changes write functions of their own, so they are made only where the search has those.
+_COMPARING, _COMPARISONS = (Change.DECIDE, Change.GUARD), {"if_then_else", "lt", "eq"}
 # The functions with which these first forms are written.
 _FUNCTIONS_IN = {
     Start.UNLESS_NEXT: {"not_"},
     Start.SUMMING: {"add"},
+    Start.NEGATED: {"sub"},
     Start.HOLDING: {"if_then_else"},
     Start.FLIPPING: {"not_"},
     Start.LATCHING: {"if_then_else"},
@@ -68,8 +73,10 @@ class Tools(NamedTuple):
 def bags_for(alphabet: "Alphabet", kinds: Sequence[str]) -> Ints:
     inputs = range(FIRST_INPUT, alphabet.first_condition)
     constants = [alphabet.constant_node(value) for value in alphabet.drawn_constants]
+    can_compare = _COMPARISONS.issubset(alphabet.functions)
+    changes = [change for change in Change if can_compare or change not in _COMPARING]
     bags: list[Sequence[int]] = [
-        [change for change, percent in PERCENTS.items() for _ in range(percent)],
+        [change for change in changes for _ in range(ODDS[change])],
         [TEAM_FUNCTIONS[name].op for name in alphabet.functions],
         inputs or constants,
         range(FIRST_INPUT, alphabet.first_constant) or constants,
@@ -77,6 +84,7 @@ def bags_for(alphabet: "Alphabet", kinds: Sequence[str]) -> Ints:
         [KIND_NUMBERS[name] for name in kinds for _ in range(CHOOSABLE_KINDS[name].odds)],
         [KIND_NUMBERS[name] for name in kinds if len(CHOOSABLE_KINDS[name].role_parts) == 1],
         [alphabet.task.class_count or 0],
+        [alphabet.constant_node(0.0)],
         [alphabet.constant_node(1.0)],
         [alphabet.task.output_count],
         [alphabet.constant_node(0.0)] if alphabet.asks_for_sign else [],

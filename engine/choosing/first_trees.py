@@ -8,7 +8,7 @@ from .genome import LEAF, Genome
 
 _INPUT, _ALWAYS, _CONDITION = int(Start.INPUT), int(Start.ALWAYS), int(Start.CONDITION)
 _FROM_ITSELF, _SUMMING, _HOLDING = int(Start.FROM_ITSELF), int(Start.SUMMING), int(Start.HOLDING)
-_FLIPPING, _LATCHING = int(Start.FLIPPING), int(Start.LATCHING)
+_FLIPPING, _LATCHING, _NEGATED = int(Start.FLIPPING), int(Start.LATCHING), int(Start.NEGATED)
 
 
 @part
@@ -25,7 +25,7 @@ def random_switch(tools: Tools) -> int:
 def write_first_tree(tools: Tools, genome: Genome, slot: int, form: int) -> int:
     """Write a tree for a role of this slot into the piece. Gives its length."""
     piece, itself = tools.piece, LEAF + slot * MOST_SHOWN
-    if form == _INPUT:
+    if form in (_INPUT, _NEGATED):
         piece[0] = pick(tools, INPUT_BAG)
         return 1
     if form == _CONDITION:

@@ -2,7 +2,7 @@
 
 from ..memories.choosable import MOST_ROLES, MOST_SHOWN, Start
 from ..runtime.jit import part
-from ..runtime.program import NOT
+from ..runtime.program import NOT, SUB
 from .drawing import (
     BAGS_PER_KIND,
     COUNT_BAG,
@@ -10,6 +10,7 @@ from .drawing import (
     INPUT_BAG,
     KIND_BAG,
     ONE_VALUE_KIND_BAG,
+    ZERO_BAG,
     Tools,
     below,
     chance,
@@ -21,6 +22,7 @@ from .drawing import (
 from .first_trees import random_switch, write_first_tree
 from .genome import (
     EMPTY,
+    END,
     GENES,
     KINDS,
     LEAF,
@@ -38,7 +40,7 @@ from .genome import (
 from .tree_changes import change_node, put, wrap
 
 _INPUT, _UNLESS_NEXT, _FROM_ITSELF = int(Start.INPUT), int(Start.UNLESS_NEXT), int(Start.FROM_ITSELF)
-_DELAYED, _SWITCH = int(Start.DELAYED), int(Start.SWITCH)
+_DELAYED, _SWITCH, _NEGATED = int(Start.DELAYED), int(Start.SWITCH), int(Start.NEGATED)
 
 
 @part
@@ -63,6 +65,19 @@ def _add_helper(tools: Tools, genome: Genome, form: int) -> int:
 
 
 @part
+def _negate(tools: Tools, genome: Genome, at: int) -> None:
+    tools.piece[0], tools.piece[1] = SUB, pick(tools, ZERO_BAG)
+    splice(genome, at, at, tools.piece, 2)
+
+
+@part
+def _negate_readings(tools: Tools, genome: Genome, slot: int) -> None:
+    for at in range(genome[END] - 1, NODES - 1, -1):
+        if genome[at] == LEAF + slot * MOST_SHOWN:
+            _negate(tools, genome, at)
+
+
+@part
 def _start_role(tools: Tools, genome: Genome, slot: int, role: int) -> None:
     """Give a role one of its kind's common first trees. The later roles have theirs already."""
     form, length = pick(tools, FIRST_GENE_BAG + genome[KINDS + slot] * BAGS_PER_KIND + 1 + role), 1
@@ -78,6 +93,9 @@ def _start_role(tools: Tools, genome: Genome, slot: int, role: int) -> None:
         genome[at] = pick(tools, INPUT_BAG)
     elif form == _FROM_ITSELF:
         wrap(tools, genome, at, EMPTY)
+    elif form == _NEGATED:
+        _negate(tools, genome, at)
+        _negate_readings(tools, genome, slot)
 
 
 @part

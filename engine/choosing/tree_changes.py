@@ -1,9 +1,10 @@
 """The ways in which a child's trees may differ from its parent's, compiled."""
 
 from ..runtime.jit import part
-from ..runtime.program import IF
+from ..runtime.program import EQ, IF, LT
 from .drawing import (
     CONDITION_BAG,
+    CONSTANT_BAG,
     FUNCTION_BAG,
     INPUT_BAG,
     Tools,
@@ -48,6 +49,37 @@ def wrap(tools: Tools, genome: Genome, at: int, slot: int) -> None:
             length += 1
         else:
             length = grow_small(tools, genome, length)
+    put(tools, genome, at, length)
+
+
+@part
+def _write_leaf(tools: Tools, genome: Genome, at: int) -> int:
+    return grow(tools, genome, at, 0)
+
+
+@part
+def decide(tools: Tools, genome: Genome, at: int) -> None:
+    """The subtree is compared with a leaf, and that chooses between two constants, as a sign does."""
+    piece, end = tools.piece, after(genome, at, 1)
+    piece[0], piece[1] = IF, LT if chance(tools.stream, 75) else EQ
+    if chance(tools.stream, 50):
+        length = _write_leaf(tools, genome, copy_nodes(genome, at, end, piece, 2))
+    else:
+        length = copy_nodes(genome, at, end, piece, _write_leaf(tools, genome, 2))
+    piece[length], piece[length + 1] = pick(tools, CONSTANT_BAG), pick(tools, CONSTANT_BAG)
+    put(tools, genome, at, length + 2)
+
+
+@part
+def guard(tools: Tools, genome: Genome, at: int) -> None:
+    """A comparison of two leaves chooses between the subtree and another leaf."""
+    piece, end = tools.piece, after(genome, at, 1)
+    piece[0], piece[1] = IF, LT if chance(tools.stream, 60) else EQ
+    length = _write_leaf(tools, genome, _write_leaf(tools, genome, 2))
+    if chance(tools.stream, 50):
+        length = _write_leaf(tools, genome, copy_nodes(genome, at, end, piece, length))
+    else:
+        length = copy_nodes(genome, at, end, piece, _write_leaf(tools, genome, length))
     put(tools, genome, at, length)
 
 

@@ -43,9 +43,11 @@ class Start(IntEnum):
     FLIPPING = 8
     # 1 from when a condition has held.
     LATCHING = 9
-    # The last two bring a further memory of one value: an input as it was a step ago, or a flip or a latch.
+    # These two bring a further memory of one value: an input as it was a step ago, or a flip or a latch.
     DELAYED = 10
     SWITCH = 11
+    # An input, negated on its way in and again on its way out. That turns an order round.
+    NEGATED = 12
 
 
 def clear_header(cells: Floats, at: int, room: int) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memgp.tasks.episode import Floats
 
-from .choosable import HEADER, Compiled
+from .choosable import HEADER, Compiled, Start
 from .memory import Item, Store
 from .pile import Pile, PileStore
 
@@ -51,6 +51,7 @@ class Heap(Pile):
     end_names = ("top", "")
     compiled = Compiled(_update, helpers=(_sink, _rise))
     odds = 1
+    starts = ((*Pile.starts[0], Start.NEGATED, Start.NEGATED), *Pile.starts[1:])
     simpler = ("register", "stack", "queue")
     source = """class Heap:
     limit = 1_000_000

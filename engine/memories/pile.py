@@ -13,7 +13,7 @@ class Pile(Choosable):
 
     role_parts = ("item", "push", "pop")
     shown_parts = ("top", "size")
-    starts = (
+    starts: ClassVar[tuple[tuple[Start, ...], ...]] = (
         (Start.INPUT, Start.INPUT, Start.INPUT, Start.INPUT, Start.DELAYED, Start.ANY),
         (Start.ALWAYS, Start.UNLESS_NEXT, Start.CONDITION, Start.SWITCH, Start.ANY),
         (Start.CONDITION, Start.CONDITION, Start.CONDITION, Start.SWITCH, Start.ANY),

@@ -19,6 +19,7 @@ from memgp.engine.choosing.scoring import AnswerTrial
 from memgp.engine.choosing.selection import ranking_of, select
 from memgp.engine.choosing.steering import Steering
 from memgp.engine.memories import CHOOSABLE_KINDS
+from memgp.engine.search.ops import functions_in
 from memgp.tasks import make_task
 from memgp.tasks.strings.base import StringTask
 
@@ -110,6 +111,26 @@ def test_no_string_longer_than_the_training_limit_is_made_during_a_search(name, 
     monkeypatch.setattr(StringTask, "episode_of", noting)
     assert list(training)[-1].solved
     assert max(lengths) == 17
+
+
+def test_a_heap_is_found_for_sorting_downwards_too():
+    class SortDown(type(make_task("bucket-sort"))):
+        def answers_to(self, string):
+            return sorted(string, reverse=True)
+
+    champion = train(SortDown(length=50), seed=0, evaluations=60_000)
+    assert "heap" in champion.memories and champion.test(20).passes
+
+
+@pytest.mark.parametrize("ops", ["add,mul", "add,if,lt"])
+def test_no_change_writes_a_function_that_the_search_was_not_given(ops):
+    alphabet = AnswerCourse(STACKS, [], 0, Steering(STACKS, Settings(ops=ops))).alphabet
+    nursery, bags, teams = Nursery(alphabet, 300), bags_for(alphabet, ["heap", "register"]), nobody(alphabet)
+    episodes = list(STACKS.episodes(4, 0, "training"))
+    for _ in range(3):
+        teams = nursery.generation(teams, teams.genomes[:0], bags, AnswerTrial(alphabet, episodes), 60)
+    trees = [tree for genome in teams.genomes for tree in alphabet.team(genome).trees.values()]
+    assert {node.name for tree in trees for _, node in tree.walk() if node.args} == set(functions_in(ops))
 
 
 def test_a_fault_that_needs_a_rare_coincidence_is_found_in_training():
