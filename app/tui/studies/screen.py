@@ -134,6 +134,8 @@ class StudiesPage(Page):
             study = Study.start(chosen, folder.strip() or self._home / chosen.name)
             self._runs, self._only = runs, only.split()
             study.missing(runs, self._only)
+            if chosen.warning:
+                self.notify(chosen.warning, severity="warning", markup=False)
             return study
 
         fields: dict[str, Option | str] = {

@@ -21,6 +21,14 @@ async def test_a_study_fills_its_grid_and_leads_to_its_failed_champions():
         await user.sees("✗ fails")
 
 
+async def test_a_key_that_no_cell_reads_is_named():
+    Path("plan.toml").write_text('task = "recall"\nruns = 1\ngenerations = 1\npasses = 3')
+    async with running() as user:
+        await user.press("5")
+        await user.answer("n", plan="plan.toml")
+        await user.sees("passes = 3")
+
+
 async def test_a_narrow_grid_tells_its_cells_apart():
     Path("plan.toml").write_text(
         'task = "classification"\nnoise = [0.5, 0.125]\nruns = 1\ngenerations = 1\nsearch = "as-published"'
