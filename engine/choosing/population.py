@@ -4,12 +4,13 @@ import base64
 import random
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from memgp.tasks.episode import Ints
+from memgp.tasks.episode import Floats, Ints
 
 from ..runtime.cores import core_count
 from .alphabet import Alphabet
@@ -22,10 +23,25 @@ from .selection import Losses, ranking_of
 _LEAST_SHARE = 32
 
 
-class Population(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Population:
     genomes: Genomes
     sizes: Ints
     losses: Losses
+
+    @cached_property
+    def mean_losses(self) -> Floats:
+        return means_of(self.losses)
+
+    @cached_property
+    def best(self) -> int:
+        """The team with the least loss, and the smallest of those."""
+        return int(np.lexsort((self.sizes, self.mean_losses))[0])
+
+
+def means_of(losses: Losses) -> Floats:
+    means: Floats = losses.sum(axis=1).astype(float) / max(1, losses.shape[1])
+    return means
 
 
 def sizes_of(genomes: Genomes) -> Ints:

@@ -3,10 +3,6 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from memgp.tasks.episode import Floats
-
 from ..memories import CHOOSABLE_KINDS
 from ..runtime.data import typed
 from ..search.learner import Assignment, Progress
@@ -16,8 +12,7 @@ from .course import STAGES, AnswerCourse, Course
 from .drawing import bags_for
 from .genome import Genome, numbers_of
 from .polishing import Polish, Polisher
-from .population import Nursery, Population, nobody, only, restored, sizes_of, stored
-from .selection import Losses
+from .population import Nursery, Population, means_of, nobody, only, restored, sizes_of, stored
 from .steering import Steering
 from .team import ChoosingTeam
 
@@ -74,6 +69,7 @@ class ChoosingSearch:
         self._population, self._standing = nobody(self._alphabet), _Standing()
         self._champion: Genome = self._alphabet.row([])
         self._team = ChoosingTeam((), {})
+        self._last_measured: dict[tuple[bytes, int], float] = {}
 
     @property
     def next_cost(self) -> int:
@@ -83,7 +79,7 @@ class ChoosingSearch:
         self._reviewer.count_generation()
         self._course.enter(self._standing.stage)
         polish = self._standing.polish
-        losses = _mean_losses((self._polish(polish) if polish else self._search()).losses)
+        losses = (self._polish(polish) if polish else self._search()).mean_losses
         self._reviewer.polishing = self._is_polishing
         best, mean = self._course.fitness(float(losses.min())), self._course.fitness(float(losses.mean()))
         return Progress(self._team, best, mean, self._size)
@@ -103,18 +99,18 @@ class ChoosingSearch:
             parents = self._first_parents()
         # A champion that lacks only a proof may have a rival with finitely many states.
         bags = self._finite_bags if self._reviewer.grade is Grade.UNFAULTED else self._bags
-        survivors = parents.genomes[[_best(parents)] if len(parents.genomes) else []]
+        survivors = parents.genomes[[parents.best] if len(parents.genomes) else []]
         grown = self._steering.extra_nodes + standing.since_restart // _GENERATIONS_PER_NODE
         most_nodes = min(self._alphabet.most_nodes, _FIRST_NODES + grown)
         if self._wants_encore:
             standing.encore -= 1
             most_nodes = _FIRST_NODES
         population = self._nursery.generation(parents, survivors, bags, self._course.draw(), most_nodes)
-        self._population, best = population, _best(population)
+        self._population, best = population, population.best
         standing.since_restart += 1
 
         self._measure(population.genomes[best])
-        if self._objective.solves(self._course.fitness(float(_mean_losses(population.losses)[best]))):
+        if self._objective.solves(self._course.fitness(float(population.mean_losses[best]))):
             self._consider(population.genomes[best])
         turn = standing.restarts + 1
         if standing.idle >= IDLE_LIMIT * (turn & -turn):
@@ -141,7 +137,11 @@ class ChoosingSearch:
             standing.stage, standing.record = standing.stage + 1, None
 
     def _yardstick_loss(self, genome: Genome, stage: int) -> float:
-        return float(_mean_losses(self._course.yardstick(stage).losses(genome[None]))[0])
+        # The other cores wait meanwhile, and the elite is often the last generation's.
+        asked = (genome.tobytes(), stage)
+        if asked not in self._last_measured:
+            self._last_measured = {asked: float(means_of(self._course.yardstick(stage).losses(genome[None]))[0])}
+        return self._last_measured[asked]
 
     def _crown_if_best_yet(self, genome: Genome) -> None:
         standing = self._standing
@@ -227,13 +227,3 @@ class ChoosingSearch:
 def _may_be_finite(name: str) -> bool:
     kind = CHOOSABLE_KINDS[name]
     return any(kind(name, gene).bounded for gene in kind.gene_rule.tried)
-
-
-def _mean_losses(losses: Losses) -> Floats:
-    means: Floats = losses.sum(axis=1).astype(float) / max(1, losses.shape[1])
-    return means
-
-
-def _best(population: Population) -> int:
-    """The team with the least loss, and the smallest of those."""
-    return int(np.lexsort((population.sizes, population.losses.sum(axis=1)))[0])
