@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from memgp.tasks.episode import Ints
 
-from ..runtime.jit import jit, part
+from ..runtime.jit import bare, jit, part
 from .drawing import Stream, below, chance
 
 Losses = NDArray[np.float32]
@@ -35,9 +35,22 @@ def ranking_of(losses: Losses, sizes: Ints) -> Ranking:
     marks = marks[members]
     starts = np.flatnonzero(np.concatenate(([True], marks[1:] != marks[:-1], [True])))
     smallest = members[starts[:-1]]
-    distinct = losses[smallest]
-    telling = (distinct != distinct[0]).any(axis=0)
-    return Ranking(distinct.T[telling].copy(), members, starts, smallest)
+    by_case = np.empty((losses.shape[1], len(smallest)), np.float32)
+    count = _write_telling_cases(losses, smallest, by_case)
+    return Ranking(by_case[:count], members, starts, smallest)
+
+
+@bare
+def _write_telling_cases(losses: Losses, teams: Ints, by_case: Losses) -> int:
+    """Write a row for each case on which these teams differ. Gives their number."""
+    count = 0
+    for case in range(losses.shape[1]):
+        row, differs = by_case[count], False
+        for place in range(len(teams)):
+            row[place] = losses[np.uint64(teams[place]), case]
+            differs |= row[place] != row[0]
+        count += differs
+    return count
 
 
 @jit
