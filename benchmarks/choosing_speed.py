@@ -1,54 +1,54 @@
 """How many teams that choose their memory are scored in a second, on one core and on all, and in how much memory?
 
-python benchmarks/choosing_speed.py [EVALUATIONS]    binary-addition with --no-stop, 300,000 unless you name a number
+python benchmarks/choosing_speed.py [EVALUATIONS]    binary-addition with --no-stop, 1,000,000 unless you name a number
 
-A shared machine's speed drifts, so the two take turns, and the median round counts.
+A shared machine's speed drifts from second to second, so the two runs take turns of a few generations.
 """
 
-import json
 import os
 import resource
-import subprocess
 import sys
 import time
-from statistics import median
+from itertools import islice
 
-ROUNDS = 9
+from memgp.champions import Training, train
+from memgp.engine import Settings
+from memgp.tasks import make_task
+
+TURN = 25
 
 
-def measure(evaluations):
-    from memgp.champions import Training, train
-    from memgp.engine import Settings
-    from memgp.tasks import make_task
+class TimedRun:
+    def __init__(self, threads, evaluations):
+        os.environ["OMP_NUM_THREADS"] = str(threads)
+        self.threads, self.cpu, self.wall = threads, 0.0, 0.0
+        settings = Settings(seed=100, evaluations=evaluations, stop=False)
+        self._reports = iter(Training(make_task("binary-addition"), settings))
 
+    def take_turn(self):
+        """Whether there were generations left."""
+        cpu, wall = time.process_time(), time.perf_counter()
+        reports = list(islice(self._reports, TURN))
+        self.cpu += time.process_time() - cpu
+        self.wall += time.perf_counter() - wall
+        if reports:
+            self.report = reports[-1]
+        return bool(reports)
+
+
+def main(evaluations="1000000"):
     train(make_task("parity-check"))
-    training = Training(make_task("binary-addition"), Settings(seed=100, evaluations=evaluations, stop=False))
-    cpu, wall, peaks = time.process_time(), time.perf_counter(), []
-    for report in training:
-        if report.evaluations >= (len(peaks) + 1) * evaluations / 4:
-            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
-    cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
-    return {"cpu": report.evaluations / cpu, "wall": report.evaluations / wall, "peaks": peaks, "best": report.best}
-
-
-def measure_in_child(evaluations, threads):
-    environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
-    return json.loads(subprocess.check_output([sys.executable, __file__, evaluations, "child"], env=environment))
-
-
-def main(evaluations="300000"):
-    counts = (1, os.cpu_count())
-    rounds = [[measure_in_child(evaluations, threads) for threads in counts] for _ in range(ROUNDS)]
-    for threads, runs in zip(counts, zip(*rounds, strict=True), strict=True):
-        cpu, wall = (median(run[clock] for run in runs) for clock in ("cpu", "wall"))
-        print(f"{threads} threads: {cpu:,.0f} a CPU second, {wall:,.0f} a second;", end=" ")
-        print(f"peak MB by quarters: {runs[-1]['peaks']}; last fitness {runs[-1]['best']:.3f}")
-    ratios = [every["wall"] / one["wall"] for one, every in rounds]
-    print(f"all against one: median {median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
+    one, every = TimedRun(1, int(evaluations)), TimedRun(os.cpu_count(), int(evaluations))
+    peaks = []
+    while one.take_turn() and every.take_turn():
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+    for run in (one, every):
+        count = run.report.evaluations
+        print(f"{run.threads} threads: {count / run.cpu:,.0f} a CPU second, {count / run.wall:,.0f} a second;", end=" ")
+        print(f"last fitness {run.report.best:.3f}")
+    print(f"all cores are {one.wall / every.wall:.2f} times as fast as one")
+    print(f"peak MB with both runs: {peaks[len(peaks) // 4]} after a quarter, {peaks[-1]} at the end")
 
 
 if __name__ == "__main__":
-    if sys.argv[2:]:
-        print(json.dumps(measure(int(sys.argv[1]))))
-    else:
-        main(*sys.argv[1:])
+    main(*sys.argv[1:])
