@@ -46,7 +46,7 @@ class Champion:
     task: Task
     agent: Agent
     name: str = "champion"
-    record: dict[str, Any] = field(default_factory=dict)
+    record: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         require_usable(as_written(self.task))

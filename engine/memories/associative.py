@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from memgp.tasks.episode import Floats
 
 from .choosable import HEADER, Choosable, Compiled, Start, numbers
@@ -30,10 +32,13 @@ def _nearest(cells: Floats, at: int, room: int, cue: float) -> float:
 
 
 def _update(cells: Floats, at: int, room: int, gene: int, item: float, write: float, c: float) -> tuple[float, float]:
-    size = int(cells[at])
-    if size < room:
-        cells[at + HEADER + size] = whole(item)
-        cells[at] = size + (write != 0)
+    size, word = int(cells[at]), whole(item)
+    if write != 0 and size < room:
+        is_held = False
+        for place in range(size):
+            is_held |= cells[np.uint64(at + HEADER + place)] == word
+        if not is_held:
+            cells[at + HEADER + size], cells[at] = word, size + 1
     return 0.0, 0.0
 
 
@@ -41,7 +46,8 @@ def _update(cells: Floats, at: int, room: int, gene: int, item: float, write: fl
 class Associative(Choosable):
     """Items and cues are made whole, and compared as words of 52 bits. A tie goes to the earliest.
 
-    An empty one gives 0. When it is full, a write does nothing.
+    An empty one gives 0. A write does nothing when it is full, or holds the word already: a second copy would
+    never be found, and would slow every search.
     """
 
     kind = "associative"
@@ -68,7 +74,7 @@ class Associative(Choosable):
         return float(min(self.items, key=lambda word: bin((word ^ cue) % 2**52).count("1"), default=0))
 
     def update(self, item, write):
-        if write and len(self.items) < self.limit:
+        if write and self.whole(item) not in self.items and len(self.items) < self.limit:
             self.items.append(self.whole(item))"""
 
     @property
@@ -82,23 +88,23 @@ class Associative(Choosable):
 class AssociativeStore(Store):
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._items: list[Item] = []
+        self._items: dict[float, Item] = {}
 
     def shown(self) -> tuple[float, ...]:
         return ()
 
     def item_found(self, cue: float) -> Item | None:
         word = int(whole(cue))
-        return min(self._items, key=lambda item: ((int(item.value) ^ word) & _WORD).bit_count(), default=None)
+        return min(self.items(), key=lambda item: ((int(item.value) ^ word) & _WORD).bit_count(), default=None)
 
     def update(self, values: RoleValues, step: int, offered: float) -> None:
         item, write = numbers(values)
         if write != 0 and len(self._items) < self._limit:
-            self._items.append(Item(whole(item), step))
+            self._items.setdefault(whole(item), Item(whole(item), step))
 
     def items(self) -> list[Item]:
         """Oldest first."""
-        return list(self._items)
+        return list(self._items.values())
 
     def __len__(self) -> int:
         return len(self._items)
