@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Group, Parameter
@@ -14,6 +15,7 @@ from memgp.tasks.registry import environments_of, task_types
 from ..options import comes_from_file, named_tasks, refuse_unjudged_actions
 from ..words import a_few, plural
 from .flags import TaskFiles, flag, flag_set, load_task_files, switch
+from .output import notice
 
 if TYPE_CHECKING:
     from memgp.champions import Champion
@@ -70,8 +72,16 @@ class TaskFlags(flag_set(_DECLARED)):  # type: ignore[misc]
     task_file: TaskFiles = None
 
     def options(self) -> dict[str, Any]:
-        given = {name: getattr(self, name) for name in _DECLARED if getattr(self, name) is not None}
-        return given | parse_assignments(self.option)
+        flagged = {name: getattr(self, name) for name in _DECLARED if getattr(self, name) is not None}
+        return flagged | self._assigned
+
+    @cached_property
+    def _assigned(self) -> dict[str, str]:
+        assigned = parse_assignments(self.option)
+        for name, value in assigned.items():
+            if name in _DECLARED and getattr(self, name) is not None:
+                notice(f"Warning: {name} is given twice, and --option {name}={value} counts. Leave one out.")
+        return assigned
 
     def task(self, name: str) -> Task:
         """The task of that name, or the one in that Python file."""

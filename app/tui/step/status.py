@@ -52,7 +52,8 @@ def position(session: Session, speed: int | None) -> Content:
     trace, step = session.trace, session.step
     made = bisect_right(trace.mistakes, step)
     if made:
-        standing: Piece = (f"  ✗ {plural(made, 'mistake')}", BAD)
+        share = f"{made:,} of " if made < len(trace.mistakes) else ""
+        standing: Piece = (f"  ✗ {share}{plural(len(trace.mistakes), 'mistake')}", BAD)
     elif session.has_rewards:
         standing = f"  return {show_return(float(session.run.returns[step]), 4)}"
     elif not session.run.is_judged:

@@ -56,6 +56,11 @@ def test_every_declared_option_has_a_flag_of_its_own(memgp):
     assert "--values" not in text
 
 
+def test_an_option_that_is_given_both_ways_is_named_once(memgp):
+    ran = memgp("test", "copy-example", "--length", "5", "--option", "length=7")
+    assert "length 7" in ran.out and ran.err.count("length is given twice") == 1
+
+
 def test_a_new_option_gets_a_flag():
     class Wider(Task):
         name = "wider"
