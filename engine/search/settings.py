@@ -43,7 +43,9 @@ class Settings:
     method: str | None = option(None, "The kind of agent", choices=METHOD_NAMES)
     memory: str | None = option(None, "list, auto, or the kinds to choose from, such as stack,register")
     search: str = option("tuned", "Our search, the paper's, or its scripts'", choices=SEARCHES)
-    ops: str = option("div", "The trees' functions: the set div, mul or full, or a list such as add,sub,lt,if")
+    ops: str = option(
+        "div", "The trees' functions: div, mul, full, or a list such as add,lt,if. A chosen memory has its own default"
+    )
     seed: int = option(SEED.default, SEED.help, SEED.low, SEED.high)
     generations: int | None = option(None, "The most generations to run", 1, 1_000_000)
     evaluations: int | None = option(None, "The most agents to score", 4, 10**12)

@@ -16,6 +16,7 @@ from memgp.engine.search.settings import AUTO, LIST, is_read_by
 from memgp.tasks import InputError, Task
 from memgp.tasks.environments.base import RewardTask
 from memgp.tasks.options import Option
+from memgp.tasks.task import is_built_in
 
 from ...options import comes_from_file, with_files_read
 from ..preferences import FieldValues, TrainChoices
@@ -127,9 +128,16 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
             for name in fields.keys() - {"memory"}:
                 fields[name].display = is_read_by(method, name)
             fields["search"].display = len(method.searches) > 1
+            self._show_fitness(not method.chooses_memory)
         has_rewards = issubclass(listed_kinds()[self.task_name], RewardTask)
         fields["steps"].display, fields["episodes"].display = has_rewards, not has_rewards
         self.post_message(self.Changed())
+
+    def _show_fitness(self, has_list: bool) -> None:
+        """Only a list's actions can be scored. A user's task may mean something else by that option's name."""
+        options = self._options[self.task_name].fields
+        if "fitness" in options and is_built_in(listed_kinds()[self.task_name]):
+            options["fitness"].display = has_list
 
     def _method(self) -> Method:
         name, memory = self._settings.fields["method"].read(), self._settings.fields["memory"]

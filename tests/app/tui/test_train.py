@@ -71,6 +71,10 @@ async def test_the_form_shows_the_settings_that_the_method_reads():
         await user.sees("✗", "stack?", "Sample of reverse-string")
         await user.fill(task="recall")
         await user.sees("memory       list")
+        await user.fill(memory="auto")
+        await user.until(lambda: not field(user, "fitness").display)
+        await user.fill(memory="list")
+        await user.sees("fitness      actions")
         await user.fill(method="neat")
         await user.sees("passes", "neat config")
         assert not field(user, "memory").display
