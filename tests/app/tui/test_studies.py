@@ -5,7 +5,7 @@ from pathlib import Path
 from piloting import running
 
 
-async def test_a_study_fills_its_grid_and_leads_to_its_failed_champions():
+async def test_a_study_fills_its_grid_and_leads_to_its_failed_champions(no_figures):
     Path("plan.toml").write_text('task = "classification"\nruns = 4\ngenerations = 6\nsearch = ["tuned", "paper"]')
     async with running() as user:
         await user.press("5")
@@ -21,7 +21,7 @@ async def test_a_study_fills_its_grid_and_leads_to_its_failed_champions():
         await user.sees("✗ fails")
 
 
-async def test_a_key_that_no_cell_reads_is_named():
+async def test_a_key_that_no_cell_reads_is_named(light_studies):
     Path("plan.toml").write_text('task = "recall"\nruns = 1\ngenerations = 1\npasses = 3')
     async with running() as user:
         await user.press("5")
@@ -29,7 +29,7 @@ async def test_a_key_that_no_cell_reads_is_named():
         await user.sees("passes = 3")
 
 
-async def test_a_narrow_grid_tells_its_cells_apart():
+async def test_a_narrow_grid_tells_its_cells_apart(light_studies):
     Path("plan.toml").write_text(
         'task = "classification"\nnoise = [0.5, 0.125]\nruns = 1\ngenerations = 1\nsearch = "as-published"'
     )
@@ -43,7 +43,7 @@ async def test_a_narrow_grid_tells_its_cells_apart():
         await user.sees("2/2 runs · done", "noise 0.5", "noise 0.125", "✓/?/✗", "solved  success")
 
 
-async def test_cells_of_choosing_teams_show_their_success_their_memories_and_what_the_dots_are():
+async def test_cells_of_choosing_teams_show_their_success_their_memories_and_what_the_dots_are(light_studies):
     Path("plan.toml").write_text('task = "reverse-string"\nruns = 2\nevaluations = 20000')
     async with running() as user:
         await user.press("5", "t")
