@@ -74,7 +74,7 @@ class Polisher:
 
     def _right_teams(self, population: Population) -> tuple[Ints, Floats]:
         """Those that did no worse than the first, with their costs, cheapest first."""
-        losses = population.losses.sum(axis=1)
+        losses = population.mean_losses
         right = np.flatnonzero(losses <= losses[0])
         costs = costs_of(self._alphabet, population.genomes[right])
         order = np.argsort(costs, kind="stable")

@@ -58,14 +58,20 @@ def _write_leaf(tools: Tools, genome: Genome, at: int) -> int:
 
 
 @part
+def _write_beside_leaf(tools: Tools, genome: Genome, subtree: int, at: int) -> int:
+    """Write the subtree and a leaf into the piece, in either order. Gives where they end."""
+    end = after(genome, subtree, 1)
+    if chance(tools.stream, 50):
+        return _write_leaf(tools, genome, copy_nodes(genome, subtree, end, tools.piece, at))
+    return copy_nodes(genome, subtree, end, tools.piece, _write_leaf(tools, genome, at))
+
+
+@part
 def decide(tools: Tools, genome: Genome, at: int) -> None:
     """The subtree is compared with a leaf, and that chooses between two constants, as a sign does."""
-    piece, end = tools.piece, after(genome, at, 1)
+    piece = tools.piece
     piece[0], piece[1] = IF, LT if chance(tools.stream, 75) else EQ
-    if chance(tools.stream, 50):
-        length = _write_leaf(tools, genome, copy_nodes(genome, at, end, piece, 2))
-    else:
-        length = copy_nodes(genome, at, end, piece, _write_leaf(tools, genome, 2))
+    length = _write_beside_leaf(tools, genome, at, 2)
     piece[length], piece[length + 1] = pick(tools, CONSTANT_BAG), pick(tools, CONSTANT_BAG)
     put(tools, genome, at, length + 2)
 
@@ -73,14 +79,9 @@ def decide(tools: Tools, genome: Genome, at: int) -> None:
 @part
 def guard(tools: Tools, genome: Genome, at: int) -> None:
     """A comparison of two leaves chooses between the subtree and another leaf."""
-    piece, end = tools.piece, after(genome, at, 1)
-    piece[0], piece[1] = IF, LT if chance(tools.stream, 60) else EQ
+    tools.piece[0], tools.piece[1] = IF, LT if chance(tools.stream, 60) else EQ
     length = _write_leaf(tools, genome, _write_leaf(tools, genome, 2))
-    if chance(tools.stream, 50):
-        length = _write_leaf(tools, genome, copy_nodes(genome, at, end, piece, length))
-    else:
-        length = copy_nodes(genome, at, end, piece, _write_leaf(tools, genome, length))
-    put(tools, genome, at, length)
+    put(tools, genome, at, _write_beside_leaf(tools, genome, at, length))
 
 
 @part
