@@ -72,16 +72,17 @@ class TaskFlags(flag_set(_DECLARED)):  # type: ignore[misc]
     task_file: TaskFiles = None
 
     def options(self) -> dict[str, Any]:
-        flagged = {name: getattr(self, name) for name in _DECLARED if getattr(self, name) is not None}
-        return flagged | self._assigned
+        return dict(self._options)
 
     @cached_property
-    def _assigned(self) -> dict[str, str]:
+    def _options(self) -> dict[str, Any]:
+        """Worked out once, so that a warning is given once."""
+        flagged = {name: getattr(self, name) for name in _DECLARED if getattr(self, name) is not None}
         assigned = parse_assignments(self.option)
         for name, value in assigned.items():
-            if name in _DECLARED and getattr(self, name) is not None:
+            if name in flagged:
                 notice(f"Warning: {name} is given twice, and --option {name}={value} counts. Leave one out.")
-        return assigned
+        return flagged | assigned
 
     def task(self, name: str) -> Task:
         """The task of that name, or the one in that Python file."""
