@@ -188,7 +188,7 @@ def test_a_damaged_checkpoint_runs_or_gives_a_message(sample, monkeypatch):
     for learner in damaged(data["learner"]):
         Path("run.json").write_text(json.dumps(data | {"learner": learner}))
         try:
-            training = Training.resume("run.json", generations=3)
+            training = Training.resume("run.json", generations=4)
             unused.clear()
             list(training)
         except InputError as error:
