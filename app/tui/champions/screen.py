@@ -21,7 +21,7 @@ from memgp.tasks import InputError
 from ...errors import describe
 from ...words import a_few, plural
 from ..background import in_thread, job
-from ..page import Page, key
+from ..page import Page, before_typing, key
 from ..widgets.dialogs import Ask, Confirm
 from ..widgets.fields import LineInput
 from .importing import Proposal, ask_what_to_import
@@ -44,7 +44,7 @@ class ChampionsPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "open('inspect')", "Inspect the champion"),
         key("s", "open('step')", "Step through it", "step"),
-        key("slash", "focus_filter", "Filter by words", "filter"),
+        before_typing(key("slash", "focus_filter", "Filter by words", "filter")),
         key("escape", "clear", "Clear the filter, or else the marks"),
         key("i", "import", "Import from DEAP or neat-python", "import"),
         key("space", "mark", "Mark it for deleting, or unmark it", "mark"),
@@ -141,8 +141,12 @@ class ChampionsPage(Page):
             self.table.fill()
             self._describe()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Inside the filter, a slash is text."""
+        return action != "focus_filter" or self.focused is not self._filter
+
     def action_focus_filter(self) -> None:
-        self._filter.focus()
+        self.set_focus(self._filter)  # the field's own focus() would wait behind the next keys
 
     @on(Input.Submitted)
     def _focus_table(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Button, Input, Static
 
@@ -18,7 +18,7 @@ from memgp.tasks.registry import task_to_data
 from ...success_words import named_success
 from ...worker import Worker
 from ..background import in_thread, job
-from ..page import Page, key
+from ..page import Page, before_typing, key
 from ..preferences import read_preferences, remember
 from ..widgets.fields import help_for
 from .form import TrainForm
@@ -51,7 +51,8 @@ class TrainPage(Page):
         key("o", "open", "Open the champion, or the best so far", "open"),
         key("r", "resume", "Resume a run from its checkpoint", "resume"),
         key("d", "defaults", "Put the options and settings back to their defaults", "defaults"),
-        key("tab", "app.focus_next", "Go to the next field", "next field"),
+        before_typing(key("tab", "app.focus_next", "Go to the next field", "next field")),
+        before_typing(Binding("shift+tab", "app.focus_previous", show=False)),
         key("escape", "leave_field", "Leave a text field, so that the letter keys work", "leave field"),
     ]
     DEFAULT_CSS = """

@@ -46,6 +46,24 @@ async def test_keys_in_a_burst_keep_their_order():
         await user.until(lambda: all(worker.is_finished for worker in user.app.workers))
 
 
+async def test_a_burst_after_a_tab_goes_into_the_next_field_of_train():
+    async with running() as user:
+        await user.until(lambda: user.app.focused)
+        burst(user, "tab", "tab", "tab", "shift+tab", "ctrl+e", "ctrl+u", "3", "0")
+        await user.sees("depth        30")
+        assert user.app.current_mode == "train"
+
+
+async def test_a_burst_after_a_slash_goes_into_the_filter():
+    async with running() as user:
+        await user.press("2")
+        await user.sees("copy-example")
+        burst(user, "slash", *"recall")
+        await user.press("slash")
+        await user.until(lambda: user.app.screen.query("Input").first().value == "recall/")
+        assert not user.app.screen.is_modal
+
+
 async def test_a_viewing_choice_is_not_saved():
     async with running("thesis-4.5") as user:
         await user.answer("o", length="30")
