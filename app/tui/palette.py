@@ -1,5 +1,6 @@
 """The palette's entries for champions and tasks."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Protocol, cast
@@ -28,13 +29,14 @@ class _Opener(Protocol):
 class ByName(Provider):
     async def startup(self) -> None:
         self._memgp = cast(_Opener, self.app)
-        entries = await in_thread(self._memgp.library.entries)
-        self._champions = [entry.name for entry in entries]
+        # Not awaited here: each key cancels the last search, and with it a start-up that has not ended.
+        self._entries = asyncio.ensure_future(in_thread(self._memgp.library.entries))
 
     async def search(self, query: str) -> Hits:
         if self.screen.is_modal:  # a dialog is waiting for its answer
             return
-        for hit in _hits(query, "Open", self._champions, "A champion", self._memgp.open_named):
+        champions = [entry.name for entry in await asyncio.shield(self._entries)]
+        for hit in _hits(query, "Open", champions, "A champion", self._memgp.open_named):
             yield hit
         for hit in _hits(query, "Train", listed_kinds(), "A task", self._memgp.choose_task):
             yield hit

@@ -1,6 +1,7 @@
 """What the app remembers, and the palette's names."""
 
 import json
+import threading
 
 import pytest
 from piloting import running
@@ -72,6 +73,20 @@ async def test_the_palette_opens_champions_and_tasks_by_name():
         await user.sees("First fails at length 1,024")
         await pick(user, "odds", "Train odds-first")
         await user.sees("The task: odds-first", "memory       auto")
+
+
+async def test_the_palette_finds_what_was_typed_while_it_read_the_library(monkeypatch):
+    typed, entries = threading.Event(), Library.entries
+
+    def slow_entries(library):
+        typed.wait()
+        return entries(library)
+
+    monkeypatch.setattr(Library, "entries", slow_entries)
+    async with running() as user:
+        await user.press("ctrl+p", *"overflow")
+        typed.set()
+        await user.sees("Open copy-overflow")
 
 
 async def test_a_page_takes_up_a_theme_that_was_chosen_on_another():
