@@ -24,8 +24,10 @@ lint: .venv/installed
 
 setup: .venv/compiled
 
+# The pip that comes with Python 3.11 takes nearly twice as long to install the libraries.
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q --disable-pip-version-check --upgrade pip
 
 # pip would compile the libraries' own tests too, and on one core. Like pip, we pass over a file that does not compile.
 .venv/installed: pyproject.toml $(FOLDERS) | $(BIN)/python
