@@ -1,7 +1,6 @@
 """What the five screens share: the bar of screens, the footer, and one table of keys for help and palette."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import ClassVar, cast
 
 from textual import events, on
@@ -20,11 +19,6 @@ PAGES = ("train", "champions", "inspect", "step", "studies")
 def key(keys: str, action: str, meaning: str, footer: str = "", display: str | None = None) -> Binding:
     """`meaning` is for the help and the palette. The footer shows keys with a `footer` label first."""
     return Binding(keys, action, footer or meaning, show=bool(footer), key_display=display, tooltip=meaning)
-
-
-def before_typing(binding: Binding) -> Binding:
-    """For a key that moves to a field: what is typed straight after it must go there, and not run as commands."""
-    return replace(binding, priority=True)
 
 
 class _Tab(Label):

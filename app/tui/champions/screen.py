@@ -21,9 +21,9 @@ from memgp.tasks import InputError
 from ...errors import describe
 from ...words import a_few, plural
 from ..background import in_thread, job
-from ..page import Page, before_typing, key
+from ..page import Page, key
 from ..widgets.dialogs import Ask, Confirm
-from ..widgets.fields import LineInput
+from ..widgets.fields import LineInput, before_typing
 from .importing import Proposal, ask_what_to_import
 from .names import in_natural_order
 from .preview import Preview

@@ -18,9 +18,9 @@ from memgp.tasks.registry import task_to_data
 from ...success_words import named_success
 from ...worker import Worker
 from ..background import in_thread, job
-from ..page import Page, before_typing, key
+from ..page import Page, key
 from ..preferences import read_preferences, remember
-from ..widgets.fields import help_for
+from ..widgets.fields import before_typing, help_for
 from .form import TrainForm
 from .job import TRAINING, Snapshot, train_for_app
 from .kinds import entry_of, listed_kinds, plain_task

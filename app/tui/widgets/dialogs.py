@@ -16,7 +16,7 @@ from textual.widgets import Button, Input, OptionList, Static
 from memgp.tasks.options import Option
 
 from ...errors import describe
-from .fields import Fields, LineInput, help_for
+from .fields import Fields, LineInput, before_typing, help_for
 
 T = TypeVar("T")
 _BORDERS = 2
@@ -107,10 +107,9 @@ class Ask(Dialog[T]):
     """
 
     AUTO_FOCUS = "Input, Select, Checkbox"
-    # With priority, so that what is typed straight after a tab goes into the next field.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "app.focus_next", show=False, priority=True),
-        Binding("shift+tab", "app.focus_previous", show=False, priority=True),
+        before_typing(Binding("tab", "app.focus_next", show=False)),
+        before_typing(Binding("shift+tab", "app.focus_previous", show=False)),
     ]
 
     def __init__(

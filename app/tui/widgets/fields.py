@@ -1,12 +1,14 @@
 """A form's rows, made from the rules of options, and checked by those same rules."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from rich.segment import Segment
 from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Horizontal, VerticalGroup
 from textual.content import Content
 from textual.strip import Strip
@@ -15,6 +17,11 @@ from textual.widgets import Checkbox, Input, Label, Select
 
 from memgp.tasks import InputError
 from memgp.tasks.options import Option
+
+
+def before_typing(binding: Binding) -> Binding:
+    """For a key that moves to a field: what is typed straight after it must go there, and not run as commands."""
+    return replace(binding, priority=True)
 
 
 class _Tick(Checkbox):
