@@ -11,14 +11,17 @@ from typing import NamedTuple
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-CLOCK = re.compile(r"(?:^|,? |T)(\d\d?:\d\d.*)$", re.ASCII)
-_ZONE_NAME = re.compile(r" (?![AP]M$)[A-Z]{2,5}$")
+from .clocks import CLOCK, time_of_day
+
+# What people add to a date and pandas does not read: the end of `1st`, `2nd of`, `Sept` and `Jan.`.
+_FLOURISH = re.compile(r"(?<=\d)(st|nd|rd|th)\b( of)?|(?<=\bsep)t\b(\.(?= ))?|(?<=[a-z]{3})\.(?= )", re.I)
 _PLAIN_NUMBER = re.compile(r"[-+]?\d*[.,]?\d*")
-_LONGEST_DATE = 60
+_LONGEST_DATE = 90
 # The forms that pandas reads but does not guess, most of them with a year of two digits.
 _UNGUESSED = (
     *("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y", "%b-%y", "%b %y"),
-    *("%m/%Y", "%Y/%m", "%b %Y", "%B %Y", "%b-%Y", "%Y %b", "%Y %B", "%Y-%b", "%YM%m", "%y-%m-%d"),
+    *("%m/%Y", "%Y/%m", "%b %Y", "%B %Y", "%b-%Y", "%Y %b", "%Y %B", "%Y-%b", "%YM%m"),
+    *("%d %B %y", "%B-%y", "%B %y", "%b %d, %y", "%B %d, %y", "%y-%m-%d", "%y/%m/%d", "%y.%m.%d"),
 )
 # Dates that look like numbers, by their length.
 _COMPACT = {
@@ -53,7 +56,9 @@ def read_dates(cells: list[str]) -> Iterator[list[Moment | None]]:
     days, clocks = zip(*(_day_and_clock(cell[:_LONGEST_DATE]) for cell in cells), strict=True)
     forms = dict.fromkeys(form for day in days[len(days) // 2 :][:3] for form in _forms(day))
     for form in forms:
-        yield [_moment(day, clock) for day, clock in zip(_parse(list(days), form), clocks, strict=True)]
+        dates = _parse(list(days), form)
+        for reading in _with_centuries(dates) if "%y" in form else [dates]:
+            yield [_moment(day, clock) for day, clock in zip(reading, clocks, strict=True)]
 
 
 def read_numeric_dates(cells: list[str]) -> list[Moment]:
@@ -69,7 +74,30 @@ def read_numeric_dates(cells: list[str]) -> list[Moment]:
     return []
 
 
+def _with_centuries(dates: list[datetime | None]) -> Iterator[list[datetime | None]]:
+    """Years of two digits, each in the century that puts it nearest to the one before.
+
+    The latest may be 20xx or 19xx. The two readings differ in whether the year 00 has a leap day.
+    """
+    years: list[int] = []
+    for day in filter(None, dates):
+        before = years[-1] if years else day.year
+        years.append(day.year + 100 * round((before - day.year) / 100))
+    for century in (2000, 1900):
+        shift = century - max(years, default=0) // 100 * 100
+        shifted = (year + shift for year in years)
+        yield [_in_year(day, next(shifted)) if day else None for day in dates]
+
+
+def _in_year(day: datetime, year: int) -> datetime | None:
+    try:
+        return day.replace(year=year)
+    except ValueError:
+        return None
+
+
 def _day_and_clock(cell: str) -> tuple[str, str]:
+    cell = _FLOURISH.sub("", cell)
     clock = CLOCK.search(cell)
     if clock:
         return cell[: clock.start()], clock[1]
@@ -114,21 +142,8 @@ def _parse(cells: list[str], form: str) -> list[datetime | None]:
 
 
 def _moment(day: datetime | None, clock: str) -> Moment | None:
-    time = _time_of_day(clock)
+    time = time_of_day(clock)
     if day is None or time is None or day.year == datetime.max.year:
         return None
     since_midnight, offset = time
     return Moment(day + since_midnight, offset)
-
-
-@lru_cache(4096)
-def _time_of_day(clock: str) -> tuple[timedelta, timedelta] | None:
-    """The time since midnight, and the offset from UTC."""
-    if clock in ("24:00", "24:00:00"):
-        return timedelta(days=1), timedelta()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            time = pd.Timestamp(f"2000-01-01 {_ZONE_NAME.sub('', clock)}".strip()).to_pydatetime()
-        return time.replace(tzinfo=None) - datetime(2000, 1, 1), time.utcoffset() or timedelta()
-    except (ValueError, OverflowError):
-        return None

@@ -1,5 +1,7 @@
 """Which way the times run, and where rows are absent."""
 
+import re
+from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -49,11 +51,36 @@ def find_order(table: Table, times: Times | None) -> Order:
         where = f"row {table.body[at].number}: {times.cells[at]} follows {times.cells[at - 1]}"
         absent = round(step / usual) - 1 if regular else 0
         if step <= 0 or absent < 0 or (grouped and absent):
-            raise InputError(
-                f"{where}. A row is missing, repeated or out of order there. "
-                "Mend it, or delete that column to take the rows as they are."
-            )
+            raise InputError(f"{where}. {_why_misplaced(times, at, usual - step)}")
         if absent:
+            if _is_clock_change(times, at, step - usual):
+                where += ", as when the clocks go forward (if they did, write the times in UTC or with their offsets)"
             gaps.append(Gap(at, absent, where))
     interval = None if grouped else times.scale.interval()
     return Order(newest_first, interval, gaps, times.scale.skipped(), len(times.scale.open_days()))
+
+
+def _why_misplaced(times: Times, at: int, shortfall: int) -> str:
+    """The file is not blamed outright where the fault may lie in how its times were read."""
+    way_out = "or delete that column to take the rows as they are."
+    if _is_clock_change(times, at, shortfall):
+        return (
+            "An hour comes twice, as when the clocks go back. "
+            f"Write the times in UTC or with their offsets, like 2024-10-27 02:00+01:00, {way_out}"
+        )
+    before, after = times.scale.date(at - 1), times.scale.date(at)
+    if before and after and not re.match(r"\d{4}", times.cells[at]):
+        form = "%Y-%m" if times.scale.unit == "month" else "%Y-%m-%d"
+        return (
+            f"They were read as {after:{form}} and {before:{form}}. If that is wrong, write the dates like 2024-01-31. "
+            f"If not, a row is missing, repeated or out of order there. Mend it, {way_out}"
+        )
+    return f"A row is missing, repeated or out of order there. Mend it, {way_out}"
+
+
+def _is_clock_change(times: Times, at: int, microseconds: int) -> bool:
+    """Whether a step that is off by so much is off by an hour, on a weekend's night in spring or autumn."""
+    time = times.scale.date(at)
+    if time is None or microseconds != timedelta(hours=1) // timedelta(microseconds=1):
+        return False
+    return time.month in (3, 4, 9, 10, 11) and time.weekday() >= 5 and time.hour not in range(5, 23)

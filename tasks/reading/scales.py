@@ -45,6 +45,19 @@ class Scale(NamedTuple):
         """Whether most steps are the usual one."""
         return self.usual_step()[1] > sum(after != before for before, after in pairwise(self.keys)) / 2
 
+    def is_sorted(self) -> bool:
+        """Whether the times run one way throughout."""
+        return self.keys in (sorted(self.keys), sorted(self.keys, reverse=True))
+
+    def date(self, at: int) -> datetime | None:
+        """The time of a row, if the times are dates. On a scale of months it is the month's start."""
+        if self.unit == "month":
+            year, month = divmod(self.keys[at] - 1, 12)
+            return datetime(year, month + 1, 1)
+        if self.unit == "microsecond":
+            return datetime.min + timedelta(microseconds=max(0, self.keys[at]))
+        return None
+
     def skipped(self) -> int:
         """Where times may skip, the usual steps that have no row, on the days of the week that have any."""
         step = self.usual_step()[0]
@@ -78,9 +91,9 @@ class Scale(NamedTuple):
 
 
 def most_even(readings: list[list[Moment]]) -> Scale:
-    """Of the ways to read 01/02/2024, and to count the times, the right one makes the steps even."""
+    """Of the ways to read 01/02/2024, and to count the times, the right one puts them in order, in even steps."""
     scales = [scale for moments in readings for scale in _scales(moments)]
-    return max(scales, key=lambda scale: scale.usual_step()[1])
+    return max(scales, key=lambda scale: (scale.is_sorted(), scale.usual_step()[1]))
 
 
 def _scales(moments: list[Moment]) -> list[Scale]:

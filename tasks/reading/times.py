@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..errors import InputError, quoted
 from .cells import fold, is_number, to_number
-from .dates import CLOCK, is_date, is_season, read_dates, read_numeric_dates
+from .clocks import CLOCK
+from .dates import is_date, is_season, read_dates, read_numeric_dates
 from .scales import Scale, most_even
 from .table import Table
 
