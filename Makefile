@@ -5,8 +5,9 @@ PACKAGES := app champions engine tasks
 FOLDERS := $(shell find $(PACKAGES) -type d -not -name __pycache__)
 ENGINE := $(shell find engine -name '*.py')
 TRAINING := from memgp.champions import train; from memgp.tasks import make_task
+OLDEST := .venv-oldest
 
-.PHONY: run test lint setup
+.PHONY: run test lint oldest setup
 
 run: setup
 	$(BIN)/memgp
@@ -21,6 +22,10 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --num-workers 2
 	$(BIN)/lint-imports
+
+# The tests, on the oldest version of each library that pyproject.toml allows. TESTS may name some of them.
+oldest: $(OLDEST)/installed
+	$(OLDEST)/bin/pytest -q $(or $(TESTS),-n 3 --dist worksteal)
 
 setup: .venv/compiled
 
@@ -47,4 +52,13 @@ $(BIN)/python:
 
 .venv/compiled-choosing: .venv/installed $(ENGINE)
 	$(BIN)/python -c '$(TRAINING); train(make_task("reverse-string", length=5), generations=2)'
+	touch $@
+
+# The tools of the tests have no bounds, so they come second, at their newest. The copy of memgp has its own kernels.
+$(OLDEST)/installed: pyproject.toml $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*')
+	rm -rf build/lib
+	$(PYTHON) -m venv --clear $(OLDEST)
+	$(OLDEST)/bin/pip install -q --disable-pip-version-check uv
+	$(OLDEST)/bin/uv pip install -q --python $(OLDEST) --resolution lowest-direct -r pyproject.toml --extra cluster --extra gym
+	$(OLDEST)/bin/uv pip install -q --python $(OLDEST) --reinstall-package memgp '.[dev]'
 	touch $@

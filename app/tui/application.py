@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.screen import Screen
 
@@ -19,7 +20,7 @@ from memgp.champions.champion import read_champion
 
 from ..escapes import harmless
 from .background import job
-from .hangup import on_hangup
+from .hangup import on_hangup, silent_after_hangup
 from .page import PAGES, Page, key
 from .palette import ByName
 from .preferences import read_preferences, remember
@@ -82,6 +83,9 @@ class MemgpApp(Workspace):
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
     ]
 
+    def get_driver_class(self) -> type[Driver]:
+        return silent_after_hangup(super().get_driver_class())
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [SAFE_SEGMENTS, *super().get_line_filters()]
 
@@ -93,7 +97,7 @@ class MemgpApp(Workspace):
 
     async def on_mount(self) -> None:
         gc.set_threshold(50_000)  # by default, collections take a fifth of the time to read a large library
-        if self._driver and not self._driver.is_headless and hasattr(signal, "SIGHUP"):
+        if not self.is_headless and hasattr(signal, "SIGHUP"):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, self.call_later, self.action_quit)
             on_hangup(partial(self._quit_unseen, asyncio.get_running_loop()))
@@ -120,8 +124,6 @@ class MemgpApp(Workspace):
         self.screen.query_one(TrainForm).choose_task(name)
 
     def _quit_unseen(self, loop: asyncio.AbstractEventLoop) -> None:
-        # Textual's writer dies with the terminal, and the app would wait for ever on its full queue.
-        vars(self._driver)["write"] = lambda data: None
         with suppress(RuntimeError):  # the app has ended already
             loop.call_soon_threadsafe(self.call_later, self.action_quit)
 

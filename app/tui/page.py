@@ -21,6 +21,11 @@ def key(keys: str, action: str, meaning: str, footer: str = "", display: str | N
     return Binding(keys, action, footer or meaning, show=bool(footer), key_display=display, tooltip=meaning)
 
 
+def _size_class(size: int, breakpoints: list[tuple[int, str]] | None) -> str:
+    """The class of the largest breakpoint that the size reaches."""
+    return max((start, name) for start, name in breakpoints or () if start <= size)[1]
+
+
 class _Tab(Label):
     async def on_click(self) -> None:
         await self.app.run_action(f"go({self.name!r})")
@@ -52,8 +57,8 @@ class Page(Screen[None]):
     def compose(self) -> ComposeResult:
         # Styling every widget anew is much of a page's start, so the size is known before there are any.
         app, self._styled_for = self.app, self.app.theme
-        self.add_class(*self._get_breakpoint_classes(app.size.width, app.HORIZONTAL_BREAKPOINTS or []))
-        self.add_class(*self._get_breakpoint_classes(app.size.height, app.VERTICAL_BREAKPOINTS or []))
+        self.add_class(_size_class(app.size.width, app.HORIZONTAL_BREAKPOINTS))
+        self.add_class(_size_class(app.size.height, app.VERTICAL_BREAKPOINTS))
         with Horizontal(id="pages"):
             yield Label("memgp", id="brand")
             for number, page in enumerate(PAGES, 1):

@@ -58,6 +58,7 @@ def allow_in_kernels(*functions: Callable[..., Any]) -> None:
 
 
 def _cached(kernel: Any, function: Kernel) -> Kernel:
+    """numba has no public way to change how its cache is stored, so pyproject.toml bounds its version."""
     with suppress(RuntimeError, OSError):  # no folder is writable for the cache
         disk = FunctionCache(function)
         disk._cache_file = _SealedFiles(Path(disk.cache_path), function)
