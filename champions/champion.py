@@ -23,7 +23,10 @@ from memgp.tasks.files import read_text, write_text
 from memgp.tasks.registry import task_from_data, task_to_data
 from memgp.tasks.task import is_built_in
 
+from .description import KEY as DESCRIPTION
+from .description import Description, described_task, description_data, keeps_built_in_name
 from .policy import EnvironmentPolicy, Policy
+from .untaught import UntaughtTrace, task_to_trace
 
 FORMAT = 2
 A_CHAMPION = "a Champion, such as load('copy-example')"
@@ -85,7 +88,9 @@ class Champion:
     def trace(self, episode: Episode | None = None, seed: int = 0) -> Trace:
         """Every step of the given episode, or else of the seed's first test episode."""
         episode = test_episode(self.task, seed, 0) if episode is None else episode
-        return Trace(self._program, self.task, self._as_met(episode))
+        episode = self._as_met(episode)
+        kind = Trace if episode.is_taught else UntaughtTrace
+        return kind(self._program, task_to_trace(self.task, episode), episode)
 
     def _as_met(self, episode: Episode) -> Episode:
         expect(episode, Episode, "an Episode, such as parse_sequence(champion.task, text)")
@@ -108,7 +113,7 @@ class Champion:
     def _digest(self) -> str:
         identity, kind = _identity(self), type(self.task)
         # A subclass that keeps a built-in task's name is opened as that task, of which its verdict says nothing.
-        if not is_built_in(kind) and any(_built_in_name(base) == kind.name for base in kind.__mro__):
+        if keeps_built_in_name(kind):
             identity["class"] = kind.__name__
         return sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
 
@@ -119,10 +124,6 @@ class Champion:
     @cached_property
     def _pruned(self) -> Program:
         return self._program.pruned()
-
-
-def _built_in_name(kind: type) -> str | None:
-    return kind.name if issubclass(kind, Task) and is_built_in(kind) and kind.name else None
 
 
 def test_episode(task: Task, seed: int, index: int) -> Episode:
@@ -163,7 +164,7 @@ def derived(champion: Champion, agent: Agent, how: str) -> Champion:
 
 def champion_data(champion: Champion) -> dict[str, Any]:
     version = max(champion.agent.file_format, champion.task.first_format)
-    return {"format": version, **_identity(champion), **champion.record}
+    return {"format": version, **_identity(champion), **champion.record, **description_data(champion.task)}
 
 
 def champion_text(champion: Champion) -> str:
@@ -176,8 +177,11 @@ def parse_champion(text: str, name: str) -> Champion:
     kind = method.agent
     task_data = _take(data, "task", 'such as {"name": "recall"}')
     agent_data = _take(data, kind.file_key, f"which holds the agent of method {kind.method}")
+    with about(DESCRIPTION):
+        description = typed(data.pop(DESCRIPTION), Description) if DESCRIPTION in data else None
     with about("task"):
-        task = task_from_data(typed(task_data, dict[str, Any]))
+        task_data = typed(task_data, dict[str, Any])
+        task = described_task(task_data, description) if description else task_from_data(task_data)
     method.check_task(task)
     with about(kind.file_key):
         agent = kind.from_data(agent_data, method.posed(task))

@@ -12,7 +12,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from memgp.tasks import InputError
-from memgp.tasks.errors import expect, quoted
+from memgp.tasks.errors import MissingTask, expect, quoted
 from memgp.tasks.files import move_to_new, write_text
 
 from .champion import A_CHAMPION, Champion, champion_text, read_champion
@@ -31,6 +31,8 @@ class Entry:
     bundled: bool
     champion: Champion | None
     problem: str = ""
+    # Whether it names a task that is not loaded. It then opens only if it describes that task.
+    lacks_task: bool = False
 
 
 class Library:
@@ -48,11 +50,11 @@ class Library:
         return list(self._each_entry())
 
     def _each_entry(self) -> Iterator[Entry]:
-        """A file is read again only if it has changed, or did not open."""
+        """A file is read again only if it has changed, did not open, or lacked its task."""
         for path in self._paths():
             stamp = _stamp(path)
             known_stamp, entry = self._read.get(path, ((), None))
-            if entry is None or entry.champion is None or stamp != known_stamp:
+            if entry is None or entry.champion is None or entry.lacks_task or stamp != known_stamp:
                 entry = _entry(path)
                 self._read[path] = stamp, entry
             yield entry
@@ -153,9 +155,10 @@ def _entry(path: Path) -> Entry:
     try:
         if not path.is_file():
             raise InputError(f"{path}: this is not a file.")
-        return Entry(path.stem, path, path.parent == BUNDLED, read_champion(path))
+        champion = read_champion(path)
     except InputError as error:
-        return Entry(path.stem, path, path.parent == BUNDLED, None, str(error))
+        return Entry(path.stem, path, path.parent == BUNDLED, None, str(error), isinstance(error, MissingTask))
+    return Entry(path.stem, path, path.parent == BUNDLED, champion, lacks_task=bool(champion.task.why_no_episodes))
 
 
 def locate(champion: str | Path) -> Path:

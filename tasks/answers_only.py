@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -52,6 +52,8 @@ class _AnswersOnly:
     def from_rows(self, rows: Floats) -> Episode:
         """The list task checks its own inputs. The items are the rows', and the answers follow from them."""
         taught = self.list_task.from_rows(rows[:, :-1])
+        if not taught.is_taught:
+            return Task.from_rows(cast(Task, self), rows)
         steps = zip(taught.inputs.tolist(), taught.actions.tolist(), rows[:, -1].tolist(), strict=True)
         return _with_item_as_input(self.list_task.teach([Step(*step) for step in steps], taught.size))
 
@@ -72,6 +74,11 @@ def answers_only(task: Task) -> Task:
     """The task for an agent that chooses its memory. A task with no list is that already."""
     kind: type = type(task)
     return _posed_type(kind)(**task.options) if task.uses_list else task
+
+
+def is_posed(kind: type) -> bool:
+    """Whether `answers_only` made this class, from one that somebody wrote."""
+    return issubclass(kind, _AnswersOnly)
 
 
 def as_written(task: Task) -> Task:

@@ -43,6 +43,8 @@ class Episode:
 
     # What each step earned, where an agent has played the episode in an environment.
     rewards: Floats | None = None
+    # False for typed rows of which the task cannot say what is right. `actions` and `answers` then want nothing.
+    is_taught = True
 
     def __init__(self, inputs: Floats, items: Floats, actions: Ints, answers: Floats, size: int) -> None:
         self.inputs = inputs

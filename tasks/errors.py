@@ -9,13 +9,18 @@ class InputError(ValueError):
     """Something that the user gave cannot be used. The message names the cause and the mend."""
 
 
+class MissingTask(InputError):
+    """This needs the code of a task that the process does not know."""
+
+
 @contextmanager
 def about(place: object) -> Iterator[None]:
     """Put the file, role or line in front of any InputError raised inside."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        kind = MissingTask if isinstance(error, MissingTask) else InputError
+        raise kind(f"{place}: {error}") from None
 
 
 def quoted(value: object) -> str:

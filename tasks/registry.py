@@ -12,16 +12,17 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from .answers_only import is_posed
 from .checking.checks import require_loadable
 from .environments.catalogue import is_users_own, known_so_far, names_environment
 from .environments.environment import Environment
 from .environments.t_maze import TMaze
-from .errors import InputError, about, import_advice, unknown
+from .errors import InputError, MissingTask, about, import_advice, unknown
 from .files import read_text
 from .series.forecast import Series, Sunspots
 from .series.seasonal import SeasonalSeries
 from .strings import STRING_TASKS
-from .task import Task
+from .task import Task, defined_types, is_built_in
 from .thesis.classification import Classification
 from .thesis.copy import Copy
 from .thesis.parity import Parity
@@ -30,6 +31,7 @@ from .thesis.recall import Recall
 _PAPERS_TASKS: tuple[type[Task], ...] = (Recall, Classification, Copy, Parity, Sunspots, Series)
 _OUR_TASKS: tuple[type[Task], ...] = (*_PAPERS_TASKS, SeasonalSeries, *STRING_TASKS, TMaze)
 _BUILT_IN = {kind.name: kind for kind in _OUR_TASKS}
+_FILE_MODULE = "memgp_task_"
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}
 _broken_plugins: list[str] = []
@@ -49,7 +51,11 @@ def make_task(name: str, /, **options: Any) -> Task:
         return Environment.named(name, **options)
     if kind is None:
         mend = " For a task of your own, name its file with --task-file. For an environment, write gym:ID."
-        raise InputError(f"{unknown('task', name, known)}{mend}{''.join(_broken_plugins)}")
+        raise MissingTask(f"{unknown('task', name, known)}{mend}{''.join(_broken_plugins)}")
+    return task_of_type(kind, options)
+
+
+def task_of_type(kind: type[Task], options: Mapping[str, Any]) -> Task:
     for key in options.keys() - kind.rules().keys():
         if not kind.rules():
             raise InputError(f"{kind.name} has no options, so leave out {key}.")
@@ -62,11 +68,46 @@ def task_to_data(task: Task) -> dict[str, Any]:
 
 
 def task_from_data(data: Mapping[str, Any]) -> Task:
+    """The task that a file names. Its class may also be one that the running program has defined."""
+    name, options = name_and_options(data)
+    is_listed = name in task_types() or name.lower() in task_types()
+    kind = None if is_listed else users_type(name)
+    return task_of_type(kind, options) if kind else make_task(name, **options)
+
+
+def name_and_options(data: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     options = dict(data)
     name = options.pop("name", None)
     if not isinstance(name, str):
         raise InputError('the task needs a name, such as "task": {"name": "recall"}.')
-    return make_task(name, **options)
+    return name, options
+
+
+def users_type(name: str, origin: tuple[str, str] | None = None) -> type[Task] | None:
+    """The user's class of that name: from a task file or a package, or else one that the running program defined.
+
+    `origin` tells classes of one name apart. A class that was defined again, as in a notebook, counts as it is now.
+    """
+    if kind := (_installed() | _users_tasks).get(name):
+        return kind
+    latest = {(kind.__module__, kind.__qualname__): kind for kind in defined_types if _is_programs_own(kind, name)}
+    kinds = [kind for kind in latest.values() if origin_of(kind) == origin] or list(latest.values())
+    if len(kinds) > 1:
+        classes = " and ".join(f"{kind.__module__}.{kind.__qualname__}" for kind in kinds)
+        raise InputError(f"the classes {classes} are all named {name}. Give each a `name` of its own.")
+    return kinds[0] if kinds else None
+
+
+def _is_programs_own(kind: type[Task], name: str) -> bool:
+    """A task file's classes are not: they count once the file has passed its checks."""
+    is_written = not is_built_in(kind) and not is_posed(kind) and not kind.__module__.startswith(_FILE_MODULE)
+    return is_written and bool(name) and kind.name == name
+
+
+def origin_of(kind: type) -> tuple[str, str]:
+    """The name of the file that defines a class, which is empty in a notebook, and the name of the class."""
+    path = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    return Path(path or "").name, kind.__qualname__
 
 
 def load_task_file(path: str | Path) -> list[type[Task]]:
@@ -98,7 +139,7 @@ def users_environments() -> list[str]:
 
 
 def load_task_source(filename: str, source: str) -> list[type[Task]]:
-    module = types.ModuleType(f"memgp_task_{sha256(source.encode()).hexdigest()[:12]}")
+    module = types.ModuleType(f"{_FILE_MODULE}{sha256(source.encode()).hexdigest()[:12]}")
     ran_before = module.__name__ in sys.modules
     module = sys.modules.setdefault(module.__name__, module)
     module.__file__ = filename

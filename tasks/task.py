@@ -22,6 +22,9 @@ SEED = Option(0, "Seed of the random draws", 0, 2**63 - 1)
 _LIST_STEP = "Step(inputs, action, item), with an Action, one number as the item, and"
 _PLAIN_STEP = "Step(inputs) or Step(inputs, answer=...), with"
 
+# Every class of task in this process, oldest first, by which a saved champion finds its own.
+defined_types: list[type["Task"]] = []
+
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 class _Options:
@@ -63,6 +66,10 @@ class Task(_Options):
     # The oldest format of champions and checkpoints that can hold it.
     first_format: ClassVar[int] = 1
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        defined_types.append(cls)
+
     @property
     def inputs(self) -> tuple[str, ...]:
         raise InputError(f"task {self.name} must name its inputs, such as inputs = ('symbol',).")
@@ -70,6 +77,11 @@ class Task(_Options):
     def steps(self, rng: np.random.Generator) -> Iterable[Step]:
         """One random episode. Draw from `rng` alone, so that a seed repeats it."""
         raise InputError(f"task {self.name} must have a method steps(self, rng).")
+
+    @property
+    def why_no_episodes(self) -> str:
+        """Empty, but for a task that is known only from a champion's file."""
+        return ""
 
     @property
     def uses_list(self) -> bool:
@@ -193,8 +205,15 @@ class Task(_Options):
         return math.nan if answer is None or step.action == Action.NO_OP else answer
 
     def from_rows(self, rows: Floats) -> Episode:
-        """The episode whose inputs are these rows, one for each step."""
-        raise InputError(f"task {self.name} takes no typed sequence. Choose an episode by its seed.")
+        """The episode whose inputs are these rows, one for each step.
+
+        Unless a subclass works out what is right, nothing is wanted, and a push stores the last input.
+        """
+        steps = len(rows)
+        items = rows[:, -1].copy() if self.inputs else np.zeros(steps)
+        episode = Episode(rows, items, np.full(steps, int(Action.NO_OP)), np.full(steps, math.nan), steps)
+        episode.is_taught = False
+        return episode
 
     def from_text(self, text: str) -> Episode | None:
         """The episode of a shorthand in which brackets are symbols, or None."""
@@ -295,4 +314,6 @@ def _check_classes(task: Task, answers: Floats, classes: int) -> None:
 def _stored(value: Any) -> Any:
     if isinstance(value, Span):
         return value.low if value.low == value.high else str(value)
+    if isinstance(value, np.generic):
+        return value.item()
     return list(value) if isinstance(value, tuple) else value

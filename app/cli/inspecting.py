@@ -47,7 +47,7 @@ def _listed(entries: "list[Entry]") -> list[dict[str, Any]]:
     few_unverified = sum(verdict is None for _, _, verdict in opened) <= _MOST_VERIFIED_BY_LIST
     rows = []
     for entry, champion, verdict in opened:
-        if verdict is None and few_unverified:
+        if verdict is None and few_unverified and not entry.lacks_task:
             with suppress(BrokenEnvironment):  # a list must not need every champion's environment
                 verdict = verify(champion).status
         rows.append(
@@ -112,7 +112,7 @@ def show(
 
     shown = TaskFlags(task_file=task_file).champion(champion)
     verdict = stored_verdict(shown)
-    if not is_built_in(type(shown.task)):
+    if not is_built_in(type(shown.task)) and not shown.task.why_no_episodes:
         warn_if_compiling(champion=shown)
         verdict = champions.verify(shown).status
     lines = [*_heading(shown, verdict), *program(shown)]
@@ -137,6 +137,8 @@ def _heading(champion: "Champion", verdict: str | None) -> list[str]:
     lines = [" · ".join(facts)]
     if note := champion.record.get("note"):
         lines.append(note)
+    if reason := champion.task.why_no_episodes:
+        lines.append(f"No verdict: {reason}")
     return lines
 
 

@@ -43,7 +43,7 @@ def trace(
     elif steps.task.wants == "reward":
         say(*_table_of_rewards(trace_data(steps)))
     elif steps.layout.chosen:
-        say(*_table_of_memories(trace_data(steps), steps.task), _mistakes(steps))
+        say(*_table_of_memories(trace_data(steps), steps.task, steps.episode.is_taught), _mistakes(steps))
     else:
         say(*_table(trace_data(steps), steps.task), _mistakes(steps))
 
@@ -59,6 +59,8 @@ def _row(step: dict[str, Any], task: Task) -> list[object]:
 
     values = ["-" if value is None else number(value) for value in (*step["inputs"], *step["bids"])]
     given_answer, wanted_answer = _answers(step, task)
+    if task.answer == "head_sign" and step["expected"] is None and step["answer"] is not None:
+        given_answer = f"(says {task.show_item(step['answer'])})"  # with no teacher, any step may be one that asks
     wanted_action = step["expected"] if task.judges_actions else ""
     did = f"{step['action'] or ''} {given_answer}".strip()
     wanted = f"{wanted_action} {wanted_answer}".strip()
@@ -83,11 +85,11 @@ def _items(items: list[float], task: Task) -> str:
     return f"{text} (+{len(items) - room})" if len(items) > room else text
 
 
-def _table_of_memories(data: dict[str, Any], task: Task) -> list[str]:
+def _table_of_memories(data: dict[str, Any], task: Task, is_taught: bool) -> list[str]:
     """For an agent that chose its memories: what it read, its answer where one is asked, and what each then holds."""
     rows: list[list[object]] = [["step", *data["input_names"], "answer", "wanted", "", *_memory_headings(data)]]
     for step in data["steps"]:
-        answers = ("", "") if step["expected_answer"] is None else _answers(step, task)
+        answers = ("", "") if step["expected_answer"] is None and is_taught else _answers(step, task)
         held = map(_contents, step["memories"].values())
         rows.append([step["step"] + 1, *map(_value, step["inputs"]), *answers, "✗" if step["mistake"] else "", *held])
     return columns(rows)
@@ -125,6 +127,8 @@ def _value(value: float) -> str:
 def _mistakes(trace: "Trace") -> str:
     from memgp.champions.verifier.cause import cause_at
 
+    if not trace.episode.is_taught:
+        return f"Nothing is judged, as {trace.task.name} does not say what is right for typed rows."
     if not trace.mistakes:
         return "No mistakes."
     first = trace.mistakes[0]

@@ -3,6 +3,7 @@
 import keyword
 import math
 from collections import Counter
+from unicodedata import is_normalized
 
 from memgp.engine.choosing.naming import deap_name
 from memgp.engine.memories import whole
@@ -101,7 +102,8 @@ def _parameters(layout: Layout) -> list[str]:
     names: list[str] = []
     for index, name in enumerate(map(deap_name, layout.reads)):
         usable = name.isidentifier() and not keyword.iskeyword(name) and name[0] != "_" and name not in _RESERVED
-        names.append(name if usable and name not in names else f"_in{index}")
+        # Python reads a name in its normal form, in which it may be another input's, or a keyword.
+        names.append(name if usable and is_normalized("NFKC", name) and name not in names else f"_in{index}")
     return names
 
 

@@ -33,7 +33,8 @@ def trace_data(trace: Trace) -> dict[str, Any]:
 def _step_data(trace: Trace, moment: Moment) -> dict[str, Any]:
     """`memory` and `state` say all about an agent that did not choose its memories."""
     if not trace.layout.chosen:
-        return vars(moment) | {"memories": {}, "roles": []}
+        expected = moment.expected if trace.episode.is_taught else None
+        return vars(moment) | {"expected": expected, "memories": {}, "roles": []}
     memories = {name: [_item_data(item) for item in items] for name, items in moment.memories.items()}
     return vars(moment) | {"memories": memories, "roles": trace.role_values[moment.step].tolist()}
 

@@ -77,6 +77,8 @@ def _refuse(faults: list[Fault]) -> None:
 def _known_faults(task: Task) -> list[Fault]:
     if is_built_in(type(task)):
         return []
+    if task.why_no_episodes:
+        return _declared_faults(task)
     key = (type(task), repr(task.options))  # an option need not be hashable
     faults = _remembered.get(key)
     if faults is None:

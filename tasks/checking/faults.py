@@ -1,5 +1,6 @@
 """What can be wrong with a task. Each check gives a Fault or None; to add one, enter it in a list at the end."""
 
+import json
 import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +16,8 @@ from .sample import Sample
 
 _FEEDBACK = ("head", "tail", "state")
 _ANSWERS = ("popped", "head_sign", "output")
+# An agent's output is made whole only up to here.
+_MOST_CLASSES = 10**15
 
 
 class Fault(NamedTuple):
@@ -22,6 +25,14 @@ class Fault(NamedTuple):
 
     message: str
     fatal: bool = True
+
+
+def _texts(task: Task) -> Fault | None:
+    given = {"name": task.name, "answer": task.answer, "size_option": task.size_option or ""}
+    for attribute, value in given.items():
+        if not isinstance(value, str):
+            return Fault(f"{attribute} of {type(task).__name__} must be text in quotes, not {quoted(value)}.")
+    return None
 
 
 def _name(task: Task) -> Fault | None:
@@ -65,12 +76,35 @@ def _tolerance(task: Task) -> Fault | None:
 
 
 def _classes(task: Task) -> Fault | None:
+    if (task.class_count or 0) > _MOST_CLASSES:
+        return Fault(
+            f"classes of {task.name} is {quoted(task.classes)}, and the limit is {_MOST_CLASSES:,}. "
+            "Give the number of answers that can occur."
+        )
     if task.classes is None or task.class_count or task.uses_list:
         return None
     message = (
         f"classes of {task.name} is {quoted(task.classes)}, so it is ignored. Give the number of answers, from 2 up."
     )
     return Fault(message, False)
+
+
+def _options(task: Task) -> Fault | None:
+    for name, value in task.options.items():
+        try:
+            json.dumps(value, sort_keys=True)
+        except (TypeError, ValueError):
+            return Fault(
+                f"option {name} of {task.name} is {quoted(value)}, which a champion's file cannot hold. "
+                "Make it a bool, a number, a Span or text, or drop its annotation if it is no option."
+            )
+    return None
+
+
+def _items_in_a_line(task: Task) -> Fault | None:
+    if isinstance(task.items_in_a_line, numbers.Integral):
+        return None
+    return Fault(f"items_in_a_line of {task.name} must be a whole number, not {quoted(task.items_in_a_line)}.", False)
 
 
 def _no_episodes(sample: Sample) -> Fault | None:
@@ -237,12 +271,15 @@ def _contents(episode: Episode) -> list[bytes]:
 
 # Episodes are drawn only if none of these finds a fatal fault.
 OF_DECLARATIONS: list[Callable[[Task], Fault | None]] = [
+    _texts,
     _kind_of_answer,
     _feedback,
     _inputs,
     _size_option,
     _tolerance,
     _classes,
+    _options,
+    _items_in_a_line,
     _name,
 ]
 OF_EPISODES: list[Callable[[Sample], Fault | None]] = [

@@ -105,13 +105,13 @@ def _number(cell: str) -> float | None:
 
 
 def _table(task: Task, rows: list[tuple[int, list[str]]]) -> list[list[float]]:
-    names, width = [name.lower() for name in task.inputs], len(task.inputs)
+    names, width = {name.lower() for name in task.inputs}, len(task.inputs)
     columns = None
     table: list[list[float]] = []
     for number, cells in rows:
-        header = [cell.lower() for cell in cells]
-        if not table and set(names) <= set(header):
-            columns = [header.index(name) for name in names]
+        if not table and names <= {cell.lower() for cell in cells}:
+            with about(f"line {number}"):
+                columns = _columns(list(task.inputs), cells)
             continue
         if columns:
             cells = [cells[column] if column < len(cells) else "" for column in columns]
@@ -133,6 +133,22 @@ def _table(task: Task, rows: list[tuple[int, list[str]]]) -> list[list[float]]:
     if not table:
         raise InputError(f"the sequence has a header and no steps. {_advice(task)}")
     return table
+
+
+def _columns(names: list[str], header: list[str]) -> list[int]:
+    """The column of each input. A trace's CSV has the inputs side by side, and other columns may share their names."""
+    starts = [start for start in range(len(header)) if header[start : start + len(names)] == names]
+    if len(starts) == 1:
+        return list(range(starts[0], starts[0] + len(names)))
+    columns = []
+    for name in names:
+        exact = [column for column, cell in enumerate(header) if cell == name]
+        alike = [column for column, cell in enumerate(header) if cell.lower() == name.lower() and cell not in names]
+        found = exact or alike
+        if len(found) != 1:
+            raise InputError(f"the header has {len(found)} columns named {name}. Give each input one column.")
+        columns += found
+    return columns
 
 
 def _is_heading(cells: list[str], under_header: bool) -> bool:

@@ -4,9 +4,13 @@ from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 Edge = tuple[int, int]  # a symbol, and the state that it leads to
 START = 0
+# A set of states with a bit for each, as a large machine may need another set for every length.
+_StateBits = bytes
+_MOST_WAYS_KEPT = 50_000
 
 
 class Automaton:
@@ -22,16 +26,17 @@ class Automaton:
         ends = frozenset(state for state, answer in enumerate(answers) if answer is not None)
         # The fewest symbols from each state to an end. A dead end is missing.
         self.distances = self._distances_to(ends)
-        # Item k: the states from which exactly k more symbols can end a string. These sets soon repeat.
-        self._finishers = [ends]
-        self._one_earlier: dict[frozenset[int], frozenset[int]] = {}
-        self._known_sets = {ends: ends}
-        self._edges_into: dict[tuple[int, frozenset[int]], list[Edge]] = {}
+        # Item k: the states from which exactly k more symbols can end a string. Sets that repeat are shared.
+        self._finishers = [_packed(np.array([answer is not None for answer in answers]))]
+        self._one_earlier: dict[_StateBits, _StateBits] = {}
+        self._edges_into: dict[tuple[int, _StateBits], list[Edge]] = {}
+        links = [(source, target) for target, sources in enumerate(self._sources) for source in sources]
+        self._link_sources, self._link_targets = np.array(links, np.intp).reshape(-1, 2).T
 
     def fitted(self, length: int) -> int:
         """The greatest length of a string that is at most `length`, or else that of the shortest string."""
         for shorter in range(length, 0, -1):
-            if START in self._finishing_in(shorter):
+            if _holds(self._finishing_in(shorter), START):
                 return shorter
         return 1 + min(self.distances[target] for target in self.edges[START].values())
 
@@ -40,7 +45,9 @@ class Automaton:
         goals = self._finishing_in(left - 1)
         ways = self._edges_into.get((state, goals))
         if ways is None:
-            ways = [(symbol, target) for symbol, target in self.edges[state].items() if target in goals]
+            ways = [(symbol, target) for symbol, target in self.edges[state].items() if _holds(goals, target)]
+            if len(self._edges_into) >= _MOST_WAYS_KEPT:
+                self._edges_into.clear()
             self._edges_into[state, goals] = ways
         return ways
 
@@ -57,14 +64,19 @@ class Automaton:
             string.append(symbol)
         return string
 
-    def _finishing_in(self, count: int) -> frozenset[int]:
+    def _finishing_in(self, count: int) -> _StateBits:
         while len(self._finishers) <= count:
             last = self._finishers[-1]
             if last not in self._one_earlier:
-                earlier = frozenset(source for state in last for source in self._sources[state])
-                self._one_earlier[last] = self._known_sets.setdefault(earlier, earlier)
+                self._one_earlier[last] = self._leading_to(last)
             self._finishers.append(self._one_earlier[last])
         return self._finishers[count]
+
+    def _leading_to(self, goals: _StateBits) -> _StateBits:
+        is_goal = np.unpackbits(np.frombuffer(goals, np.uint8), bitorder="little").view(bool)
+        leads = np.zeros(len(self.edges), bool)
+        leads[self._link_sources[is_goal[self._link_targets]]] = True
+        return _packed(leads)
 
     def _distances_to(self, ends: frozenset[int]) -> dict[int, int]:
         distances = dict.fromkeys(ends, 0)
@@ -75,3 +87,11 @@ class Automaton:
                 distances[source] = distances[state] + 1
                 waiting.append(source)
         return distances
+
+
+def _packed(members: NDArray[np.bool_]) -> _StateBits:
+    return np.packbits(members, bitorder="little").tobytes()
+
+
+def _holds(states: _StateBits, state: int) -> bool:
+    return bool(states[state // 8] >> state % 8 & 1)

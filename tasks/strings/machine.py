@@ -16,6 +16,7 @@ from .typed import cut_short, misplaced
 
 MAX_STATES = 10_000
 MAX_SYMBOLS = 256
+_LARGEST_SYMBOL = 2**53
 # What a subclass writes. The episodes and the moves know these only through one table, so they cannot disagree.
 MACHINE_PARTS = frozenset({"symbols", "classes", "start", "after", "answer_in", "allowed"})
 _ANSWERED = "answered"
@@ -121,11 +122,16 @@ def _check_declarations(task: MachineTask) -> None:
     if not isinstance(task.classes, Integral) or task.classes < 1:
         raise InputError(f"task {task.name} must say how many answers are possible, such as classes = 2.")
     alphabet = task.alphabet
-    few = isinstance(alphabet, Sequence) and 0 < len(alphabet) <= MAX_SYMBOLS
+    few = isinstance(alphabet, Sequence) and 0 < len(alphabet[: MAX_SYMBOLS + 1]) <= MAX_SYMBOLS
     if not few or not all(isinstance(symbol, Integral) for symbol in alphabet):
         raise InputError(
             f"task {task.name} must have from 1 to {MAX_SYMBOLS} symbols, all whole numbers. "
             "Write symbols = 3, or symbols = (0, 1, 2)."
+        )
+    if abs(largest := max(alphabet, key=abs)) > _LARGEST_SYMBOL:
+        raise InputError(
+            f"the symbol {largest} of {task.name} is past ±2^53, so an agent cannot read it exactly. "
+            "Number the symbols from 0."
         )
 
 

@@ -34,6 +34,7 @@ class Row:
         self.problem = self.entry.problem
         if champion := self.entry.champion:
             self.verdict, self.score = stored_verdict(champion), stored_success(champion)
+            self.problem = champion.task.why_no_episodes
 
     @property
     def is_complete(self) -> bool:
@@ -55,9 +56,17 @@ class Row:
     def texts(self) -> dict[str, str]:
         """By column."""
         success = short_figure(self.score) if self.score else "" if self.problem else "…"
-        verdict = self.verdict or ("damaged" if self.entry.problem else "error" if self.problem else "…")
+        verdict = self.verdict or self._why_no_verdict
         signed = f"{VERDICT_SIGNS.get(verdict, ' ')} {verdict}"
         return {"name": self.entry.name, **self._fixed_texts, "success": success, "verdict": signed}
+
+    @property
+    def _why_no_verdict(self) -> str:
+        if self.entry.lacks_task:
+            return "no task"
+        if self.entry.problem:
+            return "damaged"
+        return "error" if self.problem else "…"
 
     def matches(self, words: Sequence[str]) -> bool:
         text = " ".join(text for column, text in self.texts.items() if column != "note").casefold()

@@ -9,7 +9,7 @@ from memgp.champions.exchange.traces import trace_csv, trace_data
 from memgp.champions.library import Entry
 from memgp.engine import Trace
 from memgp.engine.runtime.data import to_json
-from memgp.tasks import InputError, Task, parse_sequence
+from memgp.tasks import parse_sequence
 from memgp.tasks.options import Option
 
 from ..champion_page import write_new
@@ -27,8 +27,6 @@ def step_number(session: Session) -> Ask[None]:
 
 def own_sequence(session: Session) -> Ask[None]:
     task = session.champion.task
-    if type(task).from_rows is Task.from_rows:
-        raise InputError(f"{task.name} takes no typed sequence. Press o to choose another seed.")
     rows = f"rows of [{', '.join(task.inputs)}]"
 
     def apply(sequence: str) -> None:

@@ -9,6 +9,7 @@ from memgp.champions import Champion
 from memgp.champions.explanation.blame import Blame, Blamer
 from memgp.champions.explanation.why import Why
 from memgp.champions.returns import running_returns
+from memgp.champions.untaught import task_to_trace
 from memgp.champions.verifier.cause import cause_at
 from memgp.engine import Trace
 from memgp.engine.memories.memory import Item
@@ -27,7 +28,8 @@ class Run:
         """An agent that is `watching` reads the episode as it stands: its actions change no environment."""
         self.champion = champion
         program, episode = champion._program, episode if watching else champion._as_met(episode)
-        self.trace = (PlainTrace if is_short(program, episode) else Trace)(program, champion.task, episode)
+        task = task_to_trace(champion.task, episode)
+        self.trace = (PlainTrace if is_short(program, episode) else Trace)(program, task, episode)
         self.rewards, self.returns = self.trace.episode.rewards, running_returns(self.trace.episode)
         self.blamer = Blamer(self.trace)
         self._why: Why | None = None

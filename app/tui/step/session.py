@@ -28,6 +28,8 @@ class Session:
     def __init__(
         self, champion: Champion, seed: int = 0, episode: Episode | None = None, viewed_as: Champion | None = None
     ) -> None:
+        if reason := champion.task.why_no_episodes:
+            raise InputError(reason)
         self.champion, self.seed = viewed_as or champion, seed
         # The task that is saved with the champion, whatever options it is viewed with.
         self.own_task = champion.task

@@ -41,7 +41,7 @@ class Comment(Static):
 def headlines(session: Session) -> list[Content]:
     """The fullest first."""
     task = session.trace.task
-    size = [f"{task.size_option} {session.run.size:,}"] if task.size_option else []
+    size = [f"{task.size_option} {session.run.size:,}"] if task.size_option and session.trace.episode.is_taught else []
     where = session.label or f"episode {session.index + 1}"
     choices = [where, ", ".join([task.name, *size])], [where, *size], [where]
     return [Content(" · ").join([Content.styled(session.champion.name, "bold"), *parts]) for parts in choices]

@@ -219,7 +219,7 @@ def test_the_manuals_own_task_works_and_its_champion_loads_no_code(memgp, no_fig
     assert "success 100%" in outputs[1].out
     Path("plan.toml").write_text('task = "brackets"\nruns = 1')
     assert memgp("study", "plan.toml", "--out", "s", "--task-file", "brackets.py", "--json").json["runs"] == 1
-    assert "--task-file" in start("show", "matcher.json").communicate()[1]
+    assert "--task-file" in start("test", "matcher.json").communicate()[1]
 
 
 def test_an_installed_task_needs_no_flag(tmp_path, monkeypatch):
