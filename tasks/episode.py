@@ -43,6 +43,8 @@ class Episode:
 
     # What each step earned, where an agent has played the episode in an environment.
     rewards: Floats | None = None
+    # Where a task wants several answers on a step, those after the first: a column for each.
+    further_answers: Floats | None = None
     # False for typed rows of which the task cannot say what is right. `actions` and `answers` then want nothing.
     is_taught = True
 
@@ -52,6 +54,13 @@ class Episode:
         self.actions = actions
         self.answers = answers
         self.size = size
+
+    @property
+    def all_answers(self) -> Floats:
+        """A column for each of the answers that a step may want."""
+        if self.further_answers is None:
+            return self.answers[:, None]
+        return np.column_stack([self.answers, self.further_answers])
 
     def __len__(self) -> int:
         return len(self.actions)

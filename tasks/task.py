@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from numbers import Integral
@@ -12,6 +12,7 @@ import numpy as np
 
 from .episode import MAX_STEPS, Episode, Floats, Move, Step
 from .errors import InputError, quoted, unknown
+from .lexicon import Alphabet, Lexicon, Names
 from .options import Option, Span, option
 from .teacher import Action, ListMemory
 
@@ -59,6 +60,9 @@ class Task(_Options):
     sequence_hint: ClassVar[str] = ""
     # How many answers are possible, counting from 0. An agent's output is then rounded, modulo this number.
     classes: ClassVar[int | None] = None
+    # For each input whose values stand for names, those names. And a name for each class.
+    symbol_names: ClassVar[Mapping[str, Names]] = {}
+    answer_names: ClassVar[Sequence[str]] = ()
     # How many of the list's items a line of text has room for, as `show_item` writes them.
     items_in_a_line: ClassVar[int] = 8
     # The method that learns it unless another is asked for.
@@ -102,6 +106,12 @@ class Task(_Options):
         """`classes`, where it counts answers. A task with a list, or an older one, may mean something else by it."""
         counts = isinstance(self.classes, Integral) and self.classes >= 2 and not self.uses_list
         return int(self.classes or 0) if counts else None
+
+    @property
+    def lexicon(self) -> Lexicon:
+        named = self.symbol_names
+        alphabets = [Alphabet.named(named[name]) if name in named else Alphabet() for name in self.inputs]
+        return Lexicon(tuple(alphabets), tuple(self.answer_names))
 
     @property
     def output_count(self) -> int:

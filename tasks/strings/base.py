@@ -9,6 +9,7 @@ import numpy as np
 
 from ..episode import Episode, Floats, Step
 from ..errors import InputError
+from ..lexicon import Alphabet, Lexicon
 from ..options import Span, option
 from ..task import Purpose, Task
 from ..teacher import Action
@@ -73,6 +74,13 @@ class StringTask(Task):
     @property
     def alphabet(self) -> Sequence[int]:
         return range(self.symbols) if isinstance(self.symbols, int) else self.symbols
+
+    @property
+    def lexicon(self) -> Lexicon:
+        names = {code: name for code, name in sorted(self.signs.items()) if code in self.alphabet}
+        numbers = tuple(code for code in self.alphabet if code not in names) if names else self.alphabet
+        symbols = Alphabet(numbers if isinstance(numbers, range) else tuple(numbers), tuple(names.items()))
+        return Lexicon((symbols, Alphabet((0, 1))), tuple(self.answer_names), ask=1)
 
     @property
     def pile_machine(self) -> PileMachine | None:
