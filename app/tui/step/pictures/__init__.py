@@ -60,7 +60,8 @@ def picture_of(trace: Trace) -> tuple[str, Draw]:
     if task.wants == "reward":
         title, draw = ("Maze", environments.t_maze) if isinstance(task, TMaze) else ("So far", environments.course)
         return title, partial(draw, trace)
-    otherwise = ("Answers", outputs.classes) if task.class_count else ("So far", outputs.so_far)
+    wants_classes = task.class_count and trace.episode.is_taught
+    otherwise = ("Answers", outputs.classes) if wants_classes else ("So far", outputs.so_far)
     title, draw = _BY_NAME.get(task.name, otherwise)
     return title, partial(draw, trace)
 
