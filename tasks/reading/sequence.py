@@ -61,7 +61,7 @@ def _flattened(text: str) -> str:
     """JSON on one line. Of an object, such as the output of `verify --json`, only the inputs are taken."""
     try:
         data = json.loads(text)
-        while isinstance(data, dict):
+        while isinstance(data, dict) and data:  # an empty one may be two brackets
             data = data.get("counterexample") or data["inputs"]
     except (ValueError, RecursionError):
         return text

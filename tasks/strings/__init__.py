@@ -1,8 +1,9 @@
-"""Tasks that read a string and then answer: the Chomsky-hierarchy benchmark, and recall by content."""
+"""Tasks that read a string and then answer: the Chomsky-hierarchy benchmark, recall by content, and brackets."""
 
 from .arithmetic import ModularArithmetic, ModularBrackets, SolveEquation
 from .base import StringTask
 from .binary import BinaryAddition, BinaryMultiplication, ComputeSqrt
+from .dyck import Dyck
 from .machine import MachineTask
 from .missing_duplicate import MissingDuplicate
 from .rearranging import BucketSort, DuplicateString, OddsFirst, ReverseString
@@ -28,6 +29,7 @@ STRING_TASKS: tuple[type[StringTask], ...] = (
     BucketSort,
     AssociativeRecall,
     ImageRecall,
+    Dyck,
 )
 
 __all__ = ["STRING_TASKS", "MachineTask", "StringTask"]

@@ -180,7 +180,7 @@ class StringTask(Task):
 
     def _symbol_range(self) -> str:
         if isinstance(self.symbols, int):
-            return f"a whole number from 0 to {self.symbols - 1}"
+            return f"a whole number from 0 to {len(self.alphabet) - 1}"
         return "one of " + ", ".join(map(str, self.symbols))
 
     def _typed_episode(self, string: String) -> Episode:

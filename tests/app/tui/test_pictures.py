@@ -44,6 +44,8 @@ def drawn(trace, step, width=70, height=14):
         ("binary-multiplication", "01*11", 0, ["2 * 3 = 6"]),
         ("compute-sqrt", "11010", 0, ["√26 = 5"]),
         ("bucket-sort", "30413", 5, ["3⟨0⟩4", "0s: 0  1s: 1  2s: 0  3s: 2  4s: 1"]),
+        ("dyck", "([()]]", 3, ["open    ( ["]),
+        ("dyck", "([()]]", -1, ["symbol 6, ], has no partner", "wanted  0"]),
         ("associative-recall", "1=5 2=7 1=3 ?1", -1, ["1→5 2→7⟨1→3⟩", "key 1?", "[1→3]"]),
     ],
 )

@@ -79,6 +79,13 @@ def nearest_images(string):
     return [image for cue in noisy for image in clean if (image ^ cue).bit_count() <= 2]
 
 
+def cancels_out(string):
+    text = "".join("()[]{}<>"[symbol] for symbol in string)
+    for _ in string:
+        text = re.sub(r"\(\)|\[\]|\{\}|<>", "", text)
+    return [int(not text)]
+
+
 PLAIN = {
     "even-pairs": lambda s: [(digits(s).count("01") + digits(s).count("10")) % 2],
     "parity-check": lambda s: [sum(s) % 2],
@@ -97,6 +104,7 @@ PLAIN = {
     "bucket-sort": lambda s: [digit for digit in range(5) for _ in range(s.count(digit))],
     "associative-recall": lambda s: [s[place + 1] for place in range(0, len(s) - 1, 2) if s[place] == s[-1]][-1:],
     "image-recall": nearest_images,
+    "dyck": cancels_out,
 }
 STRING_LENGTH = {
     "modular-arithmetic": lambda n: n - 1 + n % 2,
@@ -124,7 +132,7 @@ def test_an_episode_follows_the_plain_rule(name, length, seed):
     answers = PLAIN[name](string)
     reading = len(episode) - len(answers)
     assert episode.size == length
-    assert len(string) == STRING_LENGTH.get(name, int)(length)
+    assert len(string) == STRING_LENGTH.get(name, int)(length) or (name, len(string)) == ("dyck", length // 2 * 2)
     assert episode.answers[reading:].tolist() == answers
     assert np.isnan(episode.answers[:reading]).all()
     assert episode.inputs[:, 1].tolist() == [0] * reading + [1] * len(answers)
@@ -232,3 +240,13 @@ def test_the_clean_image_is_strictly_the_nearest(flips):
 def test_listed_images_are_valid():
     for string in islice(TASKS["image-recall"].strings(2), 20):
         assert sorted(nearest_images(string)) == sorted(string[:2])
+
+
+@pytest.mark.parametrize("kinds", [1, 2, 4])
+@pytest.mark.parametrize("length", [2, 9, 40])
+def test_half_of_the_brackets_are_balanced(kinds, length):
+    episodes = list(TASKS["dyck"].replace(kinds=kinds, length=length).episodes(400))
+    strings = [string_in("dyck", episode) for episode in episodes]
+    assert [episode.answers[-1] for episode in episodes] == [cancels_out(string)[0] for string in strings]
+    assert 160 < sum(episode.answers[-1] for episode in episodes) < 240
+    assert {symbol for string in strings for symbol in string} == set(range(2 * kinds))

@@ -24,6 +24,9 @@ BLANK, DOT, OTHER_DOT = "0" * 25, "0" * 24 + "1", "1" + "0" * 24
         ("stack-manipulation", "01 POP push 1", [0, 1, 2, 4, 0, 0, 0]),
         ("solve-equation", "-X=3", [6, 10, 11, 3, 0]),
         ("solve-equation", "10,0\n11,0\n3,0", [10, 11, 3, 0]),
+        ("dyck", "([ ])\n[]", [0, 2, 3, 1, 2, 3, 0]),
+        ("dyck", "[[]]", [2, 2, 3, 3, 0]),
+        ("dyck", "(2, 0), (3, 0)", [2, 3, 0]),
         ("binary-addition", "1+1", [1, 2, 1, 0, 0, 0]),
         ("associative-recall", "1=5, 2=7, 1?", [1, 5, 2, 7, 1]),
         ("image-recall", f"{BLANK} ? {DOT}", [0, 1]),
@@ -44,6 +47,7 @@ def test_the_rows_of_an_episode_can_be_pasted(name):
 def test_brackets_are_symbols_unless_they_mark_rows():
     assert TASKS["solve-equation"].from_text("( 1 + x ) = 3").inputs[:, 0].tolist() == [8, 1, 5, 10, 9, 11, 3, 0]
     assert TASKS["modular-brackets"].from_text("(3, 0), (0, 1)") is None
+    assert parse_sequence(TASKS["dyck"].replace(kinds=3), "{}").answers[-1] == 1
 
 
 @pytest.mark.parametrize(
@@ -67,6 +71,7 @@ def test_brackets_are_symbols_unless_they_mark_rows():
         ("missing-duplicate", "0101", "no bit is hidden"),
         ("binary-addition", "101", "Add + and a second number"),
         ("binary-addition", "00+1", "place 3: write a number above 0 before the +"),
+        ("dyck", "(<>)", "place 2: '<' is not a symbol. Use ( ) [ ]."),
         ("compute-sqrt", "00", "above 0"),
         ("associative-recall", "1=5 ?2", "place 3: '2' cannot stand here. Write a key that was stored: 1."),
         ("associative-recall", "?", "the string is empty"),

@@ -46,6 +46,7 @@ _OF_STRINGS: dict[str, type[StringPicture]] = {
     "bucket-sort": rearranging.Buckets,
     "associative-recall": recall.Pairs,
     "image-recall": recall.Images,
+    "dyck": arithmetic.Balance,
 }
 _BY_FAMILY: dict[type, type[StringPicture]] = {MachineTask: MachinePicture, StringTask: StringPicture}
 

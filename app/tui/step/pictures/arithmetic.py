@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import ClassVar, NamedTuple
 
 from memgp.tasks.strings.binary import BETWEEN
+from memgp.tasks.strings.dyck import match_brackets
 from memgp.tasks.strings.expressions import CLOSE, MINUS, MODULUS, OPEN, PLUS, UNKNOWN, value_of
 
 from ..drawing import MUTED, Piece
@@ -67,6 +68,18 @@ def _simplest(expression: Sequence[int]) -> list[int]:
     constant = value_of(expression, x=0)
     slope = (value_of(expression, x=1) - constant) % MODULUS
     return [OPEN, constant, PLUS if slope == 1 else MINUS, UNKNOWN, CLOSE] if slope else [constant]
+
+
+class Balance(StringPicture):
+    title = "Open brackets"
+
+    def note(self, read: int, answer: int | None, width: int) -> list[Piece]:
+        unclosed, stray = match_brackets(self.string[:read])
+        if stray is not None:
+            return labelled(
+                "broken", f"symbol {stray + 1:,}, {self.task.show_symbol(self.string[stray])}, has no partner"
+            )
+        return labelled("open", last_part(" ".join(map(self.task.show_symbol, unclosed)), width - LABEL) or "none")
 
 
 class Product(StringPicture):
