@@ -10,7 +10,7 @@ import neat
 import numpy as np
 
 from memgp.engine import Settings
-from memgp.engine.neat.search import NeatSearch
+from memgp.engine.papers.neat.search import NeatSearch
 from memgp.engine.search.run import Run
 from memgp.tasks import Recall
 

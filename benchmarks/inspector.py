@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from memgp.champions import Champion, import_champions, load, simplify, train, verify
-from memgp.engine.trees.team import Team
+from memgp.engine.papers.trees.team import Team
 from memgp.tasks import Classification, Copy, Recall
 
 FILES = {

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from memgp.champions import Champion, export
 from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.formulas.parse import parse_tree
+from memgp.engine.papers.trees.team import Team
 from memgp.engine.runtime.layout import thesis_layout
-from memgp.engine.trees.team import Team
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"

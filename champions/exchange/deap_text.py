@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from memgp.engine.choosing.team import MEMORIES_COMMENT, ChoosingTeam
 from memgp.engine.formulas.expr import Expr
+from memgp.engine.papers.trees.team import Team
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.layout import thesis_layout
-from memgp.engine.trees.team import Team
 from memgp.tasks import InputError, Task
 from memgp.tasks.answers_only import answers_only
 from memgp.tasks.errors import about, unknown

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from memgp.engine.neat.network import Link, Network, Neuron
+from memgp.engine.papers.neat.network import Link, Network, Neuron
 from memgp.engine.runtime.data import typed
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import quoted

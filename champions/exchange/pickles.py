@@ -8,10 +8,10 @@ from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from memgp.engine.formulas.expr import MAX_NODES
-from memgp.engine.neat.network import MAX_GENES, Network
+from memgp.engine.papers.neat.network import MAX_GENES, Network
+from memgp.engine.papers.trees.team import Team
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.layout import thesis_layout
-from memgp.engine.trees.team import Team
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import about
 

@@ -16,9 +16,9 @@ from ..runtime.agent import Agent
 # By name, and by whether the agent chooses its memory. Each module has a METHOD. They are named here and not
 # imported, as the methods build on this package.
 _MODULES = {
-    ("trees", False): "memgp.engine.trees.method",
-    ("neat", False): "memgp.engine.neat.method",
-    ("linear", False): "memgp.engine.linear.method",
+    ("trees", False): "memgp.engine.papers.trees.method",
+    ("neat", False): "memgp.engine.papers.neat.method",
+    ("linear", False): "memgp.engine.papers.linear.method",
     ("trees", True): "memgp.engine.choosing.method",
 }
 METHOD_NAMES = tuple(dict.fromkeys(name for name, _ in _MODULES))

@@ -15,8 +15,8 @@ from memgp.app.words import ending
 from memgp.champions import Champion, Training, load, simplify, verify
 from memgp.champions.champion import champion_text, parse_champion, stored_verdict, with_verdict
 from memgp.engine import Settings
+from memgp.engine.papers.trees.team import Team
 from memgp.engine.runtime.execution import failures
-from memgp.engine.trees.team import Team
 from memgp.tasks import Classification, Copy, Recall, Step, Sunspots, Task, option
 from memgp.tasks.episode import Move
 

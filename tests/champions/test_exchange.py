@@ -83,7 +83,7 @@ def test_a_pickle_of_deap_trees_imports(deap_pickle):
 
 
 def test_a_pickle_of_neat_genomes_imports(monkeypatch):
-    monkeypatch.setattr("memgp.engine.neat.config._speed_up", lambda config: None)  # neat-python's own classes
+    monkeypatch.setattr("memgp.engine.papers.neat.config._speed_up", lambda config: None)  # neat-python's own classes
     run = Run(Copy(), Settings(method="neat", search="paper", population=10))
     run.advance()
     genomes = list(run.learner.population.population.values())

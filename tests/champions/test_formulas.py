@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from memgp.champions import Champion, load
-from memgp.engine.neat.functions import SPELLINGS
-from memgp.engine.neat.network import Link, Network, Neuron
+from memgp.engine.papers.neat.functions import SPELLINGS
+from memgp.engine.papers.neat.network import Link, Network, Neuron
 from memgp.tasks import Recall
 
 FUNCTIONS = {

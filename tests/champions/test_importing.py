@@ -116,7 +116,7 @@ def test_a_packed_file_is_named_as_such(pack, kind):
 
 def evolved(seed, feed_forward, outputs):
     """A much mutated genome and its network, by neat-python alone. The config is left in neat.ini."""
-    text = files("memgp.engine.neat").joinpath("thesis.ini").read_text()
+    text = files("memgp.engine.papers.neat").joinpath("thesis.ini").read_text()
     items = {
         "NEAT": {"pop_size": 2, "no_fitness_termination": True, "fitness_threshold": 1, "fitness_criterion": "max"},
         "DefaultGenome": {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from memgp.champions import Champion, export, load
-from memgp.engine.trees.team import Team
+from memgp.engine.papers.trees.team import Team
 from memgp.tasks import InputError, make_task
 
 

@@ -14,7 +14,7 @@ from memgp.champions.simplifier import simplification
 from memgp.champions.simplifier.algebra import Algebra
 from memgp.engine.formulas.notation import formula
 from memgp.engine.formulas.parse import parse_tree
-from memgp.engine.trees.team import Team
+from memgp.engine.papers.trees.team import Team
 from memgp.tasks import Classification, Copy, Recall
 
 EXACTLY = {
