@@ -22,6 +22,23 @@ def named_success(champion: "Champion", score: "Score") -> str:
     return f"{measure(score)} {success_text(champion, score)}"
 
 
+def accuracy_text(champion: "Champion", score: "Score") -> str:
+    """The share of right answers, and what the best constant answer scores. Empty where a score has neither."""
+    from memgp.tasks.teacher import ACTIONS
+
+    task, baseline = champion.task, score.baseline
+    if score.accuracy is None or baseline is None:
+        return ""
+    if task.judges_actions:
+        judged, constant = "actions", f"doing {ACTIONS[int(baseline.answer)]}"
+    else:
+        judged, constant = "answers", f"answering {task.show_item(baseline.answer)}"
+    return (
+        f"{percent(score.accuracy)} of {judged} are right. "
+        f"Always {constant} gets {percent(baseline.accuracy)} right, and success {percent(baseline.success)}."
+    )
+
+
 def measure(score: "Score") -> str:
     return "success" if _mean_return(score) is None else "return"
 

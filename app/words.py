@@ -64,7 +64,17 @@ def plural(count: int, noun: str) -> str:
 
 def ending(champion: "Champion") -> str:
     """The word for a run that was not interrupted."""
-    return "Ended" if champion.record["training"]["solved_after"] is None else "Solved"
+    if champion.record["training"]["solved_after"] is None:
+        return "Ended"
+    return "Solved" if champion.record["verdict"]["status"] == "proven" else "Solved without a proof"
+
+
+def checks_passed(champion: "Champion") -> str:
+    """What a run that is solved without a proof rests on. Empty for any other run."""
+    record = champion.record["training"]
+    if record["solved_after"] is None or champion.record["verdict"]["status"] == "proven":
+        return ""
+    return f"Checked on {record.get('checked') or plural(record['episodes'], 'fresh episode')}."
 
 
 def overturned(champion: "Champion") -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from memgp.engine import Score
 from memgp.engine.runtime.data import typed
+from memgp.engine.runtime.execution import ConstantScore
 from memgp.tasks import InputError
 from memgp.tasks.environments.base import BrokenEnvironment
 from memgp.tasks.task import is_built_in
@@ -49,10 +50,20 @@ def stored_success(champion: "Champion") -> Score | None:
     try:
         if champion.task.wants == "reward":
             return StoredReturns.of(stored)
-        score = Score(typed(stored.get("success"), float), typed(stored.get("episodes"), int))
+        score = score_from_data(stored)
     except InputError:
         return None
     return score if 0 <= score.success <= 100 and score.episodes > 0 else None
+
+
+def score_from_data(data: dict[str, Any]) -> Score:
+    """The reverse of `Score.to_data`. An older file has no accuracy and no baseline."""
+    score = Score(typed(data.get("success"), float), typed(data.get("episodes"), int))
+    if "baseline" in data:
+        baseline = typed(data["baseline"], dict[str, float])
+        score.accuracy = typed(data.get("accuracy"), float)
+        score.baseline = ConstantScore(*(typed(baseline.get(key), float) for key in ConstantScore._fields))
+    return score
 
 
 def with_success(champion: "Champion", known: Score | None = None) -> "Champion":

@@ -124,14 +124,15 @@ class Training:
         # The name becomes a file's, and not every system allows the colon of gym:ID there.
         name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}".replace(":", "-")
         try:
-            score, verdict = champion.test(seed=settings.seed), verify(champion).status
+            score, verdict = champion.test(seed=settings.seed), verify(champion)
         except BrokenEnvironment as error:
             logging.getLogger("memgp").warning("Warning: the champion could not be tested. %s", error)
             record = self._record({"solved_after": None, "success": None, "episodes": 0, "untested": str(error)})
             return with_verdict(replace(champion, name=name, record=record), "unknown")
-        solved = solved_after(run.solved_after, score.passes, verdict)
-        record = self._record({"solved_after": solved, **score.to_data()})
-        trained = with_verdict(replace(champion, name=name, record=record), verdict)
+        solved = solved_after(run.solved_after, score.passes, verdict.status)
+        checked = {"checked": verdict.checked} if verdict.checked else {}
+        record = self._record({"solved_after": solved, **score.to_data(), **checked})
+        trained = with_verdict(replace(champion, name=name, record=record), verdict.status)
         # With another seed the one figure takes a second test, which is left to whoever shows or saves it.
         return with_success(trained, score) if settings.seed == 0 else trained
 

@@ -45,6 +45,9 @@ class _AnswersOnly:
     def episodes(self, count: int, seed: int = 0, purpose: Purpose = "test") -> Iterator[Episode]:
         return map(_with_item_as_input, self.list_task.episodes(count, seed, purpose))
 
+    def covering_episodes(self, largest: int | None = None) -> Sequence[Episode]:
+        return [_with_item_as_input(episode) for episode in self.list_task.covering_episodes(largest)]
+
     def from_words(self, words: Sequence[str]) -> Episode | None:
         episode = self.list_task.from_words(words)
         return None if episode is None else _with_item_as_input(episode)
@@ -60,7 +63,9 @@ class _AnswersOnly:
 
 def _with_item_as_input(episode: Episode) -> Episode:
     inputs = np.column_stack([episode.inputs, episode.items])
-    return Episode(inputs, episode.items, np.full(len(episode), int(Action.NO_OP)), episode.answers, episode.size)
+    posed = Episode(inputs, episode.items, np.full(len(episode), int(Action.NO_OP)), episode.answers, episode.size)
+    posed.size_counts_steps = episode.size_counts_steps
+    return posed
 
 
 @cache

@@ -45,6 +45,8 @@ class Episode:
     rewards: Floats | None = None
     # Where a task wants several answers on a step, those after the first: a column for each.
     further_answers: Floats | None = None
+    # Whether nobody gave the episode a size, so that `size` is its number of steps.
+    size_counts_steps = False
     # False for typed rows of which the task cannot say what is right. `actions` and `answers` then want nothing.
     is_taught = True
 

@@ -205,7 +205,9 @@ class Task(_Options):
                 f"an answer of {self.name} must be one number, not {quoted(wrong)}. "
                 "Ask for several numbers on a step each, or give a class as its number."
             ) from None
-        return Episode(inputs, items, actions, answers, size or len(rows))
+        episode = Episode(inputs, items, actions, answers, size or len(rows))
+        episode.size_counts_steps = not size
+        return episode
 
     def right_answer(self, step: Step, teacher: ListMemory) -> float:
         """Let the teacher take the step, and give the answer that it asks for, or NaN."""
@@ -238,6 +240,13 @@ class Task(_Options):
 
         With a size, the paths are the episodes of that size. With None, counts are forgotten:
         the places are few, and the paths include every episode of every size.
+        """
+        return ()
+
+    def covering_episodes(self, largest: int | None = None) -> Sequence[Episode]:
+        """Real episodes that reach every corner of the task, however rare, up to the size `largest`. Smallest first.
+
+        Training, `verify` and `simplify` try them besides random ones. A task with no machine has none.
         """
         return ()
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
+from ..success_words import accuracy_text
 from ..words import columns, percent, plural, size_of, trained_success
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
 from .output import answer, program, warn_if_compiling
@@ -163,6 +164,8 @@ def test(
     json: Json = False,
     task: TaskFlags = NO_TASK_FLAGS,
 ) -> None:
+    from .lengths import task_text
+
     tested = task.champion(champion)
     warn_if_compiling(champion=tested)
     success, count = score = tested.test(episodes, seed)
@@ -170,7 +173,10 @@ def test(
     if tested.task.wants == "reward":
         lines = test_lines(tested, score)
     if not lines:
-        lines = [f"{tested.name}: success {percent(success)} on {plural(count, 'fresh episode')} of {tested.task}."]
+        counted = plural(count, "fresh episode")
+        lines = [f"{tested.name}: success {percent(success)} on {counted} of {task_text(tested.task)}."]
+        if accuracy := accuracy_text(tested, score):
+            lines.append(accuracy)
         if success < 100 and not json:
             lines += _failures(tested, min(count, _MOST_EPISODES_DIAGNOSED), seed)
     answer(json, {**score.to_data(), **scores}, *lines)
@@ -230,8 +236,10 @@ def verify(champion: ChampionName, /, *, json: Json = False, task: TaskFlags = N
     data: dict[str, Any] = {"verdict": verdict.status, "message": verdict.message}
     lines = [f"{verified.name}: {verdict.status}. {verdict.message}"]
     if found := verdict.counterexample:
+        unit = verified.task.size_option or "length"
         data["counterexample"] = {
-            verified.task.size_option or "length": found.size,
+            unit: None if verified.task.size_option and found.episode.size_counts_steps else found.size,
+            "steps": len(found.episode),
             **{key: getattr(found, key) for key in ("step", "kind", "cause", "shortest")},
             "inputs": found.episode.inputs.tolist(),
         }

@@ -11,15 +11,17 @@ from typing import Annotated, Any
 from memgp.champions import Champion, Training
 from memgp.champions.library import locate
 from memgp.champions.returns import show_return
+from memgp.champions.success import score_from_data
 from memgp.champions.training import why_unsolvable
 from memgp.engine import Report
 from memgp.engine.search.settings import ConfigError
 from memgp.tasks import InputError
 
 from ..options import named_tasks, refuse_unjudged_actions
-from ..words import chosen_memories, ending, overturned, percent, plural, size_of
+from ..success_words import accuracy_text
+from ..words import checks_passed, chosen_memories, ending, overturned, percent, plural, size_of
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
-from .lengths import length_lines, success_by_length
+from .lengths import length_lines, success_by_length, task_text
 from .output import answer, notice, program, progress_bar, warn_if_compiling
 from .returns import training_data, training_lines
 from .saving import check_destination, save
@@ -121,7 +123,7 @@ def run_training(
     elif by_length := success_by_length(champion, training.settings.seed):
         data["success_by_length"] = {length: score.success for length, score in by_length.items()}
         score_lines = [*length_lines(champion, by_length), f"Verdict: {data['verdict']}."]
-    lines += score_lines or [_success_line(champion)]
+    lines += score_lines or _success_lines(champion)
     if training.report and training.report.solved and not data["solved"]:
         lines.append(overturned(champion))
     if not data["solved"] and _lacks_memory(training, champion):
@@ -163,6 +165,7 @@ def _outcome(champion: Champion, path: Path) -> dict[str, Any]:
     record = champion.record["training"]
     return {
         "success": record["success"],
+        **{key: record[key] for key in ("accuracy", "baseline", "checked") if key in record},
         "generations": record["generations"],
         "evaluations": record["evaluations"],
         "path": str(path),
@@ -177,9 +180,13 @@ def _headline(champion: Champion, interrupted: bool) -> str:
     record = champion.record["training"]
     word = "Interrupted" if interrupted else ending(champion)
     generations = plural(record["generations"], "generation")
-    return f"{word} after {generations} and {record['evaluations']:,} evaluations: {champion.task}."
+    headline = f"{word} after {generations} and {record['evaluations']:,} evaluations: {task_text(champion.task)}."
+    return headline if interrupted else f"{headline} {checks_passed(champion)}".rstrip()
 
 
-def _success_line(champion: Champion) -> str:
+def _success_lines(champion: Champion) -> list[str]:
     record, verdict = champion.record["training"], champion.record["verdict"]["status"]
-    return f"Success {percent(record['success'])} on {plural(record['episodes'], 'fresh episode')}. Verdict: {verdict}."
+    score = score_from_data(record)
+    line = f"Success {percent(score.success)} on {plural(score.episodes, 'fresh episode')}. Verdict: {verdict}."
+    accuracy = accuracy_text(champion, score)
+    return [line, f"  {accuracy}"] if accuracy else [line]

@@ -16,6 +16,7 @@ from memgp.engine.runtime.plain import compute_from
 from memgp.engine.runtime.program import ABSENT
 from memgp.tasks.teacher import ACTIONS, Action
 
+from ..verifier.what_if import capacity_is_to_blame
 from .readings import Reading
 from .why import Why
 
@@ -104,6 +105,8 @@ class Blamer:
         count = bisect_left(losses, why.step, key=lambda loss: loss.step)
         tried = losses[: min(count, _LOSSES_TRIED)]
         if not reading.item or not any(self._right_with(why, reading, loss.item.value) for loss in tried):
+            return None
+        if not capacity_is_to_blame(self.trace, why.step, reading.memory):
             return None
         step, item = losses[0]
         more = f", the first of {count:,} items lost by now" if count > 1 else ""

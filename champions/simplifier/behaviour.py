@@ -14,9 +14,10 @@ from memgp.tasks.episode import Floats
 
 from ..verifier.automaton import Automaton
 from ..verifier.effort import EVERY_LENGTH, THOROUGH, OverBudget
-from ..verifier.sampling import listed_sizes, own_episodes, sized_episodes
+from ..verifier.sampling import has_sizes, listed_sizes, own_episodes, sized_episodes
 from ..verifier.state_space import START, Response, StateSpace, state_space
 from ..verifier.trust import one_episode_per_size, trust_in
+from .paths import covering_paths
 
 # All that the head of the list can be, in a built-in task that reads it and has no noise.
 _HEADS = (-1.0, 0.0, 1.0)
@@ -69,8 +70,10 @@ class Behaviour:
         self._task, self._program = task, agent.compile(task).pruned()
         self._space = state_space(self._program, THOROUGH.states)
         self._samples: list[tuple[Batch, Floats]] = []
-        self._remember_first_samples()
         self._one_per_size, trust = one_episode_per_size(task), trust_in(task)
+        has_own_moves = not trust.doubt and not trust.exact and not task.uses_list
+        self._covering = covering_paths(task) if has_own_moves else task.covering_episodes()
+        self._remember_first_samples()
         inputs_known = not task.noise_bound and (trust.exact or not self._program.layout.ends)
         self.closes = explore and not trust.doubt and inputs_known and self.provably_kept(agent)
         # A proof that rests on a user's automaton is held against real episodes too.
@@ -85,6 +88,7 @@ class Behaviour:
         self.remember([*own_episodes(task, count), *sized_episodes(task, [(size, 1) for size in range(1, 41)], 2000)])
         if not self._program.stateless:
             self.remember(sized_episodes(task, [(100, 1), (EVERY_LENGTH, 1)]))
+        self.remember(self._covering)
 
     def remember(self, episodes: Iterable[Episode]) -> None:
         for chunk in chunks(episodes):
@@ -112,7 +116,10 @@ class Behaviour:
         """What `difference` tries."""
         if self._one_per_size:
             return f"at every {self._task.size_option} up to {EVERY_LENGTH:,}"
-        return "on random episodes, short and long"
+        at_random = "random episodes, short and long" if has_sizes(self._task) else "random episodes"
+        if self._covering:
+            return f"on {len(self._covering):,} covering episodes and on {at_random}"
+        return f"on {at_random}"
 
     def difference(self, agent: Agent) -> Episode | None:
         """An episode on which the agent acts otherwise, from many more than the samples."""
@@ -128,6 +135,7 @@ class Behaviour:
 
     def _many_episodes(self) -> Iterator[Episode]:
         task = self._task
+        yield from self._covering
         if self._one_per_size:
             yield from sized_episodes(task, ((size, 1) for size in range(1, EVERY_LENGTH + 1)))
             return

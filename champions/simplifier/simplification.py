@@ -10,8 +10,8 @@ from memgp.tasks.errors import expect
 from memgp.tasks.options import Option
 
 from ..champion import A_CHAMPION, Champion, derived, with_verdict
-from ..verifier.verdict import Verdict, check_for_training, verify
-from ..verifier.wording import other_options
+from ..verifier.verdict import Verdict, check_for_training, verdict_from, verify
+from ..verifier.wording import everywhere, other_options
 from .behaviour import Behaviour
 from .outcome import Outcome, shrunk
 from .rewards import simplify_in_environment
@@ -119,6 +119,10 @@ class _Search:
         if smaller == self._original:
             return True
         verdict = verify(Champion(self._task, smaller))
+        if verdict.counterexample and self.verdict.status == "unknown":
+            # The smaller agent is easier to explore, and may show a mistake that the original has too.
+            original = Champion(self._task, self._original)
+            self.verdict = verdict_from(original, verdict.counterexample.episode) or self.verdict
         if _no_worse(self.verdict, verdict):
             self.verdict = verdict
             return True
@@ -156,7 +160,7 @@ class _Search:
         if self._lost_only_dead_code(result):
             return f"{same} on any input: only dead code was removed."
         if self.is_proven(result):
-            return f"{same}, proven for every {task.size_option or 'size'}{other_options(task)}."
+            return f"{same}, proven for {everywhere(task)}{other_options(task)}."
         return f"{same}, checked but not proven, {self._behaviour.coverage}{other_options(task)}."
 
 

@@ -15,6 +15,8 @@ from memgp.engine.runtime.program import CLASS, LOOK_UP
 from memgp.tasks.episode import Floats
 from memgp.tasks.teacher import ACTIONS
 
+from .what_if import an_item_would_mend, capacity_is_to_blame
+
 # A state that takes this many values is running away, not switching between phases.
 _MANY_VALUES = 8
 
@@ -40,7 +42,7 @@ def cause_at(trace: Trace, step: int) -> Cause:
 
 
 def _with_chosen_memories(trace: Trace, step: int) -> Cause:
-    """The wrong answer, after the first thing amiss in the memories that the answer can depend on."""
+    """The wrong answer, after the first thing amiss in the memories that can have caused it."""
     task, answer, wanted = trace.task, float(trace.answers[step]), float(trace.episode.answers[step])
     if np.isfinite(answer) and task.show_item(answer) != task.show_item(wanted):
         direct = f"the answer was {task.show_item(answer)}, not {task.show_item(wanted)}"
@@ -63,25 +65,27 @@ def _overflows(trace: Trace, step: int) -> Iterator[Cause]:
 
 def _lost_items(trace: Trace, step: int) -> Iterator[Cause]:
     layout, live = trace.layout, trace.program.live_registers()
-    for history, reads, places in zip(trace.histories, layout.read_ranges, layout.tap_ranges, strict=True):
-        memory = history.memory
+    for index, (reads, places) in enumerate(zip(layout.read_ranges, layout.tap_ranges, strict=True)):
+        memory = layout.memories[index]
         if isinstance(memory, Pile) and not live.isdisjoint(reads):
             _, pushes, pops = trace.role_values[:step, places.start : places.stop].T
             is_full = trace.read[:step, reads[1]] == (memory.gene or MAX_ITEMS)
-            for first in np.flatnonzero(is_full & (pushes != 0) & (pops == 0))[:1].tolist():
-                yield Cause("full memory", f"{memory.name} was full and lost an item at step {first + 1:,}")
+            losses = np.flatnonzero(is_full & (pushes != 0) & (pops == 0))
+            if len(losses) and capacity_is_to_blame(trace, step, index):
+                yield Cause("full memory", f"{memory.name} was full and lost an item at step {losses[0] + 1:,}")
 
 
 def _nothing_found(trace: Trace, step: int) -> Iterator[Cause]:
     program, live = trace.program, trace.program.live_registers()
-    for history, reads in zip(trace.histories, trace.layout.read_ranges, strict=True):
-        if reads and reads[0] in live and history.after(step - 1).item_shown() is None:
+    for index, (history, reads) in enumerate(zip(trace.histories, trace.layout.read_ranges, strict=True)):
+        is_empty = reads and reads[0] in live and history.after(step - 1).item_shown() is None
+        if is_empty and an_item_would_mend(trace, step, index):
             yield Cause("empty memory", f"{history.memory.name} was empty")
     registers = trace.registers(step)
     for register, (op, operands, memory) in enumerate(program.instructions, program.width):
         if op == LOOK_UP and register in live:
             history, cue = trace.histories[int(memory)], registers[operands[0]]
-            if history.after(step - 1).item_found(cue) is None:
+            if history.after(step - 1).item_found(cue) is None and an_item_would_mend(trace, step, int(memory), cue):
                 yield Cause("empty memory", f"{history.memory.name} had nothing for {number(cue, 10)}")
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from memgp.engine.runtime.execution import affordable, failures
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, InputError, Task
+from memgp.tasks.options import Span
 from memgp.tasks.strings import StringTask
-from memgp.tasks.task import check_shapes, is_built_in
+from memgp.tasks.task import Purpose, check_shapes, is_built_in
 
 from .effort import EVERY_LENGTH, Effort
 
@@ -27,7 +28,26 @@ def sized_episodes(task: Task, counts: Iterable[tuple[int, int]], most_steps: in
         except InputError:
             continue
         rng = np.random.default_rng(size)
-        yield from _up_to(most_steps, (sized.episode(rng) for _ in range(count)))
+        yield from _up_to(most_steps, (_with_size(sized, sized.episode(rng)) for _ in range(count)))
+
+
+def _with_size(task: Task, episode: Episode) -> Episode:
+    """A user's task may not say what size its episodes have. If its option has one value, that is their size."""
+    if task.size_option and not is_built_in(type(task)):
+        size = getattr(task, task.size_option)
+        if isinstance(size, Span) and size.low == size.high:
+            size = size.low
+        if isinstance(size, int):
+            episode.size, episode.size_counts_steps = size, False
+    return episode
+
+
+def has_sizes(task: Task) -> bool:
+    """Whether an option makes the episodes longer. A user's task may inherit such an option, and ignore it."""
+    if not task.size_option or is_built_in(type(task)):
+        return bool(task.size_option)
+    sized = sized_episodes(task, [(size, 2) for size in (1, 2, 3, 10, 41, 500)], 1000)
+    return len({len(episode) for episode in (*sized, *task.episodes(3))}) > 1
 
 
 def listed_sizes(task: Task, largest: int, most_steps: int) -> Iterator[list[Episode]]:
@@ -74,13 +94,21 @@ def sizes_start_at_one(task: Task) -> bool:
 
 
 def own_episodes(task: Task, count: int) -> Iterator[Episode]:
-    return task.episodes(affordable(task, count, 300_000), 0, "validation")
+    return _drawn(task, affordable(task, count, 300_000), "validation")
+
+
+def _drawn(task: Task, count: int, purpose: Purpose) -> Iterator[Episode]:
+    episodes = task.episodes(count, 0, purpose)
+    if purpose != "test" and task.training_limit is not None:  # their sizes are not the option's
+        return episodes
+    return (_with_size(task, episode) for episode in episodes)
 
 
 def spot_checks(task: Task, count: int, most_steps: int) -> Iterator[Episode]:
     """A few episodes of the task as it is, and of other sizes, against which to hold a claim."""
-    for purpose in ("validation", "test"):
-        yield from _up_to(most_steps // 2, task.episodes(5 * count, 0, purpose))
+    purposes: tuple[Purpose, ...] = ("validation", "test")
+    for purpose in purposes:
+        yield from _up_to(most_steps // 2, _drawn(task, 5 * count, purpose))
     yield from _up_to(most_steps, sized_episodes(task, [(size, count) for size in (*range(1, 9), 30, 100)]))
 
 
@@ -102,7 +130,7 @@ def samples(task: Task, effort: Effort, covered: int, one_per_size: bool) -> lis
     largest, long_steps = EVERY_LENGTH, 10_000
     if task.training_limit is not None:
         # Validation keeps to the training sizes there, and the sizes beyond them are what the task is about.
-        own += _up_to(3000 * effort.samples, task.episodes(10 * effort.samples, 0, "test"))
+        own += _up_to(3000 * effort.samples, _drawn(task, 10 * effort.samples, "test"))
         largest, long_steps = _FAR_PAST_TRAINING, 50_000
     long = [(size, 2) for size in effort.long_sizes if size > covered and (one_per_size or size <= largest)]
     return [*sized_episodes(task, small), *own, *sized_episodes(task, long, long_steps)]

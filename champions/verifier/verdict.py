@@ -27,7 +27,7 @@ from .screening import screen, screen_for_rare_faults
 from .search import Search, search_by_size, search_listed
 from .state_space import state_space
 from .trust import one_episode_per_size, trust_in, trusted_machine, trusted_pile_machine
-from .wording import failure_message, lock_step_message, proven_message, unknown_message
+from .wording import failure_message, lock_step_message, proven_message, unknown_message, what_was_checked
 
 _TRAINING_STATES = 500
 
@@ -46,12 +46,16 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`status` is proven, fails or unknown. `message` says within which options, or what was covered."""
+    """`status` is proven, fails or unknown. `message` says within which options, or what was covered.
+
+    Where no mistake was found and there is no proof, `checked` names the episodes that were tried.
+    """
 
     status: str
     message: str
     counterexample: Counterexample | None = None
     noise_intervals: tuple[NoiseInterval, ...] = ()
+    checked: str = ""
 
 
 def verify(champion: Champion) -> Verdict:
@@ -60,6 +64,13 @@ def verify(champion: Champion) -> Verdict:
     if champion.task.wants == "reward":
         return _verdict_in_environment(champion)
     return _Examination(champion.agent, champion.task, THOROUGH).verdict()
+
+
+def verdict_from(champion: Champion, suspect: Episode) -> Verdict | None:
+    """`fails`, if the champion is wrong on this episode, which was found against another agent."""
+    if first_failure(champion.agent.compile(champion.task).pruned(), champion.task, [suspect]) is None:
+        return None
+    return _Examination(champion.agent, champion.task, THOROUGH).fails(suspect, 0)
 
 
 def _verdict_in_environment(champion: Champion) -> Verdict:
@@ -111,16 +122,19 @@ class _Examination:
         proof = self._prove()
         if not proof.obstacle:
             if failing := self._contradiction():
-                return self._fails(shrink(program, task, failing, 0, self._one_per_size), 0)
+                return self.fails(shrink(program, task, failing, 0, self._one_per_size), 0)
             return Verdict("proven", self._proven_message())
         covered, failing = self._search(proof)
         if failing:
-            return self._fails(failing, covered)
+            return self.fails(failing, covered)
+        covering = task.covering_episodes()
+        if failing := first_failure(program, task, covering):
+            return self.fails(failing, covered)
         sampled = samples(task, self._effort, covered, self._one_per_size)
         if failing := first_failure(program, task, sampled):
-            return self._fails(shrink(program, task, failing, covered, self._one_per_size), covered)
-        longest = max(episode.size for episode in sampled)
-        return Verdict("unknown", unknown_message(task, proof.obstacle, covered, longest))
+            return self.fails(shrink(program, task, failing, covered, self._one_per_size), covered)
+        checked = what_was_checked(task, covered, covering, sampled)
+        return Verdict("unknown", unknown_message(task, proof.obstacle, checked), checked=checked)
 
     def _prove(self) -> Proof:
         if self._pile_machine:
@@ -148,7 +162,7 @@ class _Examination:
             episodes = kept_spot_checks(self._task, self._effort.samples)
         else:
             episodes = samples(self._task, self._effort, 0, self._one_per_size)
-        return first_failure(self._program, self._task, episodes)
+        return first_failure(self._program, self._task, [*episodes, *self._task.covering_episodes()])
 
     def _search(self, proof: Proof) -> Search:
         task, effort = self._task, self._effort
@@ -165,14 +179,14 @@ class _Examination:
         self._space.most_states += effort.states
         return search_by_size(task, self._space, Automaton(task, effort.search_steps), self._noise)
 
-    def _fails(self, episode: Episode, covered: int) -> Verdict:
+    def fails(self, episode: Episode, covered: int) -> Verdict:
         trace = Trace(self._program, self._task, episode)
         step, size = trace.mistakes[0], episode.size
         kind, cause = cause_at(trace, step)
-        shortest = size == covered + 1 and sizes_start_at_one(self._task)
+        shortest = size == covered + 1 and not episode.size_counts_steps and sizes_start_at_one(self._task)
         intervals = self._noise.failing_intervals() if self._trust.exact else ()
         message = failure_message(
-            self._task, size, step, cause, shortest=shortest, covered=covered, intervals=intervals
+            self._task, episode, step, cause, shortest=shortest, covered=covered, intervals=intervals
         )
         return Verdict("fails", message, Counterexample(episode, size, step, kind, cause, shortest), intervals)
 

@@ -37,7 +37,7 @@ class _StandIn(NamedTuple):
 
 
 def bounded(genome: Genome, course: Course, reviewer: Reviewer) -> tuple[Genome, Review] | None:
-    """A form of this team that the reviewer accepts, if one is found."""
+    """A form of this team that the reviewer accepts; or the team itself, if it fails where a stand-in does."""
     alphabet = course.alphabet
     guesses = islice(finite_forms(alphabet.team(genome), alphabet.task), _MOST_GUESSES)
     allowed = (team for team in guesses if all(map(alphabet.allows, team.trees.values())))
@@ -49,6 +49,8 @@ def bounded(genome: Genome, course: Course, reviewer: Reviewer) -> tuple[Genome,
     for guess in genomes[:_MOST_REVIEWS]:
         if (review := reviewer.review(alphabet.team(guess))).accepted:
             return guess, review
+        if review.counterexample and reviewer.first_failure(alphabet.team(genome), [review.counterexample]):
+            return genome, review
     return None
 
 

@@ -184,17 +184,24 @@ class ChoosingSearch:
             return
         if review.counterexample:
             self._begin_polishing(self._alphabet.row(polish.start), polish.setbacks + 1)
-        elif review.grade is Grade.UNFAULTED and (found := bounded(cheapest, self._course, self._reviewer)):
-            self._promote(*found)
-            self._begin_polishing(found[0], _MOST_SETBACKS)
+        elif review.grade is Grade.UNFAULTED:
+            found = bounded(cheapest, self._course, self._reviewer)
+            if found and self._heed(*found):
+                self._begin_polishing(found[0], _MOST_SETBACKS)
 
     def _review(self, genome: Genome) -> Review:
         review = self._reviewer.review(self._alphabet.team(genome))
+        self._heed(genome, review)
+        return review
+
+    def _heed(self, genome: Genome, review: Review) -> bool:
+        """Whether the team stood its review."""
         if review.counterexample:
             self._course.learn(review.counterexample)
+            self._reviewer.retry_champion(self._team, review.counterexample)
         else:
             self._promote(genome, review)
-        return review
+        return not review.counterexample
 
     def _promote(self, genome: Genome, review: Review) -> None:
         if self._reviewer.promote(review, wins_tie=self._alphabet.team(genome).size <= self._team.size):

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
-
 from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.episode import Floats
 
 from ..runtime.batch import Batch, batch_of
 from ..runtime.execution import MAX_TEST_STEPS, TEST_EPISODES, Score, affordable, chunks, passed, typical_steps
 from ..runtime.program import Program
+from .accuracy import score_on
 from .exam import EpisodeExam, Exam
 from .problem import Problem
 from .scoring import EpisodeScorer, Scorer
@@ -61,6 +60,10 @@ class Objective:
             )
         return list(self.task.episodes(count, seed, "training"))
 
+    def covering_episodes(self) -> Sequence[Episode]:
+        """The task's covering episodes that a search may see. A solution must pass them all."""
+        return self.task.covering_episodes(self.task.training_limit)
+
     def curve_batch(self, training: list[Episode], seed: int) -> Batch:
         """The episodes on which `success` is measured during a run."""
         count = affordable(self.task, _CURVE_EPISODES, _CURVE_STEPS)
@@ -108,8 +111,7 @@ class Objective:
     def test(self, program: Program, count: int | None = None, seed: int = 0) -> Score:
         """Success on fresh episodes: 1,000 of them, or fewer if they are very long."""
         batches = (batch_of(self.task, chunk) for chunk in chunks(self.task.episodes(self._test_count(count), seed)))
-        results = np.concatenate([passed(program, batch) for batch in batches])
-        return Score(100 * int(results.sum()) / len(results), len(results))
+        return score_on(program, batches)
 
     def impact_score(self, scorer: EpisodeScorer, program: Program) -> float:
         """The score, up to 100, by whose loss the impact of a line is measured."""

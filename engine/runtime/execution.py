@@ -149,11 +149,28 @@ def affordable_in_training(task: Task, count: int, steps: int) -> int:
     return affordable(task.sized(task.training_limit) if task.training_limit else task, count, steps)
 
 
-class Score(NamedTuple):
-    """`success` is the percentage of episodes with no mistake at all."""
+class ConstantScore(NamedTuple):
+    """What an agent would score that always gave this answer, or under a teacher always took this action."""
 
+    answer: float
+    success: float
+    accuracy: float
+
+
+class _SuccessAndEpisodes(NamedTuple):
     success: float
     episodes: int
+
+
+class Score(_SuccessAndEpisodes):
+    """`success` is the percentage of episodes with no mistake at all. A score unpacks as `success, episodes`.
+
+    `accuracy` is the percentage of right answers, and `baseline` is the score of the best constant answer.
+    Both are None for a forecast and in an environment.
+    """
+
+    accuracy: float | None = None
+    baseline: ConstantScore | None = None
 
     @property
     def passes(self) -> bool:
@@ -161,4 +178,6 @@ class Score(NamedTuple):
         return self.success == 100
 
     def to_data(self) -> dict[str, Any]:
-        return self._asdict()
+        if self.baseline is None:
+            return self._asdict()
+        return self._asdict() | {"accuracy": self.accuracy, "baseline": self.baseline._asdict()}

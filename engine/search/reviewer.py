@@ -1,7 +1,7 @@
 """The one judge of champions: it grades an agent that passes its cases, and says when a run is solved."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -61,14 +61,26 @@ class Reviewer:
             self.waited += 1
 
     def review(self, agent: Agent) -> Review:
-        """Try an agent on all the training episodes, then on new ones, then by the caller's check."""
+        """Try an agent on all the training episodes, on new ones, by the caller's check, and on the covering ones."""
+        task = self._objective.task
+        count = affordable_in_training(task, _VALIDATION_EPISODES, _VALIDATION_STEPS)
+        validation = task.episodes(count, random.getrandbits(62), "validation")
+        if failing := self.first_failure(agent, self._training, validation):
+            return Review(False, failing)
+        review = self._check(agent) if self._check else Review(True)
+        if not review.counterexample and (failing := self.first_failure(agent, self._objective.covering_episodes())):
+            return Review(False, failing)
+        return review
+
+    def first_failure(self, agent: Agent, *sources: Iterable[Episode]) -> Episode | None:
         task = self._objective.task
         program = agent.compile(task).pruned()
-        count = affordable_in_training(task, _VALIDATION_EPISODES, _VALIDATION_STEPS)
-        for episodes in (self._training, task.episodes(count, random.getrandbits(62), "validation")):
-            for _, episode in failures(program, task, episodes):
-                return Review(False, episode)
-        return self._check(agent) if self._check else Review(True)
+        return next((episode for episodes in sources for _, episode in failures(program, task, episodes)), None)
+
+    def retry_champion(self, champion: Agent, counterexample: Episode) -> None:
+        """An unproven champion loses its grade if it fails on what was found against another agent."""
+        if self.grade is Grade.UNFAULTED and self.first_failure(champion, [counterexample]):
+            self.grade, self.waited = Grade.FAULTY, 0
 
     def promote(self, review: Review, *, wins_tie: bool = False) -> bool:
         """Whether the reviewed agent takes the champion's place. If so, its grade becomes the champion's."""

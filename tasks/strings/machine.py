@@ -1,16 +1,19 @@
 """A task written as a state machine. Its episodes and its proofs both come from that machine."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
 from ..episode import Episode, Move, Step
 from ..errors import InputError
 from .automaton import START, Automaton, Edge
+from .balancing import Drawing
 from .base import REGULAR, String, StringTask
+from .covering import covering_strings
 from .listing import spell_out
 from .typed import cut_short, misplaced
 
@@ -19,6 +22,8 @@ MAX_SYMBOLS = 256
 _LARGEST_SYMBOL = 2**53
 # What a subclass writes. The episodes and the moves know these only through one table, so they cannot disagree.
 MACHINE_PARTS = frozenset({"symbols", "classes", "start", "after", "answer_in", "allowed"})
+# A subclass that replaces one of these may have other episodes than its machine describes.
+_EPISODE_PARTS = ("draw", "answers_to", "check", "least_length", "episode", "episodes", "episode_of")
 _ANSWERED = "answered"
 
 
@@ -45,7 +50,7 @@ class MachineTask(StringTask):
         return self.alphabet
 
     def draw(self, length: int, rng: np.random.Generator) -> String:
-        return self._automaton.walk(self._automaton.fitted(length), rng)
+        return _drawing(self._automaton).string(length, rng)
 
     def answers_to(self, string: String) -> Sequence[int]:
         edges = self._automaton.edges
@@ -71,6 +76,12 @@ class MachineTask(StringTask):
         """The episode of a valid string, at the least size that draws it."""
         return self.episode_of(string, 1 if len(string) == self._automaton.fitted(1) else len(string))
 
+    def covering_episodes(self, largest: int | None = None) -> Sequence[Episode]:
+        """Strings through every state and every transition, with endings that tell the states apart."""
+        if any(getattr(type(self), name) is not getattr(MachineTask, name) for name in _EPISODE_PARTS):
+            return ()
+        return _covering_episodes(self._without_lengths(), largest)
+
     def moves(self, place: Any, size: int | None) -> Iterator[Move]:
         """A place is a state and the number of symbols still to come, which is None without a size."""
         if place == _ANSWERED:
@@ -90,8 +101,11 @@ class MachineTask(StringTask):
 
     @cached_property
     def _automaton(self) -> Automaton:
-        # The lengths do not change the machine, so tasks that differ only in them share a table.
-        return _tabulate(self.replace(length=1, train_length=1))
+        return _tabulate(self._without_lengths())
+
+    def _without_lengths(self) -> "MachineTask":
+        """The lengths do not change the machine, so tasks that differ only in them share its tables."""
+        return self.replace(length=1, train_length=1)
 
     def _next_symbols(self, state: int) -> str:
         shown = [self.show_symbol(symbol) for symbol in self._automaton.edges[state]]
@@ -103,7 +117,43 @@ def _reading(symbol: int) -> Step:
 
 
 @lru_cache(maxsize=32)
+def _drawing(automaton: Automaton) -> Drawing:
+    return Drawing(automaton)
+
+
+@lru_cache(maxsize=4)
+def _covering_episodes(task: MachineTask, longest: int | None) -> tuple[Episode, ...]:
+    return tuple(task.episode_with(string) for string in covering_strings(task._automaton, longest))
+
+
+class _Unreadable:
+    """Takes the place of a length while the machine is explored, and refuses any use."""
+
+    def __init__(self, task_name: str, option: str) -> None:
+        self._message = (
+            f"the machine of {task_name} reads {option}, but one machine must serve every length. "
+            "Count the symbols in the state, or declare an option of your own."
+        )
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise InputError(self._message)
+
+    __getattr__ = __getitem__ = __iter__ = __len__ = __bool__ = __hash__ = __repr__ = __index__ = _refuse
+    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
+    __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __pow__ = _refuse
+    __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __rfloordiv__ = __rmod__ = __rpow__ = _refuse
+
+
+def _with_unreadable_lengths(task: MachineTask) -> MachineTask:
+    blind = copy(task)
+    for option in ("length", "train_length"):
+        object.__setattr__(blind, option, _Unreadable(task.name, option))
+    return blind
+
+
+@lru_cache(maxsize=32)
 def _tabulate(task: MachineTask) -> Automaton:
+    task = _with_unreadable_lengths(task)
     _check_declarations(task)
     states, edges = _explore(task)
     automaton = Automaton(edges, [_checked_answer(task, state) for state in states])

@@ -11,7 +11,8 @@ from memgp.champions.success import KEY, stored_success, success_of
 
 def test_every_bundled_champion_holds_the_figure_that_a_test_gives():
     for entry in Library().entries():
-        assert stored_success(entry.champion) == entry.champion.test(), entry.name
+        stored, tested = stored_success(entry.champion), entry.champion.test()
+        assert (stored, stored.accuracy, stored.baseline) == (tested, tested.accuracy, tested.baseline), entry.name
 
 
 def test_the_figure_is_void_once_the_task_changes():

@@ -14,6 +14,7 @@ from memgp.champions.rulebook.table import Rule
 from memgp.champions.rules import rulebook
 from memgp.engine import Score
 
+from ...success_words import accuracy_text
 from ...words import plural
 from ..background import in_thread
 from ..widgets.wide_table import WideTable
@@ -115,7 +116,8 @@ class FailuresView(PlacesView):
         findings = await self._find(champion, score)
         failed = sum(len(group.episodes) for group in findings.groups)
         advice = "Each is counted by its first mistake." if failed else "Press t to try other options."
-        self._lead_with(f"{failed:,} of {plural(score.episodes, 'episode')} fail. {advice}")
+        accuracy = accuracy_text(champion, score)
+        self._lead_with(f"{failed:,} of {plural(score.episodes, 'episode')} fail. {advice}\n{accuracy}".strip())
         rows = [[f"✗ {len(group.episodes):,}", group.cause, group.example] for group in findings.groups]
         if found := findings.counterexample:
             rows.append(["✗ counterexample", found.kind, found.cause])

@@ -12,7 +12,7 @@ from memgp.engine import Settings
 from memgp.tasks import InputError
 from memgp.tasks.registry import task_from_data
 
-from ...words import COMPILING, ending, overturned
+from ...words import COMPILING, checks_passed, ending, overturned
 from ...worker import Inbox
 
 TRAINING = "Training"
@@ -96,6 +96,8 @@ def _save(training: Training, library: Library, checkpoint: Path, stopped: bool)
         checkpoint.unlink(missing_ok=True)
     if training.report and training.report.solved and not solved:
         yield Snapshot(warning=overturned(champion))
+    elif not stopped and (checked := checks_passed(champion)):
+        yield Snapshot(warning=checked)
     yield Snapshot(status="Stopped" if stopped else ending(champion), path=str(path))
 
 

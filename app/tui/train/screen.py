@@ -15,7 +15,7 @@ from textual.widgets import Button, Input, Static
 from memgp.tasks import InputError
 from memgp.tasks.registry import task_to_data
 
-from ...success_words import named_success
+from ...success_words import accuracy_text, named_success
 from ...worker import Worker
 from ..background import in_thread, job
 from ..page import Page, key
@@ -63,7 +63,7 @@ class TrainPage(Page):
     TrainPage #advice { height: auto; min-height: 2; max-height: 4; color: $text-muted; }
     TrainPage #fault { height: auto; max-height: 4; color: $text-error; display: none; }
     TrainPage Button { min-width: 7; margin-right: 1; }
-    TrainPage #status { height: auto; min-height: 2; max-height: 9; padding: 0 1; }
+    TrainPage #status { height: auto; min-height: 2; max-height: 12; padding: 0 1; }
     TrainPage RunView { display: none; }
     """
 
@@ -264,7 +264,9 @@ class TrainPage(Page):
     async def _measure(self, progress: Progress) -> None:
         if champion := progress.best():
             await self.memgp.executor()
-            progress.success = named_success(champion, await self.memgp.success(champion)).capitalize()
+            score = await self.memgp.success(champion)
+            lines = named_success(champion, score).capitalize(), accuracy_text(champion, score)
+            progress.success = "\n".join(lines).strip()
             self.show(Snapshot())
 
     def show(self, news: Snapshot) -> None:

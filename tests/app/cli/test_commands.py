@@ -25,10 +25,8 @@ def test_train_then_list_show_test_simplify_and_verify(memgp, home):
     assert trained["evaluations"] == 100 * trained["generations"]
     assert re.search(r"copy-div-3 .* 100% +proven", memgp("list").out)
     assert "ARG" not in memgp("show", "copy-div-3", "--tree").out
-    assert memgp("test", "copy-div-3", "--length", 100, "--episodes", 7, "--json").json == {
-        "success": 100,
-        "episodes": 7,
-    }
+    tested = memgp("test", "copy-div-3", "--length", 100, "--episodes", 7, "--json").json
+    assert (tested["success"], tested["episodes"], tested["accuracy"]) == (100, 7, 100)
     simplified = memgp("simplify", "copy-div-3", "--json").json
     assert (
         load(simplified["path"]).nodes
