@@ -126,6 +126,8 @@ def run_training(
     lines += score_lines or _success_lines(champion)
     if training.report and training.report.solved and not data["solved"]:
         lines.append(overturned(champion))
+    elif data["success"] == 100 and data["verdict"] == "fails":
+        lines.append("Not solved: it fails on an episode that the test did not draw. `memgp verify` shows which.")
     if not data["solved"] and _lacks_memory(training, champion):
         lines.append("This agent has no memory. If the task needs one, train with --memory auto.")
     lines.append(f"Saved {path} ({size_of(champion)}).")

@@ -25,6 +25,19 @@ class LastOfThree(StringTask):
         return [string[-1]]
 """
 
+RARELY_ONE = """
+from memgp.tasks import MachineTask
+
+class LastUnlessZeros(MachineTask):
+    name = "last-unless-zeros"
+
+    def after(self, zeros, symbol):
+        return 0 if symbol else min(zeros + 1, 30)
+
+    def answer_in(self, zeros):
+        return int(zeros in (0, 30))
+"""
+
 
 class Pairs(Task):
     """Twice `pairs` steps, and then a question whose answer is 1 from 9 pairs on."""
@@ -66,6 +79,12 @@ def test_a_run_without_a_proof_says_so_first_and_one_length_gets_no_word_about_o
     first = out.splitlines()[0]
     assert first.startswith("Solved without a proof after") and first.endswith("random episodes of 4 steps.")
     assert "length" not in out and "Always answering" in out
+
+
+def test_a_flawless_test_beside_a_failing_verdict_is_explained(memgp, tmp_path):
+    (tmp_path / "rare.py").write_text(RARELY_ONE)
+    out = memgp("train", tmp_path / "rare.py", "--generations", 5, "--population", 60).out
+    assert out.startswith("Ended") and "Success 100%" in out and "that the test did not draw" in out
 
 
 def test_a_score_has_the_share_of_right_answers_and_the_best_constant(memgp):
