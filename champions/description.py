@@ -24,6 +24,7 @@ class Description:
     feedback: tuple[str, ...] = ()
     answer: str = "output"
     classes: int | None = None
+    answers_per_step: int = 1
     tolerance: float = 0.0
     # The task with its options, in words.
     title: str = ""
@@ -44,6 +45,7 @@ def description_data(task: Task) -> dict[str, Any]:
         feedback=tuple(task.feedback),
         answer=task.answer,
         classes=task.class_count,
+        answers_per_step=int(task.answers_per_step),
         tolerance=float(min(task.tolerance, sys.float_info.max)),  # JSON has no infinity
         title=str(task),
         file=file,
@@ -71,6 +73,7 @@ class DescribedTask(Task):
     def __init__(self, name: str, options: dict[str, Any], description: Description) -> None:
         vars(self).update(name=name, _options=options, _description=description)
         vars(self).update(feedback=description.feedback, answer=description.answer, classes=description.classes)
+        vars(self).update(answers_per_step=description.answers_per_step)
 
     @property
     def description(self) -> Description:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +18,14 @@ MAX_STEPS = 1_000_000
 class Step(NamedTuple):
     """One step: the inputs, the right action, and the item that `push` would store.
 
-    A task without a list gives `answer`, the right output, on the steps that ask for one.
+    A task without a list gives `answer`, the right output, on the steps that ask for one. It is a tuple
+    where the task has several `answers_per_step`.
     """
 
     inputs: Sequence[float]
     action: int = Action.NO_OP
     item: float = 0.0
-    answer: float = math.nan
+    answer: Any = math.nan
 
 
 class Move(NamedTuple):

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal, Self, dataclass_transform
 
 import numpy as np
 
+from .answers import answer_table
 from .episode import MAX_STEPS, Episode, Floats, Move, Step
 from .errors import InputError, quoted, unknown
 from .lexicon import Alphabet, Lexicon, Names
@@ -60,6 +61,8 @@ class Task(_Options):
     sequence_hint: ClassVar[str] = ""
     # How many answers are possible, counting from 0. An agent's output is then rounded, modulo this number.
     classes: ClassVar[int | None] = None
+    # How many numbers a step that asks wants. With more than one, `Step.answer` is a tuple of them.
+    answers_per_step: ClassVar[int] = 1
     # For each input whose values stand for names, those names. And a name for each class.
     symbol_names: ClassVar[Mapping[str, Names]] = {}
     answer_names: ClassVar[Sequence[str]] = ()
@@ -116,12 +119,12 @@ class Task(_Options):
     @property
     def output_count(self) -> int:
         """How many numbers an agent gives on each step."""
-        return 1
+        return int(self.answers_per_step)
 
     @property
     def usual_memory(self) -> str:
         """The memory that a team of trees gets unless another is asked for."""
-        return "auto" if self.class_count else "list"
+        return "auto" if self.class_count or self.answers_per_step != 1 else "list"
 
     @property
     def training_limit(self) -> int | None:
@@ -196,20 +199,14 @@ class Task(_Options):
                 f"each step of {self.name} must be {form} a number for each of: {', '.join(self.inputs)}."
             ) from None
         memory = ListMemory()
-        given = [self.right_answer(row, memory) for row in rows]
-        try:
-            answers = np.array(given, float).reshape(len(rows))
-        except (ValueError, TypeError, OverflowError):
-            wrong = next((answer for answer in given if not isinstance(answer, float | int | None)), given[0])
-            raise InputError(
-                f"an answer of {self.name} must be one number, not {quoted(wrong)}. "
-                "Ask for several numbers on a step each, or give a class as its number."
-            ) from None
-        episode = Episode(inputs, items, actions, answers, size or len(rows))
+        answers = answer_table(self.name, [self.right_answer(row, memory) for row in rows], self.answers_per_step)
+        episode = Episode(inputs, items, actions, answers[:, 0].copy(), size or len(rows))
         episode.size_counts_steps = not size
+        if self.answers_per_step > 1:
+            episode.further_answers = answers[:, 1:].copy()
         return episode
 
-    def right_answer(self, step: Step, teacher: ListMemory) -> float:
+    def right_answer(self, step: Step, teacher: ListMemory) -> Any:
         """Let the teacher take the step, and give the answer that it asks for, or NaN."""
         if not self.uses_list:
             return step.answer
@@ -225,6 +222,8 @@ class Task(_Options):
         items = rows[:, -1].copy() if self.inputs else np.zeros(steps)
         episode = Episode(rows, items, np.full(steps, int(Action.NO_OP)), np.full(steps, math.nan), steps)
         episode.is_taught = False
+        if self.answers_per_step > 1:
+            episode.further_answers = np.full((steps, self.answers_per_step - 1), math.nan)
         return episode
 
     def from_text(self, text: str) -> Episode | None:
@@ -316,9 +315,24 @@ def check_shapes(task: Task, episode: Episode) -> Episode:
             )
     if not 0 < len(episode) <= MAX_STEPS:
         raise InputError(f"an episode of {task.name} must have from 1 to {MAX_STEPS:,} steps.")
+    if task.answers_per_step > 1 or episode.further_answers is not None:
+        _check_further_answers(task, episode)
     if not is_built_in(type(task)) and (classes := task.class_count):
-        _check_classes(task, episode.answers, classes)
+        for answers in episode.all_answers.T:
+            _check_classes(task, answers, classes)
     return episode
+
+
+def _check_further_answers(task: Task, episode: Episode) -> None:
+    further, wanted = episode.further_answers, (len(episode), task.answers_per_step - 1)
+    if not isinstance(further, np.ndarray) or further.dtype.kind not in "biuf" or further.shape != wanted:
+        raise InputError(
+            f"answers_per_step of {task.name} is {task.answers_per_step}, so the further_answers of its episode must "
+            f"be a numpy array of the shape {wanted}. Subclass Task and write `steps`, or return self.teach(steps)."
+        )
+    missing = np.isnan(episode.all_answers)
+    for step in np.flatnonzero(missing.any(axis=1) & ~missing.all(axis=1)):
+        raise InputError(f"step {step + 1} of {task.name} gives only some of its answers. Give all of them, or none.")
 
 
 def _check_classes(task: Task, answers: Floats, classes: int) -> None:

@@ -103,6 +103,8 @@ def _harmless(task: Task, author: type, name: str) -> bool:
 def _unmodelled(task: Task) -> str:
     if task.noise_bound:
         return "the noise of a task of your own"
+    if task.answers_per_step > 1:
+        return "several answers on a step"
     if "tail" in task.list_ends:
         return "the tail of the list as an input"
     if task.uses_list and not task.judges_actions and (task.list_ends or task.answer != "popped"):
@@ -142,7 +144,7 @@ def _alike(task: Task, episodes: Iterable[Episode]) -> bool:
     def as_met(episode: Episode) -> bytes:
         parts = [episode.inputs, episode.actions]
         if task.list_ends or not task.judges_actions:
-            parts += [episode.items, episode.answers]
+            parts += [episode.items, episode.all_answers]
         return b"".join(part.tobytes() for part in parts)
 
     return len({as_met(episode) for episode in episodes}) <= 1

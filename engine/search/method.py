@@ -79,6 +79,11 @@ class Method:
                 f"{task.name} gives rewards, and only trees that choose their memory learn from those. "
                 "Use method trees and memory auto, or leave both out."
             )
+        if task.answers_per_step != 1 and not self.chooses_memory:
+            raise InputError(
+                f"{task.name} wants several answers on a step, and only trees that choose their memory give more "
+                "than one. Use method trees and memory auto, or leave both out."
+            )
         if reason := self.refusal(task):
             raise InputError(f"method {self.name} {reason}")
 

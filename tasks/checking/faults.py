@@ -18,6 +18,7 @@ _FEEDBACK = ("head", "tail", "state")
 _ANSWERS = ("popped", "head_sign", "output")
 # An agent's output is made whole only up to here.
 _MOST_CLASSES = 10**15
+_MOST_ANSWERS = 8
 
 
 class Fault(NamedTuple):
@@ -87,6 +88,17 @@ def _classes(task: Task) -> Fault | None:
         f"classes of {task.name} is {quoted(task.classes)}, so it is ignored. Give the number of answers, from 2 up."
     )
     return Fault(message, False)
+
+
+def _answers_per_step(task: Task) -> Fault | None:
+    count = task.answers_per_step
+    if not isinstance(count, numbers.Integral) or not 1 <= count <= _MOST_ANSWERS:
+        return Fault(
+            f"answers_per_step of {task.name} must be a whole number from 1 to {_MOST_ANSWERS}, not {quoted(count)}."
+        )
+    if count > 1 and task.uses_list:
+        return Fault(f"{task.name} has a list, which gives one answer on a step. For {count}, subclass Task.")
+    return None
 
 
 def _options(task: Task) -> Fault | None:
@@ -184,7 +196,7 @@ def _non_finite_rewards(sample: Sample) -> Fault | None:
 
 
 def _infinite_answers(sample: Sample) -> Fault | None:
-    if not sample.task.judges_actions and any(np.isinf(episode.answers).any() for episode in sample.episodes):
+    if not sample.task.judges_actions and any(np.isinf(episode.all_answers).any() for episode in sample.episodes):
         return Fault(f"{sample.task} asks for an infinite answer, which no output matches. Give a finite number.")
     return None
 
@@ -265,7 +277,7 @@ def _unrepeatable(sample: Sample) -> Fault | None:
 
 
 def _contents(episode: Episode) -> list[bytes]:
-    parts = (episode.inputs, episode.items, episode.actions, episode.answers, episode.rewards)
+    parts = (episode.inputs, episode.items, episode.actions, episode.all_answers, episode.rewards)
     return [values.tobytes() for values in parts if values is not None]
 
 
@@ -278,6 +290,7 @@ OF_DECLARATIONS: list[Callable[[Task], Fault | None]] = [
     _size_option,
     _tolerance,
     _classes,
+    _answers_per_step,
     _options,
     _items_in_a_line,
     _name,

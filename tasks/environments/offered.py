@@ -32,7 +32,7 @@ def _numbers(size: int) -> spaces.Box:
 
 def _check_action(environment: Env[Any, Any], action: Any) -> None:
     space = environment.action_space
-    fits = action in space if isinstance(space, spaces.Discrete) else np.size(action) == 1
+    fits = np.size(action) == space.shape[0] if isinstance(space, spaces.Box) else action in space
     if not fits:
         raise InputError(f"the action {action!r} is not in {space}.")
 
@@ -40,15 +40,19 @@ def _check_action(environment: Env[Any, Any], action: Any) -> None:
 class OfferedEpisodes(Env[Any, Any]):
     """A right answer, or a teacher's action, earns one part in all that are judged. So a flawless return is 1.
 
-    The action is one of the list's four, or a class, or else the answer as a number.
+    The action is one of the list's four, or a class, or else the answer as a number. Several answers on a step are
+    an array, and are right only together.
     """
 
     def __init__(self, task: Task, purpose: Purpose) -> None:
         self._task, self._purpose = task, purpose
         self._ends = task.list_ends if task.uses_list else ()
         self.observation_space = _numbers(len(task.inputs) + len(self._ends))
-        choices = len(ACTIONS) if task.uses_list else task.class_count
-        self.action_space = spaces.Discrete(choices) if choices else _numbers(1)
+        choices, count = len(ACTIONS) if task.uses_list else task.class_count, task.answers_per_step
+        if choices:
+            self.action_space = spaces.Discrete(choices) if count == 1 else spaces.MultiDiscrete([choices] * count)
+        else:
+            self.action_space = _numbers(count)
         self._episodes: Iterator[Episode] = iter(())
         self._episode: Episode | None = None
 
@@ -68,7 +72,7 @@ class OfferedEpisodes(Env[Any, Any]):
         if episode is None or self._step == len(episode):
             raise InputError("no episode is under way. Call reset first.")
         _check_action(self, action)
-        reward = 1 / self._judged if self._is_right(episode, np.asarray(action).item()) else 0.0
+        reward = 1 / self._judged if self._is_right(episode, np.squeeze(action).tolist()) else 0.0
         self._step += 1
         ended = self._step == len(episode)
         return self._observation(episode, min(self._step, len(episode) - 1)), reward, ended, False, {}
@@ -80,7 +84,7 @@ class OfferedEpisodes(Env[Any, Any]):
         if task.judges_actions:
             return bool(action == episode.actions[self._step])
         given = math.nan if answer is None else answer
-        return bool(abs(given - episode.answers[self._step]) <= task.tolerance)
+        return bool((abs(episode.all_answers[self._step] - given) <= task.tolerance).all())
 
     def _observation(self, episode: Episode, step: int) -> Any:
         return np.array([*episode.inputs[step], *self._list.ends(self._ends)], np.float64)

@@ -80,8 +80,8 @@ def _wanted_actions(task: Task, episode: Episode) -> Iterator[Row]:
 
 def _wanted_answers(task: Task, episode: Episode) -> Iterator[Row]:
     yield ("wanted",)
-    for answer in episode.answers.tolist():
-        yield ("·" if math.isnan(answer) else task.show_item(answer),)
+    for answers in episode.all_answers.tolist():
+        yield ("·" if math.isnan(answers[0]) else ", ".join(map(task.show_item, answers)),)
 
 
 _EXPLANATIONS = {
