@@ -30,7 +30,7 @@ from .untaught import UntaughtTrace, task_to_trace
 
 FORMAT = 2
 A_CHAMPION = "a Champion, such as load('copy-example')"
-_SCORE_KEYS = ("success", "accuracy", "baseline", "mean_return", "return_std")
+_SCORE_KEYS = ("success", "accuracy", "baseline", "mean_return", "return_std", "return_interval")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from memgp.engine.runtime.plain import PlainRun
 from memgp.engine.runtime.program import Program
 from memgp.tasks import InputError, Task
 from memgp.tasks.environments.base import as_reward_task
+from memgp.tasks.environments.guarded import checked_reward
 from memgp.tasks.errors import quoted
 from memgp.tasks.teacher import ACTIONS
 
@@ -63,12 +64,21 @@ class EnvironmentPolicy(Policy):
         super().__init__(program, task)
         self._spaces = as_reward_task(task).spaces
 
-    def act(self, observation: Any, item: float | None = None) -> Any:
-        """The action for an observation, both as the environment has them."""
-        if item is not None:
-            raise InputError("this agent has no list, so it takes no item. Give only the observation.")
-        values = self._run.step(self._spaces.checked_row(observation))
-        return self._spaces.actions.action([value or 0.0 for value in values[: self._spaces.actions.outputs]])
+    def act(self, observation: Any, reward: Any = None, action_masks: Any = None) -> Any:  # type: ignore[override]
+        """The action for an observation, both as the environment has them.
+
+        `reward` is the last step's, for an agent that reads it. `action_masks` are the environment's, if it has any.
+        """
+        spaces = self._spaces
+        row = spaces.checked_row(observation)
+        if spaces.reads_reward:
+            row.append(0.0 if reward is None else checked_reward(reward))
+        outputs = [value or 0.0 for value in self._run.step(row)[: spaces.actions.outputs]]
+        if action_masks is not None:
+            if not spaces.masked:
+                raise InputError("this agent was trained without action masks, so leave them out.")
+            outputs = spaces.allowed(outputs, action_masks)
+        return spaces.actions.action(outputs)
 
 
 def _item(item: float) -> float:

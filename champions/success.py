@@ -30,6 +30,9 @@ class StoredReturns(Score):
         }
         data |= {key: typed(stored.get(key), float) for key in ("mean_return", "return_std")}
         score = cls(math.nan if data["success"] is None else data["success"], typed(stored.get("episodes"), int))
+        if "return_interval" in stored:  # older files lack these two
+            data["return_interval"] = typed(stored["return_interval"], list[float] | None)
+            data["seeds_matter"] = typed(stored.get("seeds_matter"), bool)
         score._data = data | {"episodes": score.episodes}
         return score
 
@@ -74,6 +77,8 @@ def with_success(champion: "Champion", known: Score | None = None) -> "Champion"
 
 def with_stored_success(champion: "Champion") -> "Champion":
     """Ready to be saved. A figure on a user's task would not be trusted, so none is measured."""
+    if "untested" in champion.record.get("training", {}):
+        return champion
     with suppress(BrokenEnvironment):  # the champion must be saved all the same
         return with_success(champion) if is_built_in(type(champion.task)) else champion
     return champion

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
-from memgp.engine import Report, Settings
+from memgp.engine import Report, Score, Settings
 from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.search.run import Run
 from memgp.tasks import InputError, Task
@@ -74,6 +74,8 @@ class Training:
             check_writable(checkpoint)
         self._run, self._checkpoint = run, checkpoint
         self._next_save = 0.0
+        # The test of the latest `champion()`, unless it could not be played.
+        self._score: Score | None = None
         self.task, self.settings = run.task, run.settings
 
     @property
@@ -116,25 +118,32 @@ class Training:
 
     def champion(self) -> Champion:
         """The best so far, with its success on fresh episodes, its verdict and its curve."""
-        run, settings = self._run, self.settings
-        if run.report is None:
-            raise InputError("there is no champion before the first generation. Iterate over the training first.")
-        champion = Champion(self.task, run.report.champion)
-        method = settings.method_record
-        # The name becomes a file's, and not every system allows the colon of gym:ID there.
-        name = f"{self.task.name}-{getattr(settings, method.named_after)}-{settings.seed}".replace(":", "-")
+        settings, champion = self.settings, self._best_so_far()
         try:
             score, verdict = champion.test(seed=settings.seed), verify(champion)
         except BrokenEnvironment as error:
             logging.getLogger("memgp").warning("Warning: the champion could not be tested. %s", error)
-            record = self._record({"solved_after": None, "success": None, "episodes": 0, "untested": str(error)})
-            return with_verdict(replace(champion, name=name, record=record), "unknown")
-        solved = solved_after(run.solved_after, score.passes, verdict.status)
+            return self._untested_champion(str(error))
+        self._score = score
+        solved = solved_after(self._run.solved_after, score.passes, verdict.status)
         checked = {"checked": verdict.checked} if verdict.checked else {}
         record = self._record({"solved_after": solved, **score.to_data(), **checked})
-        trained = with_verdict(replace(champion, name=name, record=record), verdict.status)
+        trained = with_verdict(replace(champion, record=record), verdict.status)
         # With another seed the one figure takes a second test, which is left to whoever shows or saves it.
         return with_success(trained, score) if settings.seed == 0 else trained
+
+    def _untested_champion(self, reason: str) -> Champion:
+        self._score = None
+        record = self._record({"solved_after": None, "success": None, "episodes": 0, "untested": reason})
+        return with_verdict(replace(self._best_so_far(), record=record), "unknown")
+
+    def _best_so_far(self) -> Champion:
+        report, settings = self._run.report, self.settings
+        if report is None:
+            raise InputError("there is no champion before the first generation. Iterate over the training first.")
+        # The name becomes a file's, and not every system allows the colon of gym:ID there.
+        name = f"{self.task.name}-{getattr(settings, settings.method_record.named_after)}-{settings.seed}"
+        return Champion(self.task, report.champion, name.replace(":", "-"))
 
     def _record(self, scores: dict[str, Any]) -> dict[str, Any]:
         run, settings = self._run, self.settings

@@ -42,7 +42,6 @@ def expect(value: object, kind: type, wanted: str) -> None:
 
 
 def import_advice(error: BaseException) -> str:
-    """A task file is not run as a script is, so Python does not look for modules beside it."""
     if not isinstance(error, ModuleNotFoundError):
         return ""
-    return " Install that module, or if it is your own, put its folder in PYTHONPATH."
+    return " Install that module, or if it is your own, put it beside the task file."

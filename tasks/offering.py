@@ -36,7 +36,9 @@ def register_with_gymnasium() -> list[str]:
     return ids
 
 
-def _make(name: str, purpose: Purpose = "training", **options: Any) -> Any:
+def _make(name: str, purpose: Purpose = "training", render_mode: str | None = None, **options: Any) -> Any:
+    if render_mode is not None:
+        gymnasium().logger.warn(f"{_id(name)} draws nothing, so render_mode={render_mode!r} has no effect.")
     return as_gymnasium(make_task(name, **options), purpose)
 
 

@@ -9,11 +9,13 @@ from contextlib import nullcontext
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from .answers_only import is_posed
 from .checking.checks import require_loadable
+from .collecting import collect_as_usual
 from .environments.catalogue import is_users_own, known_so_far, names_environment
 from .environments.environment import Environment
 from .environments.t_maze import TMaze
@@ -144,6 +146,8 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
     module = sys.modules.setdefault(module.__name__, module)
     module.__file__ = filename
     vars(module)["print"] = _print_aside
+    _make_importable(module, Path(filename))
+    collect_as_usual()
     environments_before = known_so_far()
     with about(filename):
         try:
@@ -159,7 +163,7 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
             _check(kinds)
         except InputError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise InputError(_crash(error, filename)) from None
         added = [name for name, entry in known_so_far().items() if entry is not environments_before.get(name)]
         if not kinds and not added and not environments_of(filename):
@@ -171,6 +175,22 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
     _users_tasks.update({kind.name: kind for kind in kinds})
     _sources[filename] = source
     return kinds
+
+
+def _make_importable(module: types.ModuleType, path: Path) -> None:
+    """A task file may import the modules beside it, and be named by its own name. Installed modules come first."""
+    folder = str(path.expanduser().absolute().parent)
+    if folder not in sys.path:
+        sys.path.append(folder)
+    if not path.stem.isidentifier():
+        return
+    if path.stem in sys.modules:
+        is_free = getattr(sys.modules[path.stem], "__name__", "").startswith(_FILE_MODULE)
+    else:
+        found = find_spec(path.stem)
+        is_free = found is None or Path(found.origin or "").resolve() == path.expanduser().resolve()
+    if is_free:
+        sys.modules[path.stem] = module
 
 
 def _print_aside(*values: object, **options: Any) -> None:

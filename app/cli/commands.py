@@ -4,14 +4,17 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError
 
 from .flags import TaskFiles, flag, load_task_files
-from .output import need_terminal, notice
+from .output import need_terminal, notice, results_alone
 
 BAD_INPUT, CLOSED_PIPE = 2, 141
+# With these flags a program reads the output, and nothing else may get into it.
+_FOR_PROGRAMS = {"--json", "--csv"}
 
 
 def _version() -> str:
@@ -75,12 +78,19 @@ def run(arguments: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = cli(arguments, exit_on_error=False, print_error=False)
+        words = set(sys.argv if arguments is None else arguments)
+        is_for_programs = words & _FOR_PROGRAMS and not words & {*cli.help_flags}
+        with results_alone(owns_process=arguments is None) if is_for_programs else nullcontext():
+            status = cli(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
         return int(status or 0)
     except BrokenPipeError:
         _drop_output()
         return CLOSED_PIPE
+    except KeyboardInterrupt as stop:
+        if str(stop):
+            notice(f"memgp: {stop}")
+        raise
     except CycloptsError as error:
         notice(f"memgp: {error} See `memgp --help`.")
     except Exception as error:

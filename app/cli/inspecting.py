@@ -8,7 +8,7 @@ from ..success_words import accuracy_text
 from ..words import columns, percent, plural, size_of, trained_success
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
 from .output import answer, program, warn_if_compiling
-from .returns import test_lines
+from .returns import test_summary
 from .summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
@@ -159,7 +159,9 @@ def test(
     champion: ChampionName,
     /,
     *,
-    episodes: Annotated[int | None, flag("Default: 1,000, or 100 in an environment; fewer if very long.")] = None,
+    episodes: Annotated[
+        int | None, flag("Default: 1,000, or fewer if very long. In an environment, 100 to 10,000.")
+    ] = None,
     seed: Seed = 0,
     json: Json = False,
     task: TaskFlags = NO_TASK_FLAGS,
@@ -168,10 +170,12 @@ def test(
 
     tested = task.champion(champion)
     warn_if_compiling(champion=tested)
+    if tested.task.wants == "reward":
+        data, lines = test_summary(tested, episodes, seed)
+        answer(json, data, *lines)
+        return
     success, count = score = tested.test(episodes, seed)
     scores, lines = summary_of(tested)
-    if tested.task.wants == "reward":
-        lines = test_lines(tested, score)
     if not lines:
         counted = plural(count, "fresh episode")
         lines = [f"{tested.name}: success {percent(success)} on {counted} of {task_text(tested.task)}."]

@@ -1,10 +1,11 @@
 """What commands print: results on standard output, and notices and progress on standard error."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Any, TextIO
 
 from ..escapes import harmless, harmless_json
 from ..words import COMPILING, columns, program_rows
@@ -13,10 +14,31 @@ if TYPE_CHECKING:
     from memgp.champions import Champion
     from memgp.engine.search.method import Method
 
+# Where results go while standard output is turned aside.
+_results: TextIO | None = None
+
+
+@contextmanager
+def results_alone(owns_process: bool) -> Iterator[None]:
+    """Whatever a user's task or environment prints, from Python or from C, goes to standard error."""
+    global _results
+    with ExitStack() as stack:
+        _results = sys.stdout
+        if owns_process:
+            _results = stack.enter_context(
+                open(os.dup(1), "w", encoding=sys.stdout.encoding, errors="backslashreplace")
+            )
+            os.dup2(2, 1)  # for good: C flushes its own buffer only as the process ends
+        try:
+            with redirect_stdout(sys.stderr):
+                yield
+        finally:
+            _results = None
+
 
 def say(*lines: object) -> None:
     for line in lines:
-        print(harmless(str(line)))
+        print(harmless(str(line)), file=_results)
 
 
 def notice(text: str) -> None:
@@ -35,7 +57,7 @@ def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
     from memgp.engine.runtime.data import to_json
 
     if json:
-        print(harmless_json(to_json(data)))
+        print(harmless_json(to_json(data)), file=_results)
     else:
         say(*lines)
 

@@ -8,27 +8,62 @@ from ..words import percent, plural
 
 if TYPE_CHECKING:
     from memgp.champions import Champion
-    from memgp.engine import Score
 
-_TRAINING_KEYS = ("mean_return", "return_std", "target", "episodes", "environment_steps", "recorded", "nothing_better")
+_TRAINING_KEYS = (
+    "mean_return",
+    "return_std",
+    "return_interval",
+    "seeds_matter",
+    "target",
+    "episodes",
+    "environment_steps",
+    "recorded",
+    "nothing_better",
+)
+_READ_REWARD = (
+    "The champion is not clearly better. It cannot see its rewards: if it needs them, train with --read-reward."
+)
+
+Summary = tuple[dict[str, Any], list[str]]
 
 
-def test_lines(champion: "Champion", score: "Score") -> list[str]:
-    counted = plural(score.episodes, "fresh episode")
-    return [
-        f"{champion.name}: mean return {figure(score)} on {counted} of {champion.task}.",
-        _target_line(champion, score.to_data()),
+def test_summary(champion: "Champion", episodes: int | None, seed: int) -> Summary:
+    """The JSON keys, and the lines."""
+    from memgp.champions.returns import baseline_data, baselines_text, interval_text, returns_of
+
+    score = returns_of(champion, episodes, seed)
+    scores, baselines = score.to_data(), baseline_data(champion, score, seed)
+    return scores | {"baselines": baselines}, [
+        f"{champion.name}: mean return {figure(score)} on {_counted(scores)} of {champion.task}.",
+        interval_text(scores),
+        baselines_text(baselines),
+        _target_line(champion, scores),
     ]
 
 
-def training_data(champion: "Champion") -> dict[str, Any]:
-    return {key: champion.record["training"].get(key) for key in _TRAINING_KEYS}
-
-
-def training_lines(champion: "Champion") -> list[str]:
-    from memgp.champions.returns import return_text
+def training_summary(champion: "Champion", baselines: Mapping[str, Any] | None) -> Summary:
+    """There are no baselines where the champion could not be tested."""
+    from memgp.champions.returns import baselines_text, beats_baselines, interval_text, return_text
 
     record = champion.record["training"]
+    data = {key: record.get(key) for key in _TRAINING_KEYS} | {"baselines": baselines}
+    lines = _search_lines(record)
+    if baselines is None:
+        return data, [*lines, f"The champion could not be tested: {record['untested']}"]
+    lines.append(f"Mean {return_text(record)} on {_counted(record)}, in the real environment.")
+    lines += [interval_text(record), baselines_text(baselines)]
+    may_read_reward = "read_reward" in champion.task.rules() and "read_reward" not in champion.task.options
+    is_unfinished = record["solved_after"] is None and not record["nothing_better"]
+    if may_read_reward and is_unfinished and not beats_baselines(record, baselines):
+        lines.append(_READ_REWARD)
+    return data, [*lines, _target_line(champion, record)]
+
+
+def _counted(scores: Mapping[str, Any]) -> str:
+    return plural(scores["episodes"], "fresh episode" if scores["seeds_matter"] else "episode")
+
+
+def _search_lines(record: Mapping[str, Any]) -> list[str]:
     steps = plural(record["environment_steps"], "step")
     if record["recorded"]:
         how = f"The search ran on a recording, as actions change no observation. It took {steps} in the environment."
@@ -38,12 +73,8 @@ def training_lines(champion: "Champion") -> list[str]:
     if budget and record["environment_steps"] > budget:
         lines.append(f"That is more than the budget of {budget:,}, as a generation is always finished.")
     if record["nothing_better"]:
-        lines.append("The recorded rewards allow no better.")
-    if "untested" in record:
-        return [*lines, f"The champion could not be tested: {record['untested']}"]
-    counted = plural(record["episodes"], "fresh episode")
-    lines.append(f"Mean {return_text(record)} on {counted}, in the real environment.")
-    return [*lines, _target_line(champion, record)]
+        lines.append("At each recorded step it takes the action that paid most. Other runs of actions were not tried.")
+    return lines
 
 
 def _target_line(champion: "Champion", scores: Mapping[str, Any]) -> str:

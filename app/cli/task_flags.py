@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Group, Parameter
 
-from memgp.tasks import InputError, Task, load_task_file, make_task
+from memgp.tasks import Environment, InputError, Task, load_task_file, make_task
 from memgp.tasks.options import Option, Span, parse_assignments
 from memgp.tasks.registry import environments_of, task_types
 
@@ -29,7 +29,7 @@ def task_flags(kinds: list[type[Task]]) -> dict[str, Any]:
     rules: dict[str, dict[str, Option]] = defaultdict(dict)
     for kind in kinds:
         for name, rule in kind.rules().items():
-            rules[name][kind.name] = rule
+            rules[name][kind.name or "gym:ID"] = rule
     return {name: _annotation(by_task) for name, by_task in rules.items()}
 
 
@@ -51,7 +51,7 @@ def shared_help(by_task: Mapping[str, Option]) -> str:
     meanings = list(tasks_by_meaning.items())
     sentences = []
     for (help, default), tasks in meanings[:_MOST_MEANINGS]:
-        if default is False:
+        if default is False or default == "":
             sentences.append(f"{help} ({a_few(tasks)}).")
         else:
             sentences.append(f"{help} ({a_few(tasks)}: {default}).")
@@ -60,15 +60,15 @@ def shared_help(by_task: Mapping[str, Option]) -> str:
     return " ".join(sentences)
 
 
-_DECLARED = task_flags(named_tasks())
+_DECLARED = task_flags([*named_tasks(), Environment])
 
 
 @Parameter(name="*", group=Group("Task options, with each task's default", sort_key=9))
 @dataclass(kw_only=True)
 class TaskFlags(flag_set(_DECLARED)):  # type: ignore[misc]
-    option: Annotated[list[str], switch("Any other option of the task.", metavar="NAME=VALUE")] = field(
-        default_factory=list
-    )
+    option: Annotated[
+        list[str], switch("Any other option of the task, or an argument for gymnasium.make.", metavar="NAME=VALUE")
+    ] = field(default_factory=list)
     task_file: TaskFiles = None
 
     def options(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`train` and `resume`."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterator, Mapping
@@ -10,10 +11,11 @@ from typing import Annotated, Any
 
 from memgp.champions import Champion, Training
 from memgp.champions.library import locate
-from memgp.champions.returns import show_return
+from memgp.champions.returns import baseline_data, show_return
 from memgp.champions.success import score_from_data
 from memgp.champions.training import why_unsolvable
 from memgp.engine import Report
+from memgp.engine.objectives.returns import Returns
 from memgp.engine.search.settings import ConfigError
 from memgp.tasks import InputError
 
@@ -23,7 +25,7 @@ from ..words import checks_passed, chosen_memories, ending, overturned, percent,
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
 from .lengths import length_lines, success_by_length, task_text
 from .output import answer, notice, program, progress_bar, warn_if_compiling
-from .returns import training_data, training_lines
+from .returns import training_summary
 from .saving import check_destination, save
 from .setting_flags import NO_SETTING_FLAGS, SettingFlags
 from .summary import summary_of
@@ -89,6 +91,9 @@ def _polite_interrupt() -> Iterator[threading.Event]:
         if asked.is_set():
             raise KeyboardInterrupt
         asked.set()
+        os.write(
+            2, b"\nStopping after this generation. Press Ctrl-C again to stop at once.\n"
+        )  # print is not reentrant
 
     before = {}
     if threading.current_thread() is threading.main_thread():
@@ -108,18 +113,25 @@ def run_training(
     if reason:
         notice(reason)
     with _polite_interrupt() as interrupted:
-        _train_until(interrupted, training, out)
-        champion = training.champion()
-        path = save(champion, out)
+        try:
+            _train_until(interrupted, training, out)
+            champion = training.champion()
+            path = save(champion, out)
+        except KeyboardInterrupt as stop:
+            champion = _stopped_champion(training, str(stop))
+            path = save(champion, out)
 
     data = {**_outcome(champion, path), "interrupted": interrupted.is_set(), "unsolvable": reason}
+    if "untested" in champion.record["training"] and champion.task.wants != "reward":
+        answer(json, {**data, **more}, _headline(champion, True), f"Saved {path} ({size_of(champion)}), untested.")
+        return INTERRUPTED
     scores, score_lines = summary_of(champion, ahead)
     lines = [_headline(champion, interrupted.is_set())]
     if training.settings.chooses_memory:
         lines.append(f"It chose {chosen_memories(champion)}.")
     lines += program(champion)
     if champion.task.wants == "reward":
-        scores, score_lines = training_data(champion), training_lines(champion)
+        scores, score_lines = training_summary(champion, _baselines(training, champion))
     elif by_length := success_by_length(champion, training.settings.seed):
         data["success_by_length"] = {length: score.success for length, score in by_length.items()}
         score_lines = [*length_lines(champion, by_length), f"Verdict: {data['verdict']}."]
@@ -151,6 +163,20 @@ def _train_until(interrupted: threading.Event, training: Training, out: str | No
         if training.report is None:
             raise
         raise InputError(f"{error} The best so far is saved as {save(training.champion(), out)}.") from None
+
+
+def _stopped_champion(training: Training, where: str) -> Champion:
+    """After a second Ctrl-C. The task may be stuck, so it is not run again."""
+    if training.report is None:
+        raise KeyboardInterrupt(f"{where} No generation had ended, so there is no champion to save.".lstrip())
+    if where:
+        notice(where)
+    return training._untested_champion(f"the run was stopped at once. {where}".rstrip())
+
+
+def _baselines(training: Training, champion: Champion) -> dict[str, Any] | None:
+    score = training._score
+    return baseline_data(champion, score, training.settings.seed) if isinstance(score, Returns) else None
 
 
 def _lacks_memory(training: Training, champion: Champion) -> bool:

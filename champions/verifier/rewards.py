@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memgp.tasks.environments.base import Rollout
 
 from ..champion import Champion
-from ..returns import played_episode, return_text, returns_of, reward_task, show_return
+from ..returns import interval_text, played_episode, return_text, returns_of, reward_task, show_return
 
 
 class Trial(NamedTuple):
@@ -28,9 +28,10 @@ def try_in_environment(champion: Champion) -> Trial:
         return Trial(
             f"Fails at {where}: {cause}. It is the worst of {score.episodes:,} episodes.", episode, size, cause
         )
+    kind = "fresh episodes" if score.seeds_matter else "episodes"
     message = (
-        f"An environment can only be tried, so there is no proof. On {score.episodes:,} fresh episodes: "
-        f"{return_text(score.to_data())}, and {show_return(lowest)} at the lowest."
+        f"An environment can only be tried, so there is no proof. On {score.episodes:,} {kind}: "
+        f"{return_text(score.to_data())}, and {show_return(lowest)} at the lowest. {interval_text(score.to_data())}"
     )
     if task.goal is not None:
         message += f" The mean {'reaches' if score.passes else 'is below'} the target of {show_return(task.goal)}."

@@ -1,84 +1,35 @@
 """Earn as much reward as possible. Whatever is reported here was measured in the real environment."""
 
+import logging
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from typing import Any, Self
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any
 
 import numpy as np
 
 from memgp.tasks import Episode, InputError
-from memgp.tasks.environments.base import RewardTask, Rollout, World, reaches, roll_out
+from memgp.tasks.environments.base import Actor, BrokenEnvironment, RewardTask, Rollout, World, roll_out
 from memgp.tasks.environments.recording import CountedWorld
 from memgp.tasks.episode import Floats
 
 from ..runtime.acting import actors_of
 from ..runtime.batch import Batch, batch_of
-from ..runtime.execution import TEST_EPISODES, Score
+from ..runtime.execution import TEST_EPISODES
 from ..runtime.program import Program
 from .objective import Objective
-from .stepping import Players, play
+from .returns import Returns
+from .stepping import Players, rewards_of
 
-USUAL_TEST_EPISODES = 100
-# A test of the usual size ends early, after this many steps, once it has a few episodes.
+# A test of the usual size plays so many episodes at a time until the mean's interval is narrow, within these limits.
+USUAL_TEST_EPISODES, MOST_TEST_EPISODES, _NARROWING_STEPS = 100, 10_000, 200_000
+# It ends even sooner after this many steps, once it has a few episodes.
 _USUAL_TEST_STEPS, _FEWEST_EPISODES = 500_000, 5
 _SAMPLE_EPISODES = 3
+# So many seeds must give random play the same episode, before it is said that seeds change nothing.
+_COMPARED_SEEDS = 20
 # An examination may end after so many episodes.
 _EXAMINED = (10, 25, 50, 100)
-
-
-class Returns(Score):
-    """A Score with the return of each episode. `success` is the percentage that reach the goal, or NaN with none."""
-
-    returns: list[float]
-    goal: float | None
-    _binds_each: bool
-
-    @classmethod
-    def of(cls, task: RewardTask, returns: list[float]) -> Self:
-        goal = task.goal
-        success = math.nan if goal is None else 100 * sum(reaches(total, goal) for total in returns) / len(returns)
-        score = cls(success, len(returns))
-        score.returns, score.goal, score._binds_each = returns, goal, task.goal_binds_each_episode
-        return score
-
-    @property
-    def mean_return(self) -> float:
-        return math.fsum(self.returns) / len(self.returns)
-
-    @property
-    def return_std(self) -> float:
-        return float(np.std(self.returns))
-
-    @property
-    def passes(self) -> bool:
-        return self.goal is not None and reaches(self._counted(0), self.goal)
-
-    @property
-    def surely_passes(self) -> bool:
-        """Whether it passes by two standard errors, so that other seeds will hardly say otherwise."""
-        return self.goal is not None and reaches(self._counted(2), self.goal)
-
-    @property
-    def surely_fails(self) -> bool:
-        return self.goal is None or not reaches(self._counted(-1), self.goal)
-
-    def _counted(self, errors: int) -> float:
-        if self._binds_each:
-            return min(self.returns)
-        return self.mean_return - errors * self.return_std / math.sqrt(self.episodes)
-
-    def to_data(self) -> dict[str, Any]:
-        return {
-            "success": None if self.goal is None else self.success,
-            "episodes": self.episodes,
-            "mean_return": round(self.mean_return, 10),
-            "return_std": round(self.return_std, 10),
-            "target": self.goal,
-        }
-
-    def __repr__(self) -> str:
-        return f"Returns({', '.join(f'{key}={value}' for key, value in self.to_data().items())})"
 
 
 class Reward(Objective):
@@ -96,6 +47,9 @@ class Reward(Objective):
 
     def training_episodes(self, count: int, seed: int) -> list[Episode]:
         """The search plays its own. These show what the inputs look like."""
+        if texts := self.task.spaces.texts:
+            names = ", ".join(".".join(map(str, path)) for path in texts)
+            logging.getLogger("memgp").warning("An agent reads numbers, so this text is left out: %s.", names)
         episodes = list(self.task.episodes(_SAMPLE_EPISODES, seed, "training"))
         self.environment_steps += sum(map(len, episodes))
         return episodes
@@ -143,18 +97,40 @@ class Reward(Objective):
         return {name: getattr(self, name) for name in ("environment_steps", "recorded", "nothing_better")}
 
     def test(self, program: Program, count: int | None = None, seed: int = 0) -> Returns:
-        """100 fresh episodes, or fewer if they are very long."""
-        seeds = self.task.seeds(USUAL_TEST_EPISODES if count is None else TEST_EPISODES.read("episodes", count), seed)
+        """On `count` fresh episodes, or else on as many as a narrow interval needs."""
+        seeds = self.task.seeds(MOST_TEST_EPISODES if count is None else TEST_EPISODES.read("episodes", count), seed)
         returns: list[float] = []
-        steps = 0
+        steps, new_actor = 0, actors_of(program)
         with closing(self.task.open()) as world:
             for start in seeds:
-                ((total,),), taken = play(world, [program], [start])
-                returns.append(total)
-                steps += taken
-                if count is None and steps >= _USUAL_TEST_STEPS and len(returns) >= _FEWEST_EPISODES:
+                rewards = list(rewards_of(world, new_actor(), start))
+                returns.append(math.fsum(rewards))
+                steps += len(rewards)
+                if count is None and self._is_enough(returns, steps):
                     break
-        return Returns.of(self.task, returns)
+            score = Returns.of(self.task, returns)
+            score.steps = steps
+            if len(returns) > 1 and min(returns) == max(returns):
+                compared = seeds[: min(len(returns), _COMPARED_SEEDS)]
+                score.seeds_matter = self._seeds_matter(world, new_actor, compared)
+        return score
+
+    def _is_enough(self, returns: list[float], steps: int) -> bool:
+        if len(returns) < USUAL_TEST_EPISODES:
+            return steps >= _USUAL_TEST_STEPS and len(returns) >= _FEWEST_EPISODES
+        if steps >= _NARROWING_STEPS:
+            return True
+        return len(returns) % USUAL_TEST_EPISODES == 0 and Returns.of(self.task, returns).is_narrow
+
+    def _seeds_matter(self, world: World, new_actor: Callable[[], Actor], seeds: Sequence[int]) -> bool:
+        """Whether any of them gives the program, or one way of playing at random, another episode than the first."""
+        with suppress(BrokenEnvironment):  # random play may do what the program never does
+            for actor_of in (new_actor, lambda: self.task.random_actor(0)):
+                first = roll_out(world, actor_of(), seeds[0])
+                if not all(first.equals(roll_out(world, actor_of(), seed)) for seed in seeds[1:]):
+                    return True
+            return False
+        return True
 
     def rollouts(self, program: Program, seeds: Sequence[int]) -> Iterator[Rollout]:
         new_actor = actors_of(program)

@@ -4,32 +4,30 @@ A return depends on the program and the seed alone, so the number of processes c
 """
 
 import logging
-import os
 import pickle
-import subprocess
 import sys
 import time
-import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import IO, Any
 
 import numpy as np
 
 from memgp.tasks.environments.base import Actor, RewardTask, World
 from memgp.tasks.episode import Floats
-from memgp.tasks.registry import load_task_source, loaded_sources
+from memgp.tasks.registry import loaded_sources
 
 from ..runtime.acting import actors_of
 from ..runtime.cores import core_count
 from ..runtime.program import Program
+from .workers import Worker
 
 # Starting a worker takes about half a second, which a short search would not earn back.
 _SECONDS_BEFORE_WORKERS = 1.0
 _EPISODES_IN_A_SHARE = 32
+_SECONDS_TO_SAY_WHERE = 1.0
 
 # For each program, a return for each seed; and the steps that all of them took.
 Played = tuple[list[list[float]], int]
@@ -48,67 +46,28 @@ def _progress(world: World, programs: Sequence[Program], seeds: Sequence[int]) -
     progress, steps = [], 0
     for program in programs:
         new_actor = actors_of(program)
-        episodes = [_rewards(world, new_actor(), seed) for seed in seeds]
+        episodes = [list(rewards_of(world, new_actor(), seed)) for seed in seeds]
         steps += sum(map(len, episodes))
         running = [list(accumulate(rewards)) for rewards in episodes]
         progress.append([[totals[min(len(totals), milestone) - 1] for milestone in MILESTONES] for totals in running])
     return progress, steps
 
 
-def _rewards(world: World, act: Actor, seed: int) -> list[float]:
-    rewards, step, row, ended = [], world.step, world.reset(seed), False
+def rewards_of(world: World, act: Actor, seed: int) -> Iterator[float]:
+    step, row, ended = world.step, world.reset(seed), False
     while not ended:
         row, reward, ended = step(act(row))
-        rewards.append(reward)
-    return rewards
+        yield reward
 
 
-class _Worker:
-    """It ends when its input closes, and so whenever this process does."""
-
-    def __init__(self) -> None:
-        command = [sys.executable, "-c", f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.serve()"]
-        self._process = subprocess.Popen(
-            [*command, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C lets the generation end
-        )
-        self.close = weakref.finalize(self, _end, self._process)
-
-    def ask(self, order: object) -> Any:
-        """The answer, or None if the worker has failed."""
-        assert self._process.stdin and self._process.stdout
-        try:
-            _send(self._process.stdin, order)
-            return pickle.load(self._process.stdout)
-        except (OSError, EOFError, ValueError, pickle.PickleError):
-            return None
-
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    process.kill()
-    with suppress(OSError, ValueError):
-        process.communicate()
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    pickle.dump(message, pipe)
-    pipe.flush()
-
-
-def serve() -> None:
-    """A worker's life. On any error it just ends: the parent then plays that share, and reports what it meets."""
-    orders, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # an environment may print
-    sources, packed_task, probe, seeds = pickle.load(orders)
-    for filename, source in sources.items():
-        load_task_source(filename, source)
-    world = pickle.loads(packed_task).open()
-    _send(answers, _progress(world, probe, seeds))
-    while True:
-        _send(answers, _progress(world, *pickle.load(orders)))
+def _where_stopped(workers: list[Worker]) -> str:
+    """Interrupt them, and give the words of one that was in its environment, perhaps stuck."""
+    for worker in workers:
+        worker.interrupt()
+    deadline = time.monotonic() + _SECONDS_TO_SAY_WHERE
+    while not any(worker.stopped_at for worker in workers) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return max(worker.stopped_at for worker in workers)
 
 
 class Players:
@@ -117,7 +76,7 @@ class Players:
     def __init__(self, task: RewardTask) -> None:
         self._task = task
         self._world: World | None = None
-        self._workers: list[_Worker] = []
+        self._workers: list[Worker] = []
         self._may_start, self._seconds = True, 0.0
 
     @property
@@ -149,17 +108,20 @@ class Players:
             waiting.put(index)
         played: dict[int, _Progress] = {}
 
-        def feed(worker: _Worker) -> None:
+        def feed(worker: Worker) -> None:
             with suppress(Empty):
                 while answer := worker.ask((shares[index := waiting.get_nowait()], seeds)):
                     played[index] = answer
                 self._workers.remove(worker)
 
-        threads = [Thread(target=feed, args=(worker,), daemon=True) for worker in self._workers]
-        for thread in threads:
+        threads = {worker: Thread(target=feed, args=(worker,), daemon=True) for worker in self._workers}
+        for thread in threads.values():
             thread.start()
-        for thread in threads:
-            thread.join()
+        try:
+            for thread in threads.values():
+                thread.join()
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(_where_stopped(list(threads))) from None
         return [played.get(index) or _progress(self.world, share, seeds) for index, share in enumerate(shares)]
 
     def _start_workers(self, probe: Sequence[Program], seeds: Sequence[int]) -> None:
@@ -168,10 +130,12 @@ class Players:
         if core_count() < 2:
             return
         with suppress(Exception):  # a function may hold anything, and so fail to be sent in any way
-            order = (loaded_sources(), pickle.dumps(self._task), probe, seeds)
-            workers = [_Worker() for _ in range(core_count())]
+            opening = (loaded_sources(), pickle.dumps(self._task), _progress)
+            workers = [Worker() for _ in range(core_count())]
+            for worker in workers:
+                worker.tell(opening)
             expected = _progress(self.world, probe, seeds)
-            self._workers = [worker for worker in workers if worker.ask(order) == expected]
+            self._workers = [worker for worker in workers if worker.ask((probe, seeds)) == expected]
         if not self._workers:
             logging.getLogger("memgp").warning(
                 "Warning: %s cannot be made in another process, so the search uses one core.", self._task.name

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from memgp.tasks import InputError, Task
 from memgp.tasks.answers_only import as_written
 from memgp.tasks.checking.checks import global_random, require_trainable
+from memgp.tasks.task import is_built_in
 
 from ..objectives import objective_for
 from ..runtime.agent import Agent
@@ -56,10 +57,11 @@ def _seeded(seed: str) -> Iterator[None]:
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
-    """A generation makes many small objects and no cycles, so looking for cycles meanwhile only costs time."""
+def _without_collection(task: Task) -> Iterator[None]:
+    """A generation makes many small objects and no cycles, unless it runs a user's task or an environment."""
     was_on = gc.isenabled()
-    gc.disable()
+    if is_built_in(type(as_written(task))) and task.wants != "reward":
+        gc.disable()
     try:
         yield
     finally:
@@ -123,7 +125,7 @@ class Run:
         if last is None:
             self.refuse_tiny_budget()
         generation = last.generation + 1 if last else 1
-        with _seeded(f"{self.settings.seed}/{generation}"), _without_collection():
+        with _seeded(f"{self.settings.seed}/{generation}"), _without_collection(self.task):
             champion, best, mean, evaluations = self.learner.advance()
         solved = self.assignment.reviewer.solved
         success = last.success if last and last.champion is champion else self._success(champion)

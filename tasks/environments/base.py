@@ -9,6 +9,7 @@ import numpy as np
 
 from ..episode import Episode, Floats
 from ..errors import InputError
+from ..lexicon import Alphabet, Lexicon
 from ..options import Option, option
 from ..task import STREAMS, Purpose, Task, stream_of
 from ..teacher import Action
@@ -17,6 +18,7 @@ from .spaces import Spaces
 MAX_EPISODE_STEPS = 100_000
 # A return is a sum of rounded numbers: 51 rewards of 1/51 must reach a target of 1.
 _SLACK = 1e-6
+_MOST_SYMBOLS = 4096
 
 # From a row of inputs to the outputs. It may remember, so each episode needs a new one.
 Actor = Callable[[list[float]], Sequence[float]]
@@ -55,6 +57,13 @@ class Rollout(Episode):
     def total(self) -> float:
         """The return."""
         return math.fsum(self.rewards.tolist())
+
+    def equals(self, other: "Rollout") -> bool:
+        return np.array_equal(self.inputs, other.inputs) and np.array_equal(self.rewards, other.rewards)
+
+
+def always(outputs: Sequence[float]) -> Actor:
+    return lambda row: outputs
 
 
 def roll_out(world: World, actor: Actor, seed: int) -> Rollout:
@@ -111,6 +120,13 @@ class RewardTask(Task):
         return self.spaces.inputs
 
     @property
+    def lexicon(self) -> Lexicon:
+        """An observation's whole numbers are its symbols, so that a rule can be guarded on one with few values."""
+        declared = [reading.values for reading in self.spaces.readings]
+        alphabets = [Alphabet(values if values and not values[_MOST_SYMBOLS:] else None) for values in declared]
+        return Lexicon((*alphabets, Alphabet()) if self.spaces.reads_reward else tuple(alphabets))
+
+    @property
     def class_count(self) -> int | None:
         return self.spaces.actions.count
 
@@ -133,7 +149,8 @@ class RewardTask(Task):
         return seeds
 
     def random_actor(self, seed: int) -> Actor:
-        rng, actions = np.random.default_rng(seed), self.spaces.actions
+        # An environment draws from the seed itself, and the same draws would let this actor foresee it.
+        rng, actions = np.random.default_rng([seed, 1]), self.spaces.actions
         return lambda row: actions.random_outputs(rng)
 
     def episode(self, rng: np.random.Generator) -> Episode:

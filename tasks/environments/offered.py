@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from .spaces import UNBOUNDED
 
 Outcome = tuple[Any, float, bool, bool, dict[str, Any]]
 _EPISODES_OF_A_SEED = 2**62
+_EPISODES_FOR_BOUNDS = 30
 
 
 def offered(task: Task, purpose: Purpose) -> Env[Any, Any]:
@@ -28,6 +29,13 @@ def offered(task: Task, purpose: Purpose) -> Env[Any, Any]:
 
 def _numbers(size: int) -> spaces.Box:
     return spaces.Box(-UNBOUNDED, UNBOUNDED, (size,), np.float64)
+
+
+def _answers(task: Task, purpose: Purpose) -> spaces.Box:
+    """Learners sample and scale actions by their bounds, so these are twice the largest answer of some episodes."""
+    answers = np.concatenate([episode.all_answers for episode in task.episodes(_EPISODES_FOR_BOUNDS, 0, purpose)])
+    bound = max(1.0, 2 * float(np.abs(answers[np.isfinite(answers)]).max(initial=0)))
+    return spaces.Box(-bound, bound, (task.answers_per_step,), np.float64)
 
 
 def _check_action(environment: Env[Any, Any], action: Any) -> None:
@@ -52,20 +60,34 @@ class OfferedEpisodes(Env[Any, Any]):
         if choices:
             self.action_space = spaces.Discrete(choices) if count == 1 else spaces.MultiDiscrete([choices] * count)
         else:
-            self.action_space = _numbers(count)
-        self._episodes: Iterator[Episode] = iter(())
+            self.action_space = _answers(task, purpose)
+        self._episodes: Iterator[Episode] | None = None
+        # The seed of the episodes, and how many of them have begun.
+        self._start: int | None = None
+        self._begun = 0
         self._episode: Episode | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        episode = next(self._episodes, None) if seed is None else None
+        episode = self._next_episode(self._start) if seed is None and self._start is not None else None
         if episode is None:
-            start = int(self.np_random.integers(2**62)) if seed is None else seed
-            self._episodes = self._task.episodes(_EPISODES_OF_A_SEED, start, self._purpose)
-            episode = next(self._episodes)
+            self._start = int(self.np_random.integers(2**62)) if seed is None else seed
+            self._episodes, self._begun = None, 0
+            episode = self._next_episode(self._start)
+        assert episode is not None
         self._episode, self._step, self._list = episode, 0, ListMemory()
         self._judged = len(episode) if self._task.judges_actions else int((~np.isnan(episode.answers)).sum())
         return self._observation(episode, 0), {}
+
+    def _next_episode(self, start: int) -> Episode | None:
+        if self._episodes is None:
+            self._episodes = islice(self._task.episodes(_EPISODES_OF_A_SEED, start, self._purpose), self._begun, None)
+        self._begun += 1
+        return next(self._episodes, None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A generator cannot be copied, so a copy draws its episodes again."""
+        return vars(self) | {"_episodes": None}
 
     def step(self, action: Any) -> Outcome:
         episode = self._episode
@@ -98,23 +120,24 @@ class OfferedWorld(Env[Any, Any]):
         self._world = (task if purpose == "test" else task.for_training()).open()
         self.observation_space = _numbers(len(task.inputs))
         self.action_space = spaces.Discrete(task.class_count or 0)
-        self._starts: Iterator[int] | None = None
+        self._start, self._begun = 0, 0
+        self._seeds: list[int] = []
         self._ended = True
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or self._starts is None:
-            self._starts = self._seeds(int(self.np_random.integers(2**62)) if seed is None else seed)
-        self._ended = False
-        return np.array(self._world.reset(next(self._starts))), {}
-
-    def _seeds(self, seed: int) -> Iterator[int]:
-        for doubling in count():
-            yield from self._task.seeds(2**doubling, seed, self._purpose)[2**doubling // 2 :]
+        if seed is not None or not self._seeds:
+            self._start = int(self.np_random.integers(2**62)) if seed is None else seed
+            self._seeds, self._begun = [], 0
+        if self._begun == len(self._seeds):
+            self._seeds = self._task.seeds(2 * self._begun + 1, self._start, self._purpose)
+        self._begun, self._ended = self._begun + 1, False
+        return np.array(self._world.reset(self._seeds[self._begun - 1])), {}
 
     def step(self, action: Any) -> Outcome:
         if self._ended:
             raise InputError("no episode is under way. Call reset first.")
         _check_action(self, action)
         row, reward, self._ended = self._world.step([float(action)])
-        return np.array(row), reward, self._ended, False, {}
+        timed_out = getattr(self._world, "timed_out", False)
+        return np.array(row), reward, self._ended and not timed_out, timed_out, {}

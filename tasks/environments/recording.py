@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..episode import Floats
-from .base import Actor, RewardTask, Rollout, World, roll_out
+from .base import RewardTask, Rollout, World, always, roll_out
 
 # An episode is played once for each action, so very many actions make recording slower than it is worth.
 _MOST_ACTIONS = 64
@@ -46,10 +46,7 @@ class CountedWorld:
 def repeats(task: RewardTask, world: World, seeds: Sequence[int]) -> bool:
     """Whether the same seed and actions give the same episode, also after other episodes."""
     first, second = ([roll_out(world, task.random_actor(seed), seed) for seed in seeds] for _ in range(2))
-    return all(
-        np.array_equal(one.inputs, other.inputs) and np.array_equal(one.rewards, other.rewards)
-        for one, other in zip(first, second, strict=True)
-    )
+    return all(map(Rollout.equals, first, second))
 
 
 def record(task: RewardTask, world: World, seed: int) -> Recording | None:
@@ -60,14 +57,9 @@ def record(task: RewardTask, world: World, seed: int) -> Recording | None:
     trial = roll_out(world, task.random_actor(seed), seed)
     columns = []
     for choice in range(count):
-        episode = roll_out(world, _always(choice), seed)
+        episode = roll_out(world, always([float(choice)]), seed)
         if not np.array_equal(episode.inputs, trial.inputs):
             return None
         columns.append(episode.rewards)
     recording = Recording(seed, trial.inputs, np.column_stack(columns))
     return recording if recording.explains(trial, trial.outputs[:, 0].astype(int).tolist()) else None
-
-
-def _always(choice: int) -> Actor:
-    outputs = (float(choice),)
-    return lambda row: outputs

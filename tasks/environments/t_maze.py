@@ -61,6 +61,10 @@ class Maze:
         self._steps_left -= 1
         return [0.0, float(self.x == self.corridor)], reward, not self._steps_left
 
+    @property
+    def timed_out(self) -> bool:
+        return not self._steps_left
+
     def close(self) -> None:
         pass
 

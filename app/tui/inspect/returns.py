@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from memgp.champions import Champion
-from memgp.champions.returns import returns_of, reward_task, show_return
+from memgp.champions.returns import baseline_data, baselines_text, interval_text, returns_of, reward_task, show_return
 from memgp.champions.rulebook.steps import Place
 from memgp.engine import Score
 from memgp.tasks.environments.base import reaches
@@ -24,7 +24,8 @@ class ReturnsView(PlacesView):
 
     async def fill(self, champion: Champion, score: Score) -> None:
         await self._find(champion, score)
-        task, returns = reward_task(champion), (await in_thread(returns_of, champion)).returns
+        task, tested = reward_task(champion), await in_thread(returns_of, champion)
+        returns, baselines = tested.returns, await in_thread(baseline_data, champion, tested)
         worst_first, seeds = sorted(range(len(returns)), key=returns.__getitem__), task.seeds(len(returns))
         low, high = min(returns), max(returns)
         short = {index for index in worst_first if task.goal is not None and not reaches(returns[index], task.goal)}
@@ -33,7 +34,7 @@ class ReturnsView(PlacesView):
         )
         if task.goal is not None:
             lead += f" Below the target of {show_return(task.goal)}: {len(short):,} of them{' (✗)' * bool(short)}."
-        self._lead_with(Content(lead))
+        self._lead_with(Content(f"{lead} {interval_text(tested.to_data())} {baselines_text(baselines)}"))
         self.places = [Place(index, 0) for index in worst_first]
         rows = [
             [

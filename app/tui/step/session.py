@@ -100,7 +100,7 @@ class Session:
     def episode_count(self) -> int:
         task = self.champion.task
         if self.has_rewards:
-            return USUAL_TEST_EPISODES
+            return max(USUAL_TEST_EPISODES, self.index + 1)  # a test of noisy returns has more
         count = affordable(task, TEST_EPISODES.default)
         # Some tasks have only so many.
         return count if task.uses_list else sum(1 for _ in task.episodes(count))

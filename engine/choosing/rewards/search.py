@@ -10,7 +10,8 @@ import numpy as np
 from memgp.tasks.environments.recording import Recording
 from memgp.tasks.episode import Floats
 
-from ...objectives.reward import Returns, Reward
+from ...objectives.returns import Returns
+from ...objectives.reward import Reward
 from ...runtime.data import typed
 from ...search.learner import Assignment, Progress
 from ...search.reviewer import Grade

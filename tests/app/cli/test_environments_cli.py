@@ -111,4 +111,4 @@ def test_a_task_file_may_be_named_twice(memgp, doors, recwarn):
 @pytest.mark.parametrize("line", ["import beside", "gymnasium.register('Doors-v0', 'beside:Doors')"])
 def test_a_module_that_is_not_found_says_where_to_put_it(memgp, doors, line):
     Path("doors.py").write_text(f"import gymnasium\n{line}")
-    assert "put its folder in PYTHONPATH" in memgp("train", "doors.py").err
+    assert "put it beside the task file" in memgp("train", "doors.py").err

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -54,3 +57,26 @@ def test_the_maze_is_offered_on_its_own_seeds():
 def test_episodes_name_an_unknown_purpose(name):
     with pytest.raises(InputError, match="Did you mean training"):
         list(make_task(name).episodes(1, 0, "train"))
+
+
+def test_an_offered_task_has_the_habits_of_gymnasiums_own():
+    register_with_gymnasium()
+    with pytest.warns(UserWarning, match="draws nothing"):
+        maze = gymnasium.make("memgp/t-maze-v0", render_mode="rgb_array", train_corridor=1)
+    maze.reset(seed=0)
+    assert [maze.step(3)[2:4] for _ in range(7)][-2:] == [(False, False), (False, True)]
+    answers = gymnasium.make("memgp/parity-v0", render_mode=None).action_space
+    assert abs(answers.sample()) <= 2 and np.array([1.0]) in answers
+
+
+@pytest.mark.parametrize("name", ["odds-first", "t-maze"])
+def test_a_copy_goes_on_as_the_original_does(name):
+    original = as_gymnasium(make_task(name))
+    original.reset(seed=4)
+    original.reset()
+
+    def further(environment):
+        return [(environment.step(1)[0].tolist(), environment.reset()[0].tolist()) for _ in range(9)]
+
+    copies = [copy.deepcopy(original), pickle.loads(pickle.dumps(original))]
+    assert further(copies[0]) == further(copies[1]) == further(original)

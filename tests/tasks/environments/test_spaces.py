@@ -74,8 +74,8 @@ def test_any_outputs_give_an_action_of_the_space(first, second):
     ("observations", "actions", "words"),
     [
         (spaces.Box(0, 255, (84, 84, 3), np.uint8), TWO, "images of shape"),
-        (spaces.Dict(mission=spaces.Text(9)), TWO, "Text space"),
-        (spaces.Tuple([spaces.MultiBinary(100)] * 2), TWO, "200 numbers"),
+        (spaces.Dict(mission=spaces.Text(9)), TWO, "all text"),
+        (spaces.Tuple([spaces.MultiBinary(300)] * 2), TWO, "600 numbers"),
         (TWO, spaces.Tuple([TWO, TWO]), "Tuple space"),
         (TWO, spaces.Box(0, 1, (17,)), "17 numbers"),
         (TWO, None, "no action_space"),
