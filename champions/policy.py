@@ -64,7 +64,7 @@ class EnvironmentPolicy(Policy):
         super().__init__(program, task)
         self._spaces = as_reward_task(task).spaces
 
-    def act(self, observation: Any, reward: Any = None, action_masks: Any = None) -> Any:  # type: ignore[override]
+    def act(self, observation: Any, reward: Any = None, action_masks: Any = None) -> Any:
         """The action for an observation, both as the environment has them.
 
         `reward` is the last step's, for an agent that reads it. `action_masks` are the environment's, if it has any.

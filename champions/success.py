@@ -31,7 +31,7 @@ class StoredReturns(Score):
         data |= {key: typed(stored.get(key), float) for key in ("mean_return", "return_std")}
         score = cls(math.nan if data["success"] is None else data["success"], typed(stored.get("episodes"), int))
         if "return_interval" in stored:  # older files lack these two
-            data["return_interval"] = typed(stored["return_interval"], list[float] | None)
+            data["return_interval"] = stored["return_interval"] and typed(stored["return_interval"], list[float])
             data["seeds_matter"] = typed(stored.get("seeds_matter"), bool)
         score._data = data | {"episodes": score.episodes}
         return score
