@@ -26,9 +26,9 @@ from memgp.tasks.task import is_built_in
 from .description import KEY as DESCRIPTION
 from .description import Description, described_task, description_data, keeps_built_in_name
 from .policy import EnvironmentPolicy, Policy
-from .untaught import UntaughtTrace, task_to_trace
+from .untaught import task_to_trace
 
-FORMAT = 2
+FORMAT = 3
 A_CHAMPION = "a Champion, such as load('copy-example')"
 _SCORE_KEYS = ("success", "accuracy", "baseline", "mean_return", "return_std", "return_interval")
 
@@ -89,8 +89,7 @@ class Champion:
         """Every step of the given episode, or else of the seed's first test episode."""
         episode = test_episode(self.task, seed, 0) if episode is None else episode
         episode = self._as_met(episode)
-        kind = Trace if episode.is_taught else UntaughtTrace
-        return kind(self._program, task_to_trace(self.task, episode), episode)
+        return Trace(self._program, task_to_trace(self.task, episode), episode)
 
     def _as_met(self, episode: Episode) -> Episode:
         expect(episode, Episode, "an Episode, such as parse_sequence(champion.task, text)")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
+from memgp.engine.functions.numbers import wrapped
 from memgp.engine.memories.bid_list import ListStore
-from memgp.engine.memories.whole import wrapped
-from memgp.engine.runtime.plain import PlainRun
+from memgp.engine.runtime.acting import PlainRun
 from memgp.engine.runtime.program import Program
 from memgp.tasks import InputError, Task
 from memgp.tasks.environments.base import as_reward_task

@@ -13,10 +13,10 @@ from deap import gp
 from hypothesis import strategies as st
 
 from memgp.champions import Champion, export
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.formulas.parse import parse_tree
 from memgp.engine.papers.trees.team import Team
 from memgp.engine.runtime.layout import thesis_layout
+from memgp.engine.teams.team import ChoosingTeam
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"

@@ -8,7 +8,7 @@ from textual import events
 
 from memgp.champions import Champion, Verdict
 from memgp.champions.returns import show_return, worst_episode, worst_step
-from memgp.engine.choosing.naming import gene_name
+from memgp.engine.teams.naming import gene_name
 from memgp.tasks import InputError
 from memgp.tasks.files import write_text
 from memgp.tasks.options import Option

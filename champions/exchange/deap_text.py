@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from memgp.engine.choosing.team import MEMORIES_COMMENT, ChoosingTeam
 from memgp.engine.formulas.expr import Expr
 from memgp.engine.papers.trees.team import Team
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.layout import thesis_layout
+from memgp.engine.teams.team import MEMORIES_COMMENT, ChoosingTeam
 from memgp.tasks import InputError, Task
 from memgp.tasks.answers_only import answers_only
 from memgp.tasks.errors import about, unknown

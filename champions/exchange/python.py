@@ -5,11 +5,11 @@ import math
 from collections import Counter
 from unicodedata import is_normalized
 
-from memgp.engine.choosing.naming import deap_name
-from memgp.engine.memories import whole
-from memgp.engine.runtime import program as ops
+from memgp.engine.functions import builtin as ops
+from memgp.engine.functions import numbers as whole
 from memgp.engine.runtime.layout import Layout
 from memgp.engine.runtime.program import ABSENT, Program
+from memgp.engine.teams.naming import deap_name
 from memgp.tasks import Task
 from memgp.tasks.environments.base import as_reward_task
 
@@ -46,8 +46,8 @@ _UNTYPED_FORMS = _FORMS | {
     ops.AND: "bool({0} and {1})",
     ops.OR: "bool({0} or {1})",
     ops.MOD: "mod({0}, {1})",
-    ops.LOOK_UP: "{look_up}({0})",
-    ops.CLASS: "wrapped({0}, {classes})",
+    104: "{look_up}({0})",
+    ops.WRAP: "wrapped({0}, {classes})",
 }
 _HELPERS = {
     ops.DIV: "def protected_div(a, b):\n    return 1.0 if b == 0 else a / b",

@@ -1,8 +1,8 @@
 """The class `Agent` of an exported champion. It calls the module's function `program` on each step."""
 
-from memgp.engine.choosing.naming import deap_name, look_up_of
 from memgp.engine.memories import Choosable
 from memgp.engine.runtime.layout import Layout
+from memgp.engine.teams.naming import deap_name
 
 _OPENING = '''class Agent:
     """Call `reset` before each episode, and `act` on each step."""

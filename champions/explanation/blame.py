@@ -11,7 +11,7 @@ from memgp.engine import Trace
 from memgp.engine.memories.bid_list import BIDS, winner
 from memgp.engine.memories.memory import NEVER
 from memgp.engine.runtime.agent import number
-from memgp.engine.runtime.history import History
+from memgp.engine.runtime.history import History, replay_of_roles
 from memgp.engine.runtime.plain import compute_from
 from memgp.engine.runtime.program import ABSENT
 from memgp.tasks.teacher import ACTIONS, Action
@@ -87,7 +87,7 @@ class Blamer:
     def _teacher(self) -> History:
         trace = self.trace
         bids = np.eye(BIDS)[trace.episode.actions]
-        return History(trace.layout.memories[0], bids, [True] * BIDS, trace.episode.items)
+        return History(trace.layout.memories[0], len(trace), replay_of_roles(bids, [True] * BIDS, trace.episode.items))
 
     @cached_property
     def _departure(self) -> int | None:

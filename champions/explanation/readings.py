@@ -7,7 +7,7 @@ from memgp.engine import Trace
 from memgp.engine.memories.memory import Item
 from memgp.engine.runtime.agent import number
 from memgp.engine.runtime.equation import used_registers
-from memgp.engine.runtime.program import LOOK_UP
+from memgp.engine.runtime.rule_program import LOOK_UP
 
 
 class Reading(NamedTuple):

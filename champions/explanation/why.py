@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memgp.engine import Trace
+from memgp.engine.functions.builtin import DIV, WRAP
 from memgp.engine.runtime.agent import Agent, number
 from memgp.engine.runtime.equation import Equation, used_registers
-from memgp.engine.runtime.program import ABSENT, CLASS, DIV
+from memgp.engine.runtime.program import ABSENT
 from memgp.tasks.environments.base import as_reward_task
 from memgp.tasks.teacher import ACTIONS
 
@@ -132,7 +133,7 @@ class Why:
             given, result = [self.registers[operand] for operand in operands], self.registers[register]
             if op == DIV and given[1] == 0:
                 flags.append("protected division: dividing by 0 gives 1")
-            elif op == CLASS and given[0] != result:
+            elif op == WRAP and given[0] != result:
                 one, all_ = ("answer", "classes") if self.trace.episode.rewards is None else ("action", "actions")
                 flags.append(f"{number(given[0])} is {one} {result:g}: it is rounded, modulo {classes:g} {all_}")
             elif not math.isfinite(result) and operands and all(map(math.isfinite, given)):

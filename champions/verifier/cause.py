@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from memgp.engine import Trace
+from memgp.engine.functions.builtin import WRAP
+from memgp.engine.functions.numbers import LARGEST
 from memgp.engine.memories.choosable import MAX_ITEMS
-from memgp.engine.memories.pile import Pile
-from memgp.engine.memories.whole import LARGEST
+from memgp.engine.memories.queue import QueueMemory as Pile
 from memgp.engine.runtime.agent import number
-from memgp.engine.runtime.program import CLASS, LOOK_UP
+from memgp.engine.runtime.rule_program import LOOK_UP
 from memgp.tasks.episode import Floats
 from memgp.tasks.teacher import ACTIONS
 
@@ -57,7 +58,7 @@ def _overflows(trace: Trace, step: int) -> Iterator[Cause]:
     program, registers = trace.program, trace.registers(step)
     live = program.live_registers()
     names = {register: name for register, name in enumerate(program.states, len(program.inputs)) if register in live}
-    names |= {operands[0]: "the output" for op, operands, _ in program.instructions if op == CLASS}
+    names |= {operands[0]: "the output" for op, operands, _ in program.instructions if op == WRAP}
     for register, name in names.items():
         if not abs(value := registers[register]) <= LARGEST:
             yield Cause("overflow", f"{name} reached {number(value)}, past the 1e15 up to which numbers count as whole")

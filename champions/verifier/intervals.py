@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memgp.engine.runtime import program as ops
+from memgp.engine.functions import builtin as ops
 from memgp.engine.runtime.execution import Marks, evaluate
 from memgp.engine.runtime.program import ABSENT, Instruction, Program
 from memgp.tasks.episode import Floats, Ints

@@ -9,10 +9,9 @@ import math
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from memgp.engine.functions import builtin as ops
 from memgp.engine.memories import CHOOSABLE_KINDS
-from memgp.engine.memories.choosable import numbers
 from memgp.engine.memories.memory import Store
-from memgp.engine.runtime import program as ops
 from memgp.engine.runtime.plain import compute_from
 from memgp.engine.runtime.program import ABSENT, Program
 from memgp.tasks.strings.piles import PileMachine, PileMove
@@ -125,6 +124,6 @@ class _LockStep:
         return values[0], roles[self._pile], stores
 
     def _remember(self, stores: list[Store]) -> Hashable:
-        contents = tuple([store.frozen() for store in stores])
+        contents = tuple([store.state_key() for store in stores])
         self._stores.setdefault(contents, stores)
         return contents

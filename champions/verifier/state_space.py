@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from memgp.engine.memories.memory import Store
+from memgp.engine.runtime.acting import PlainRun
 from memgp.engine.runtime.execution import evaluate
 from memgp.engine.runtime.layout import Layout
-from memgp.engine.runtime.plain import PlainRun
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Action
 from memgp.tasks.episode import Floats
@@ -103,7 +103,7 @@ class StoreStates:
         return [known[state, row] for row in rows]
 
     def _number_of(self, stores: list[Store]) -> int:
-        number = self._numbers.setdefault(tuple([store.frozen() for store in stores]), len(self._states))
+        number = self._numbers.setdefault(tuple([store.state_key() for store in stores]), len(self._states))
         if number == len(self._states):
             self._states.append(stores)
             self._items += sum(map(len, stores))

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..runtime import program as ops
+from ..functions import builtin as ops
+from ..functions.function import Sort
 
 MAX_NODES, MAX_DEPTH = 5000, 180
 
@@ -16,18 +17,15 @@ class Function(NamedTuple):
     value: float = 0.0
 
 
-FUNCTIONS = {
-    "add": Function(ops.ADD, (float, float), float),
-    "sub": Function(ops.SUB, (float, float), float),
-    "mul": Function(ops.MUL, (float, float), float),
-    "protected_div": Function(ops.DIV, (float, float), float),
-    "if_then_else": Function(ops.IF, (bool, float, float), float),
-    "and_": Function(ops.AND, (bool, bool), bool),
-    "or_": Function(ops.OR, (bool, bool), bool),
-    "not_": Function(ops.NOT, (bool,), bool),
-    "lt": Function(ops.LT, (float, float), bool),
-    "eq": Function(ops.EQ, (float, float), bool),
-}
+def _typed(op: int) -> Function:
+    """In the thesis's trees, a condition and a number cannot stand in for each other."""
+    record = ops.FUNCTIONS[op]
+    *takes, gives = [bool if sort is Sort.CONDITION else float for sort in (*record.takes, record.gives)]
+    return Function(op, tuple(takes), gives)
+
+
+_OF_THE_THESIS = (ops.ADD, ops.SUB, ops.MUL, ops.DIV, ops.IF, ops.AND, ops.OR, ops.NOT, ops.LT, ops.EQ)
+FUNCTIONS = {ops.FUNCTIONS[op].name: _typed(op) for op in _OF_THE_THESIS}
 
 Path = tuple[int, ...]
 

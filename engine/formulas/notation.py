@@ -2,24 +2,13 @@
 
 from collections.abc import Iterator
 
+from ..functions.builtin import FUNCTIONS
 from ..runtime.agent import number
 from .expr import Expr
 from .vocabulary import Words, vocabulary_of
 
 # Each function's sign, and how tightly it binds, as in Python. `/` is protected division.
-SIGNS = {
-    "if_then_else": ("if", 0),
-    "or_": ("or", 1),
-    "and_": ("and", 2),
-    "not_": ("not", 3),
-    "lt": ("<", 4),
-    "eq": ("==", 4),
-    "add": ("+", 5),
-    "sub": ("-", 5),
-    "mul": ("*", 6),
-    "protected_div": ("/", 6),
-    "mod": ("%", 6),
-}
+SIGNS = {function.name: (function.symbol, function.binding) for function in FUNCTIONS if function.sign}
 
 
 def label(node: Expr, inputs: Words, exact: bool = False) -> str:

@@ -2,16 +2,25 @@
 
 import math
 from collections import deque
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from memgp.tasks.episode import Floats, Ints
 from memgp.tasks.teacher import ACTIONS, Action
 
-from .memory import Item, Memory, RoleValues, Store
+from .memory import Item, Memory, RoleValues, Store, key_of
 
 PUSH, POP_HEAD, NO_OP, POP_TAIL = map(int, Action)
 BIDS = len(ACTIONS)
+_SOURCE = '''def apply_bids(memory, bids, item):
+    """The action and the item popped. The highest bid wins, a tie goes to the earliest, and NaN beats any number."""
+    action = max(bids, key=lambda name: (math.isnan(bids[name]), bids[name]))
+    if action == "push":
+        memory.append(item)
+    elif action != "no_op" and memory:
+        return action, memory.pop(0 if action == "pop_head" else -1)
+    return action, None'''
 
 
 class Wiring(NamedTuple):
@@ -30,14 +39,6 @@ class BidList(Memory):
     kind: ClassVar[str] = "list"
     acts: ClassVar[bool] = True
     end_names: ClassVar[tuple[str, str]] = ("head", "tail")
-    source: ClassVar[str] = '''def apply_bids(memory, bids, item):
-    """The action and the item popped. The highest bid wins, a tie goes to the earliest, and NaN beats any number."""
-    action = max(bids, key=lambda name: (math.isnan(bids[name]), bids[name]))
-    if action == "push":
-        memory.append(item)
-    elif action != "no_op" and memory:
-        return action, memory.pop(0 if action == "pop_head" else -1)
-    return action, None'''
 
     name: str = "list"
     ends: tuple[str, ...] = ()
@@ -54,6 +55,10 @@ class BidList(Memory):
     @property
     def wiring(self) -> Wiring:
         return Wiring(True, "head" in self.ends, "tail" in self.ends, self.answers_by_sign)
+
+    @property
+    def source(self) -> str:
+        return _SOURCE
 
     def new_store(self) -> "ListStore":
         return ListStore(self.ends, self.answers_by_sign)
@@ -112,6 +117,9 @@ class ListStore(Store):
 
     def __len__(self) -> int:
         return len(self._items)
+
+    def state_key(self) -> Hashable:
+        return key_of([item.value for item in self._items])
 
 
 # The compiled step, which the kernels inline. The list is `cells[head:tail]`.

@@ -1,6 +1,6 @@
 """What every kind of memory is. A kind's module holds all that is known about it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
@@ -11,42 +11,51 @@ NEVER = -1
 
 
 class Item(NamedTuple):
-    """Something that a memory holds, with the step that wrote it, or NEVER. Only a table's items have keys."""
+    """Something that a memory holds, with the step and the rule that wrote it, or NEVER. Only a table's have keys."""
 
     value: float
     written: int
     key: float | None = None
+    rule: int = NEVER
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """A rule writes at most one item on a step, so this tells the items of a memory apart."""
+        return self.written, self.rule
 
 
 class Store:
-    """A memory at work, in plain Python: the rule that its compiled step and its exported source are held to."""
+    """A memory at work, in plain Python.
 
-    # The item that the last step pushed out for want of room, if there was one.
+    Roles drive the papers' memories, through `update`. Rules drive the others, through `write` and `take`.
+    """
+
+    # The item that the last write pushed out for want of room, if there was one.
     lost: Item | None = None
 
     def shown(self) -> tuple[float, ...]:
         """What the agent reads, one value for each name in `Memory.shows`."""
         raise NotImplementedError
 
-    def look_up(self, cue: float) -> float:
-        """What the kind's `function` gives."""
-        item = self.item_found(cue)
-        return item.value if item else 0.0
-
-    def item_shown(self) -> Item | None:
-        """The item whose value it shows, if there is one."""
-        return None
-
     def item_behind(self, shown: int) -> Item | None:
         """The item behind that one of the `shown` values, if there is one."""
-        return self.item_shown() if shown == 0 else None
+        raise NotImplementedError
 
     def item_found(self, cue: float) -> Item | None:
         """The item that a look-up reads, if there is one."""
-        return None
+        raise NotImplementedError
+
+    def look_up(self, cue: float) -> float:
+        raise NotImplementedError
 
     def update(self, values: RoleValues, step: int, offered: float) -> None:
         """Take one step. `offered` is the step's item, which only the thesis's list stores."""
+        raise NotImplementedError
+
+    def write(self, step: int, rule: int, *operands: float) -> None:
+        raise NotImplementedError
+
+    def take(self) -> float:
         raise NotImplementedError
 
     def items(self) -> list[Item]:
@@ -56,15 +65,19 @@ class Store:
     def __len__(self) -> int:
         raise NotImplementedError
 
-    def frozen(self) -> Hashable:
-        """Its contents, without the steps that wrote them. Stores of one memory with equal contents act alike."""
-        # As text, NaN equals itself. No op tells -0 from 0.
-        return tuple([(item.key, (item.value + 0.0).hex()) for item in self.items()])
+    def state_key(self) -> Hashable:
+        """What tells its states apart: two stores of one memory with equal keys act alike from here on."""
+        raise NotImplementedError
 
     def copy(self) -> Self:
         twin = copy(self)
         vars(twin).update({name: copy(value) for name, value in vars(self).items()})
         return twin
+
+
+def key_of(values: Iterable[float]) -> Hashable:
+    """The values in a form in which NaN equals itself. No function tells -0 from 0, and nor does this."""
+    return tuple([value if value == value else None for value in values])
 
 
 @dataclass(frozen=True)
@@ -74,10 +87,6 @@ class Memory:
     kind: ClassVar[str]
     # Whether its roles are bids for an action, and the answer comes from it and not from an output.
     acts: ClassVar[bool] = False
-    # The name of the function by which trees look into it, if it has one.
-    function: ClassVar[str] = ""
-    # What an exported champion defines for it, in Python that needs only `math` imported. A state needs nothing.
-    source: ClassVar[str] = ""
     # Whether it always holds exactly one value.
     single: ClassVar[bool] = False
     # What the first and the last of its store's `items` are called, where they have a name.
@@ -87,8 +96,8 @@ class Memory:
 
     @property
     def roles(self) -> tuple[str, ...]:
-        """The names of the values that drive it. A team has a tree for each."""
-        raise NotImplementedError
+        """The names of the values that drive it. A memory that rules drive has none."""
+        return ()
 
     @property
     def shows(self) -> tuple[str, ...]:
@@ -97,8 +106,13 @@ class Memory:
 
     @property
     def summary(self) -> str:
-        """Its kind and its gene in words, such as `queue of capacity 3`."""
+        """Its kind in words, such as `queue of capacity 3`."""
         return self.kind
+
+    @property
+    def source(self) -> str:
+        """What an exported champion defines for it, in Python that needs only the standard library."""
+        return ""
 
     def new_store(self) -> Store:
         raise NotImplementedError

@@ -10,9 +10,8 @@ from memgp.tasks.episode import Floats, Ints
 from memgp.tasks.teacher import ListMemory
 
 from ..runtime.batch import batch_of, judged_steps
-from ..runtime.execution import NO_MARKS, Marks, judged_counts, kernel, mistakes, right_steps
+from ..runtime.execution import NO_MARKS, Marks, Packed, judged_counts, kernel, mistakes, right_steps
 from ..runtime.program import Programs, starts_of
-from ..runtime.wired import Wired
 
 
 class Cases(NamedTuple):
@@ -86,11 +85,11 @@ class EpisodeScorer:
         self._weights = np.array([len(group) for group in alike.values()])
         self._total = max(1, int(judged_counts(self.batch) @ self._weights))
 
-    def fitness(self, programs: Programs | Wired) -> Floats:
+    def fitness(self, programs: Packed) -> Floats:
         fitness: Floats = 100 * (right_steps(programs, self.batch) @ self._weights) / self._total
         return fitness
 
-    def wrong(self, programs: Programs | Wired) -> Marks:
+    def wrong(self, programs: Packed) -> Marks:
         return mistakes(programs, self.batch)[:, judged_steps(self.batch)]
 
 

@@ -22,6 +22,8 @@ class Batch(NamedTuple):
     starts: Ints
     judges_actions: bool
     tolerance: float
+    # A column for each answer that a step wants after its first.
+    further_answers: Floats
 
 
 def batch_of(task: Task, episodes: Sequence[Episode]) -> Batch:
@@ -33,7 +35,14 @@ def batch_of(task: Task, episodes: Sequence[Episode]) -> Batch:
         starts_of([len(episode) for episode in episodes]),
         task.judges_actions,
         float(task.tolerance),
+        _further_answers(episodes),
     )
+
+
+def _further_answers(episodes: Sequence[Episode]) -> Floats:
+    if episodes[0].further_answers is None:
+        return np.zeros((sum(map(len, episodes)), 0))
+    return np.concatenate([episode.all_answers[:, 1:] for episode in episodes])
 
 
 def judged_steps(batch: Batch) -> Ints:

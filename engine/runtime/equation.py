@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from . import program as ops
+from ..functions import builtin as ops
 from .program import ABSENT, Program
 
 

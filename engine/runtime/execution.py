@@ -13,13 +13,13 @@ from memgp.tasks import Episode, Task
 from memgp.tasks.episode import Floats, Ints
 from memgp.tasks.options import Option
 
-from ..memories.bid_list import NO_OP
 from .batch import LOG_READ, Batch, batch_of, judged_steps
-from .plain import compute_from
-from .program import ABSENT, Program, Programs
-from .wired import Wired
+from .program import Program, Programs
+from .rule_program import RuleProgram
 
 Marks = NDArray[np.bool_]
+# What an executor takes: some of the papers' programs, or one program of rules.
+Packed = Programs | RuleProgram
 
 TEST_EPISODES = Option(1000, "Fresh episodes to test on", 1, 1_000_000)
 MAX_TEST_STEPS = 200_000_000
@@ -37,56 +37,53 @@ def kernel() -> ModuleType:
 
 
 @cache
-def lanes_kernel() -> ModuleType:
+def lanes() -> ModuleType:
     """The compiled executor of agents that chose their memories."""
-    return import_module(".lanes_kernel", __package__)
+    return import_module(".lanes.playing", __package__)
 
 
 def must_compile(chosen: bool = False) -> bool:
     """Whether the executor of the thesis's agents, or of those that chose, is still to be compiled."""
     from .jit import is_cached
 
-    return not is_cached(lanes_kernel().play_lanes if chosen else kernel().play)
+    return not is_cached(lanes().play if chosen else kernel().play)
 
 
 def evaluate(program: Program, rows: Floats, registers: Sequence[int] | Ints = ()) -> tuple[Ints, Floats]:
-    """The action, and the values of some registers, for each row of inputs and state."""
-    if program.layout.chosen:
-        return np.full(len(rows), NO_OP), _evaluate_plainly(program, rows, registers)
+    """For one of the papers' programs: the action and some registers' values, for each row of inputs and state."""
     actions, results = np.empty(len(rows), np.int64), np.empty((len(rows), len(registers)))
     rows = np.ascontiguousarray(rows, float).reshape(len(rows), program.width)
     kernel().evaluate(program.packed, rows, np.asarray(registers, np.int64), actions, results)
     return actions, results
 
 
-def _evaluate_plainly(program: Program, rows: Floats, registers: Sequence[int] | Ints) -> Floats:
-    def look_up(memory: int, cue: float) -> float:
-        raise ValueError("a row does not say what a look-up finds: use a PlainRun or a Trace")
-
-    results = np.zeros((len(rows), len(registers)))
-    for index, row in enumerate(np.asarray(rows, float).tolist()):
-        values = compute_from(program, row, look_up)
-        results[index] = [0.0 if register == ABSENT else values[register] for register in registers]
-    return results
+def _count(programs: Packed) -> int:
+    return 1 if isinstance(programs, RuleProgram) else len(programs.code_starts) - 1
 
 
-def _count(programs: Programs | Wired) -> int:
-    return 1 if isinstance(programs, Wired) else len(programs.code_starts) - 1
-
-
-def _play(programs: Programs | Wired, batch: Batch, wrong: Marks, log: Floats) -> Ints:
+def _play(programs: Packed, batch: Batch, wrong: Marks, log: Floats) -> Ints:
+    if isinstance(programs, RuleProgram):
+        marks: Marks = lanes().wrong_steps(programs, batch, log)
+        wrong[:1, : len(marks)] = marks[: wrong.shape[1]]
+        return _right_before_a_mistake(marks, batch)[None]
     reached = np.empty((_count(programs), len(batch.starts) - 1), np.int64)
-    executor = lanes_kernel() if isinstance(programs, Wired) else kernel()
-    executor.play(programs, batch, reached, wrong, log)
+    kernel().play(programs, batch, reached, wrong, log)
     return reached
 
 
-def right_steps(programs: Programs | Wired, batch: Batch) -> Ints:
+def _right_before_a_mistake(wrong: Marks, batch: Batch) -> Ints:
+    mistaken, judged = np.append(np.flatnonzero(wrong), len(wrong)), judged_steps(batch)
+    ends = np.minimum(mistaken[np.searchsorted(mistaken, batch.starts[:-1])], batch.starts[1:])
+    right: Ints = np.searchsorted(judged, ends) - np.searchsorted(judged, batch.starts[:-1])
+    return right
+
+
+def right_steps(programs: Packed, batch: Batch) -> Ints:
     """For each program and episode, the judged steps before the first mistake."""
     return _play(programs, batch, NO_MARKS, NO_LOG)
 
 
-def mistakes(programs: Programs | Wired, batch: Batch, log: Floats = NO_LOG) -> Marks:
+def mistakes(programs: Packed, batch: Batch, log: Floats = NO_LOG) -> Marks:
     """For each program, every step at which it is wrong."""
     wrong = np.zeros((_count(programs), len(batch.items)), bool)
     _play(programs, batch, wrong, log)

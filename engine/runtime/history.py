@@ -1,5 +1,6 @@
 """One memory through one episode: what it held after any step, and what each step changed."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,13 +34,27 @@ class Course(NamedTuple):
     losses: list[Loss]
 
 
-class History:
-    """`values` has a row for each step and a column for each role. Step -1 is the start."""
+# Does to a store what one step did, and gives the items that this pushed out.
+Replay = Callable[[Store, int], list[Item]]
 
-    def __init__(self, memory: Memory, values: Floats, present: list[bool], offered: Floats) -> None:
-        self.memory = memory
-        self._values, self._present, self._offered = values, present, offered
-        self._stretch = max(_LEAST_STRETCH, len(values) // _MOST_COPIES)
+
+def replay_of_roles(values: Floats, present: list[bool], offered: Floats) -> Replay:
+    """For a memory that roles drive. `values` has a row for each step and a column for each role."""
+
+    def replay(store: Store, step: int) -> list[Item]:
+        given = [value if is_there else None for value, is_there in zip(values[step].tolist(), present, strict=True)]
+        store.update(given, step, float(offered[step]))
+        return []
+
+    return replay
+
+
+class History:
+    """Step -1 is the start."""
+
+    def __init__(self, memory: Memory, steps: int, replay: Replay) -> None:
+        self.memory, self._steps, self._replay = memory, steps, replay
+        self._stretch = max(_LEAST_STRETCH, steps // _MOST_COPIES)
         # Both by the number of steps done.
         self._copies = {0: memory.new_store()}
         self._recent: dict[int, Store] = {}
@@ -65,35 +80,31 @@ class History:
             self._take(store, step)
         return store
 
-    def _take(self, store: Store, step: int) -> None:
-        values = self._values[step].tolist()
-        if not all(self._present):
-            values = [value if present else None for value, present in zip(values, self._present, strict=True)]
-        store.update(values, step, float(self._offered[step]))
+    def _take(self, store: Store, step: int) -> list[Item]:
+        lost = self._replay(store, step)
+        store.lost = lost[0] if lost else None
         if (step + 1) % self._stretch == 0 and step + 1 not in self._copies:
             self._copies[step + 1] = store.copy()
+        return lost
 
     def items(self, step: int) -> list[Item]:
         return self.after(step).items()
 
     def change(self, step: int) -> Change:
         before, after = self.items(step - 1), self.items(step)
-        # A step writes at most one item to a memory, so the step names the item.
-        kept = {item.written for item in after}
+        kept = {item.origin for item in after}
         written = [item for item in after if item.written == step]
-        return Change(written, [item for item in before if item.written not in kept])
+        return Change(written, [item for item in before if item.origin not in kept])
 
     @cached_property
     def course(self) -> Course:
         store, course = self.memory.new_store(), Course([], [], [])
-        for step in range(len(self._values)):
+        for step in range(self._steps):
             size = len(store)
-            self._take(store, step)
+            course.losses.extend(Loss(step, item) for item in self._take(store, step))
             course.sizes.append(len(store))
             if len(store) != size:
                 course.resized.append(step)
-            if store.lost:
-                course.losses.append(Loss(step, store.lost))
         return course
 
     @property

@@ -8,7 +8,7 @@ import sys
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, wraps
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -24,6 +24,8 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 _UNWATCHED = "memgp.tasks"
 _SEAL_BYTES = hashlib.sha256().digest_size
 _BARE = {"_nrt": False, "error_model": "numpy"}
+# The options of a function that is built into its callers.
+BUILT_IN = {"no_cfunc_wrapper": True, "forceinline": True, **_BARE}
 _allowed: set[Callable[..., Any]] = set()
 
 
@@ -47,7 +49,7 @@ def hot_part(function: Kernel) -> Kernel:
     """A part that is built into its callers, since handing it its arrays would take longer than its work."""
     if function not in _allowed:
         _allowed.add(function)
-        register_jitable(no_cfunc_wrapper=True, forceinline=True, **_BARE)(function)
+        register_jitable(**BUILT_IN)(function)
     return function
 
 
@@ -55,6 +57,24 @@ def allow_in_kernels(*functions: Callable[..., Any]) -> None:
     """Let bare kernels call these plain functions."""
     for function in functions:
         hot_part(function)
+
+
+def compiled_as(target: Callable[..., Any]) -> Callable[[Kernel], Kernel]:
+    """Where a kernel calls `target`, it runs the decorated function instead."""
+
+    def register(function: Kernel) -> Kernel:
+        _allowed.add(target)
+        overload(target, jit_options=BUILT_IN, strict=False)(wraps(function)(lambda *types: function))
+        return function
+
+    return register
+
+
+def generated(source: str, name: str, names: dict[str, Any]) -> Any:
+    """The function of that name in source that memgp has written from its own records. No file has a part in it."""
+    namespace = {"__name__": __name__, **names}
+    exec(source, namespace)
+    return namespace[name]
 
 
 def _cached(kernel: Any, function: Kernel) -> Kernel:

@@ -110,7 +110,7 @@ def play(programs: Programs, batch: Batch, reached: Ints, wrong: Marks, log: Flo
     `reached` gets the judged steps before each episode's first mistake. An episode ends there unless
     `wrong` has rows, in which case every mistake is marked. With rows in `log`, steps are recorded.
     """
-    inputs, items, wanted_actions, wanted_answers, starts, judges_actions, tolerance = batch
+    inputs, items, wanted_actions, wanted_answers, starts, judges_actions, tolerance, _ = batch
     wiring, own = programs.wiring, inputs.shape[1]
     first_state, deciding = own + wiring.shows_head + wiring.shows_tail, BIDS if wiring.present else 1
     most_states = _longest(programs.tap_starts) - deciding

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 from memgp.tasks import Task
+from memgp.tasks.lexicon import Lexicon
 
 from ..memories import BidList, Memory, State
 from ..memories.bid_list import Wiring
@@ -28,6 +29,10 @@ class Layout:
     # With classes, the output's tap holds a class.
     classes: int | None = None
     output_count: int = 1
+    # What an agent that chose its memories computes besides its outputs, for a trace to show.
+    further_roles: tuple[str, ...] = ()
+    # With a lexicon, the agent reads the task's names as names. Without one it reads their codes.
+    lexicon: Lexicon | None = None
 
     @cached_property
     def bid_list(self) -> BidList | None:
@@ -46,7 +51,7 @@ class Layout:
     @cached_property
     def roles(self) -> tuple[str, ...]:
         """The name of each tap."""
-        return (*self.outputs, *(role for memory in self.memories for role in memory.roles))
+        return (*self.outputs, *(role for memory in self.memories for role in memory.roles), *self.further_roles)
 
     @cached_property
     def read_ranges(self) -> tuple[range, ...]:

@@ -1,50 +1,15 @@
-"""A program run in plain Python, one step at a time. It loads no compiler, and the kernels are held to it."""
+"""One step of a program, interpreted in plain Python. It loads no compiler, and the other executors are held to it."""
 
 import math
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from ..memories.memory import RoleValues, Store
-from ..memories.whole import floor_mod, wrapped
-from . import program as ops
-from .program import ABSENT, Program
-
-
-def _sigmoid(a: float) -> float:
-    return 1.0 / (1.0 + math.exp(-max(-60.0, min(60.0, 5.0 * a))))
-
-
-def _exp(a: float) -> float:
-    try:
-        return math.exp(a)
-    except OverflowError:
-        return math.inf
-
-
-# Programs guard SIN, LOG and SQRT, so that none of them leaves its domain.
-_OPERATIONS: dict[int, Callable[..., float]] = {
-    ops.ADD: operator.add,
-    ops.SUB: operator.sub,
-    ops.MUL: operator.mul,
-    ops.DIV: lambda a, b: 1.0 if b == 0 else a / b,
-    ops.IF: lambda a, b, c: b if a != 0 else c,
-    ops.AND: lambda a, b: float(a != 0 and b != 0),
-    ops.OR: lambda a, b: float(a != 0 or b != 0),
-    ops.NOT: lambda a: float(a == 0),
-    ops.LT: lambda a, b: float(a < b),
-    ops.EQ: lambda a, b: float(a == b),
-    ops.COPY: float,
-    ops.MIN: min,
-    ops.MAX: max,
-    ops.SIGMOID: _sigmoid,
-    ops.TANH: math.tanh,
-    ops.SIN: math.sin,
-    ops.EXP: _exp,
-    ops.LOG: math.log,
-    ops.ABS: abs,
-    ops.SQRT: math.sqrt,
-    ops.MOD: floor_mod,
-}
+from ..functions.own import own_function
+from ..functions.plain import PLAIN
+from ..memories.memory import Item, Store
+from .names import names_of
+from .program import Program
+from .rule_program import CALL, LOOK_UP, NO_RULE, READ, RULE, TAKE, WHEN, WRITE, RuleProgram
 
 
 def reads_of(program: Program, inputs: Sequence[float], stores: Sequence[Store]) -> list[float]:
@@ -52,42 +17,63 @@ def reads_of(program: Program, inputs: Sequence[float], stores: Sequence[Store])
     return [*inputs, *idle, *(value for store in stores for value in store.shown())]
 
 
-def compute(program: Program, inputs: Sequence[float], stores: Sequence[Store]) -> list[float]:
-    """Every register, from the task's inputs and the memories as they are before the step."""
-    return compute_from(program, reads_of(program, inputs, stores), lambda memory, cue: stores[memory].look_up(cue))
-
-
-def compute_from(program: Program, reads: Sequence[float], look_up: Callable[[int, float], float]) -> list[float]:
-    """Every register, from those that the layout reads. `look_up` takes the number of a memory, and a cue."""
+def compute_from(program: Program, reads: Sequence[float]) -> list[float]:
+    """Every register of one of the papers' programs, from those that its layout reads."""
     registers = list(reads)
     for op, operands, value in program.instructions:
-        read = [registers[operand] for operand in operands]
-        if op == ops.CONST:
-            registers.append(value)
-        elif op == ops.WEIGH:
-            registers.append(read[0] + read[1] * value)
-        elif op == ops.LOOK_UP:
-            registers.append(look_up(int(value), read[0]))
-        elif op == ops.CLASS:
-            registers.append(wrapped(read[0], value))
-        else:
-            registers.append(_OPERATIONS[op](*read))
+        registers.append(PLAIN[op](value, *[registers[operand] for operand in operands]))
     return registers
 
 
-class PlainRun:
-    """A program on its way through one episode."""
+class Worked(NamedTuple):
+    """One step of a RuleProgram. A register that was skipped is NaN, and that of a write holds the value written.
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.stores = [memory.new_store() for memory in program.layout.memories]
-        self.steps = 0
+    `items` has the item behind each reading that found one. `fired` has the rules that got as far as their effect.
+    """
 
-    def step(self, inputs: Sequence[float], offered: float = 0.0) -> RoleValues:
-        """Compute every role, then update every memory. Gives the roles' values."""
-        registers = compute(self.program, inputs, self.stores)
-        values = [None if tap == ABSENT else registers[tap] for tap in self.program.taps]
-        for store, places in zip(self.stores, self.program.layout.tap_ranges, strict=True):
-            store.update(values[places.start : places.stop], self.steps, offered)
-        self.steps += 1
-        return values
+    registers: list[float]
+    skipped: set[int]
+    items: dict[int, Item]
+    fired: list[int]
+
+
+def work_out(program: RuleProgram, inputs: Sequence[float], stores: Sequence[Store], step: int = 0) -> Worked:
+    """Take one step, which changes the stores. The inputs are as the episode has them."""
+    layout = program.layout
+    worked = Worked(reads_of(program, names_of(layout.lexicon).read_row(inputs), stores), set(), {}, [])
+    registers, is_skipping = worked.registers, False
+    for register, (op, operands, value) in enumerate(program.instructions, program.width):
+        is_skipping = is_skipping and op != RULE
+        if is_skipping:
+            worked.skipped.add(register)
+            registers.append(math.nan)
+            continue
+        given, rule = [registers[operand] for operand in operands], program.rule_numbers[register - program.width]
+        result, item = value, None
+        if op == RULE:
+            worked.fired.extend([] if rule == NO_RULE else [rule])
+        elif op == WHEN:
+            result, is_skipping = given[0], given[0] == 0
+            if is_skipping:
+                worked.fired.remove(rule)
+        elif op == CALL:
+            result = own_function(program.calls[int(value)])(*given)
+        elif op == READ:
+            store, shown = stores[int(value)], operands[0] - layout.read_ranges[int(value)].start
+            result, item = store.shown()[shown], store.item_behind(shown)
+        elif op == LOOK_UP:
+            result, item = stores[int(value)].look_up(given[0]), stores[int(value)].item_found(given[0])
+        elif op == WRITE:
+            stores[int(value)].write(step, rule, *given)
+            result = given[-1]
+        elif op == TAKE and given == [0]:
+            result = 0.0
+        elif op == TAKE:
+            item = stores[int(value)].item_behind(0)
+            result = stores[int(value)].take()
+        else:
+            result = PLAIN[op](value, *given)
+        registers.append(result)
+        if item:
+            worked.items[register] = item
+    return worked

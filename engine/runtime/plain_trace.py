@@ -8,8 +8,9 @@ from memgp.tasks import Episode
 from memgp.tasks.episode import Floats
 
 from ..memories.bid_list import NO_OP, ListStore
+from .acting import PlainRun
 from .execution import Marks
-from .plain import PlainRun, reads_of
+from .plain import reads_of
 from .program import Program
 from .trace import Trace
 
@@ -18,11 +19,14 @@ _MOST_WORK, _WORK_OF_A_STEP = 100_000, 30
 
 
 def is_short(program: Program, episode: Episode) -> bool:
-    return len(episode) * (len(program.instructions) + _WORK_OF_A_STEP) <= _MOST_WORK
+    """Whether it needs no compiled executor. A trace of chosen memories never does."""
+    return program.layout.chosen or len(episode) * (len(program.instructions) + _WORK_OF_A_STEP) <= _MOST_WORK
 
 
 class PlainTrace(Trace):
     def _record(self) -> tuple[Floats, Marks]:
+        if self.layout.chosen:
+            return super()._record()
         run, episode, rows = PlainRun(self.program), self.episode, []
         listed = next((store for store in run.stores if isinstance(store, ListStore)), None)
         for inputs, item in zip(episode.inputs.tolist(), episode.items.tolist(), strict=True):

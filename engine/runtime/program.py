@@ -7,22 +7,16 @@ step is a pure function and every intermediate value can be shown. A tap is the 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memgp.tasks.episode import Floats, Ints
 
+from ..functions.builtin import CONST, COPY, MAX, MIN
 from ..memories.bid_list import Wiring
-from ..memories.choosable import MOST_ROLES, Choosable
 from .layout import Layout
-from .wired import KIND_NUMBERS, MEMORY_COLUMNS, Wired
-
-(ADD, SUB, MUL, DIV, CONST, WEIGH, IF, AND, OR, NOT, LT, EQ) = range(12)
-(COPY, MIN, MAX, SIGMOID, TANH, SIN, EXP, LOG, ABS, SQRT) = range(12, 22)
-# Only for an agent that chose its memories. Of the others, it has those up to COPY, except WEIGH.
-(MOD, LOOK_UP, CLASS) = range(22, 25)
 
 # The tap of a role that the agent lacks. Such a bid never wins, and any other such role is 0.
 ABSENT = -1
@@ -32,10 +26,7 @@ Code = NDArray[np.uint32]
 
 
 class Instruction(NamedTuple):
-    """CONST gives `value`, WEIGH gives `a + b * value`, and IF gives `b if a else c`.
-
-    MOD gives `floor_mod(a, b)`, CLASS gives `wrapped(a, value)`, and LOOK_UP looks `a` up in memory number `value`.
-    """
+    """`op` is a function's place in `functions/builtin.py`, or one of the ops of `rule_program.py`."""
 
     op: int
     operands: tuple[int, ...]
@@ -93,14 +84,12 @@ class Program:
     @property
     def stateless(self) -> bool:
         """Whether the state stays 0. Ask a pruned program, whose unread state is gone."""
-        if self.layout.chosen:
-            return all(tap == ABSENT for tap in self.state_taps)
         return all(tap in (ABSENT, own) for own, tap in enumerate(self.state_taps, len(self.inputs)))
 
     @cached_property
-    def packed(self) -> Programs | Wired:
+    def packed(self) -> Any:
         """The program as its executor takes it."""
-        return _wired(self) if self.layout.chosen else pack([self])
+        return pack([self])
 
     def live_registers(self) -> set[int]:
         """The registers that can affect a bid or the output, now or through a memory."""
@@ -121,10 +110,7 @@ class Program:
                 continue
             live.add(register)
             if register >= width:
-                op, operands, value = self.instructions[register - width]
-                pending += operands
-                if op == LOOK_UP:
-                    drivers[register] = layout.tap_ranges[int(value)]
+                pending += self.instructions[register - width].operands
             for place in drivers.get(register, ()):
                 places.add(place)
                 pending.append(self.taps[place])
@@ -151,7 +137,7 @@ class Program:
         taps = [moved[tap] if place in places else ABSENT for place, tap in enumerate(self.taps)]
         return Program(self.layout, tuple(kept), tuple(taps))
 
-    def with_constant(self, register: int, value: float) -> "Program":
+    def with_constant(self, register: int, value: float) -> Self:
         instructions = list(self.instructions)
         instructions[register - self.width] = Instruction(CONST, (), value)
         return replace(self, instructions=tuple(instructions))
@@ -195,19 +181,6 @@ def pack(programs: Sequence[Program]) -> Programs:
         starts_of([len(program.taps) for program in programs]),
         programs[0].layout.wiring,
     )
-
-
-def _wired(program: Program) -> Wired:
-    layout, zero = program.layout, program.width + len(program.instructions)
-    taps = [zero if tap == ABSENT else tap for tap in program.taps]
-    rows = []
-    for memory, reads, places in zip(layout.memories, layout.read_ranges, layout.tap_ranges, strict=True):
-        assert isinstance(memory, Choosable)
-        own_taps = taps[places.start : places.stop] + [zero] * (MOST_ROLES - len(places))
-        rows.append([KIND_NUMBERS[memory.kind], memory.gene, reads.start, len(reads), *own_taps])
-    code, values = pack([program])[:2]
-    memories = np.array(rows, np.int64).reshape(-1, MEMORY_COLUMNS)
-    return Wired(code, values, memories, np.array(taps, np.int64), program.width)
 
 
 def starts_of(lengths: Sequence[int] | Ints) -> Ints:

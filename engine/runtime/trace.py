@@ -15,9 +15,11 @@ from memgp.tasks.teacher import ACTIONS
 from ..memories.memory import Item
 from .batch import LOG_ACTION, LOG_ANSWER, LOG_READ, batch_of
 from .execution import Marks, evaluate, record
-from .history import History
-from .plain import compute_from
+from .history import History, replay_of_roles
+from .plain import Worked, compute_from, work_out
 from .program import ABSENT, Program
+from .recording import record_rules
+from .rule_program import RuleProgram
 
 _MAX_LOGGED_VALUES = 50_000_000
 
@@ -51,6 +53,7 @@ class Trace:
         if len(episode) * program.width > _MAX_LOGGED_VALUES:
             raise InputError("the episode is too long to trace for an agent of this size. Use a shorter one.")
         self.program, self.layout, self.task, self.episode = program, program.layout, task, episode
+        self._last_worked: tuple[int, Worked] | None = None
         log, self.wrong = self._record()
         self.actions: Ints = log[:, LOG_ACTION].astype(np.int64)
         self.answers: Floats = log[:, LOG_ANSWER]
@@ -59,7 +62,14 @@ class Trace:
         self.mistakes: list[int] = np.flatnonzero(self.wrong).tolist()
 
     def _record(self) -> tuple[Floats, Marks]:
-        return record(self.program, batch_of(self.task, [self.episode]))
+        if not isinstance(self.program, RuleProgram):
+            return record(self.program, batch_of(self.task, [self.episode]))
+        log, self.histories = record_rules(self.program, self.episode.inputs)
+        wanted = self.episode.all_answers
+        given = log[:, LOG_READ + self.program.width :][:, : wanted.shape[1]]
+        with np.errstate(all="ignore"):
+            wrong = ~np.isnan(wanted) & ~(np.abs(given - wanted) <= self.task.tolerance)
+        return log, wrong.sum(axis=1) > 0
 
     @property
     def input_names(self) -> tuple[str, ...]:
@@ -88,7 +98,7 @@ class Trace:
             inputs=self.read[step].tolist(),
             bids=self.bids(step),
             action=self.action(step),
-            expected=ACTIONS[self.episode.actions[step]] if listed else None,
+            expected=ACTIONS[self.episode.actions[step]] if listed and self.episode.is_taught else None,
             answer=None if listed and np.isnan(answer) else answer,
             expected_answer=None if np.isnan(wanted) else wanted,
             mistake=bool(self.wrong[step]),
@@ -136,12 +146,18 @@ class Trace:
 
     def registers(self, step: int) -> list[float]:
         """The value of every register of the program at this step."""
+        if isinstance(self.program, RuleProgram):
+            return self.worked(step).registers
+        return compute_from(self.program, self.read[step].tolist())
+
+    def worked(self, step: int) -> Worked:
+        """This step in full, for an agent that chose its memories."""
+        assert isinstance(self.program, RuleProgram)
         step = range(len(self))[step]
-
-        def look_up(memory: int, cue: float) -> float:
-            return self.histories[memory].after(step - 1).look_up(cue)
-
-        return compute_from(self.program, self.read[step].tolist(), look_up)
+        if self._last_worked is None or self._last_worked[0] != step:
+            stores = [history.after(step - 1).copy() for history in self.histories]
+            self._last_worked = step, work_out(self.program, self.episode.inputs[step].tolist(), stores, step)
+        return self._last_worked[1]
 
     @cached_property
     def histories(self) -> list[History]:
@@ -150,7 +166,7 @@ class Trace:
         for memory, places in zip(self.layout.memories, self.layout.tap_ranges, strict=True):
             present = [self.program.taps[place] != ABSENT for place in places]
             values = self.role_values[:, places.start : places.stop]
-            histories.append(History(memory, values, present, self.episode.items))
+            histories.append(History(memory, len(self), replay_of_roles(values, present, self.episode.items)))
         return histories
 
     @property

@@ -19,8 +19,10 @@ _MODULES = {
     ("trees", False): "memgp.engine.papers.trees.method",
     ("neat", False): "memgp.engine.papers.neat.method",
     ("linear", False): "memgp.engine.papers.linear.method",
-    ("trees", True): "memgp.engine.choosing.method",
+    ("trees", True): "memgp.engine.evolution.method",
 }
+# By name, the methods whose agents older files hold, and which no search makes.
+_FORMER = {"trees": "memgp.engine.evolution.method:TEAMS"}
 METHOD_NAMES = tuple(dict.fromkeys(name for name, _ in _MODULES))
 
 
@@ -115,9 +117,11 @@ def methods() -> list[Method]:
 
 
 def methods_called(name: object) -> list[Method]:
-    """Those that share this name, the thesis's first."""
+    """Those that share this name, in the order of the formats that hold their agents."""
     plain = method_named(name)
-    return [method_named(*key) for key in _MODULES if key[0] == plain.name]
+    namesakes = [method_named(*key) for key in _MODULES if key[0] == plain.name]
+    namesakes += [resolve_name(_FORMER[plain.name])] if plain.name in _FORMER else []
+    return sorted(namesakes, key=lambda method: method.agent.file_format)
 
 
 def method_of(agent: Agent) -> Method:

@@ -146,7 +146,7 @@ class Settings:
         origin = starting_method(self.start)
         if not is_read_by(origin, "start"):
             raise InputError(f"{SUBJECT} is of method {origin.name}, and only trees can start from one. Leave it out.")
-        if origin is not method:
+        if origin.title != method.title:
             raise InputError(
                 f"{SUBJECT} is of method {origin.title}, and the search of {method.title}. Leave method and memory out."
             )

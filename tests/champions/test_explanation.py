@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from memgp.champions import Champion, load
 from memgp.champions.explanation.blame import Blamer
 from memgp.champions.explanation.why import Why
-from memgp.engine.choosing.team import ChoosingTeam
+from memgp.engine.runtime.acting import PlainRun
 from memgp.engine.runtime.agent import number
-from memgp.engine.runtime.plain import PlainRun
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import Classification, Copy, make_task, parse_sequence
 
 

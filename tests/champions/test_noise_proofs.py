@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from memgp.champions import load, train, verify
 from memgp.champions.verifier.intervals import actions_on
-from memgp.engine.runtime import program as ops
+from memgp.engine.functions import builtin as ops
 from memgp.engine.runtime.execution import evaluate
 from memgp.engine.runtime.layout import thesis_layout
 from memgp.tasks import Classification

@@ -10,9 +10,9 @@ from memgp.engine import Settings
 from memgp.engine.choosing.bounding import bounded
 from memgp.engine.choosing.course import AnswerCourse
 from memgp.engine.choosing.steering import Steering
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.objectives import objective_for
 from memgp.engine.search.reviewer import Grade, Review, Reviewer
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import Task, option
 from memgp.tasks.strings import MachineTask
 

@@ -3,8 +3,8 @@
 import pytest
 
 from memgp.champions.verifier.verdict import check_for_training
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.search.reviewer import Grade
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks.strings import STRING_TASKS, DuplicateString, ParityCheck
 
 

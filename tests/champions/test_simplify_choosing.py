@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from memgp.champions import Champion, simplify, verify
 from memgp.champions.simplifier.behaviour import Behaviour
 from memgp.engine.choosing.shrinking import cost
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.runtime.shrinker import Shrinker
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import Step, Task, make_task
 from memgp.tasks.answers_only import answers_only
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from memgp.champions import Champion, load, verify
 from memgp.champions.diagnosis import failure_groups
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.objectives.accuracy import best_constant
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import Step, Task, make_task, option
 from memgp.tasks.options import Span
 

@@ -11,9 +11,9 @@ from memgp.champions.verifier import verdict as verdicts
 from memgp.champions.verifier.cause import cause_at
 from memgp.champions.verifier.effort import QUICK
 from memgp.engine.choosing.bounding import finite_forms
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.formulas.expr import Expr, argument, call, constant
 from memgp.engine.runtime.execution import failures
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import Recall, Step, Task, make_task
 from memgp.tasks.answers_only import answers_only
 from memgp.tasks.strings import DuplicateString, MachineTask, ParityCheck, ReverseString

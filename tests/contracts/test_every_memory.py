@@ -6,10 +6,12 @@ import pytest
 
 from memgp.champions.exchange.python import python_module
 from memgp.engine import Trace
+from memgp.engine.functions.builtin import ADD, MUL, SUB
 from memgp.engine.memories import KINDS, Choosable
+from memgp.engine.runtime.acting import PlainRun
 from memgp.engine.runtime.layout import Layout
-from memgp.engine.runtime.plain import PlainRun
-from memgp.engine.runtime.program import ADD, LOOK_UP, MUL, SUB, Builder
+from memgp.engine.runtime.program import Builder
+from memgp.engine.runtime.rule_program import LOOK_UP
 from memgp.tasks import Copy, Parity
 
 # Only for kinds that show the agent nothing by default.
@@ -50,5 +52,5 @@ def test_plain_compiled_and_exported_agree(kind):
                 assert exported.memory == trace[step].memory
             else:
                 assert exported.step(inputs) == trace[step].answer
-            held.add(plain.stores[0].frozen())
+            held.add(plain.stores[0].state_key())
     assert len(held) > 2, "the programs never used the memory"

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from memgp.tasks.episode import Floats
 
+from ...functions.builtin import COPY, DIV
 from ...memories.bid_list import Wiring
 from ...runtime.jit import inline, jit
-from ...runtime.program import COPY, DIV
 
 Genes = NDArray[np.uint16]
 

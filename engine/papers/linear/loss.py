@@ -9,11 +9,12 @@ import numpy as np
 
 from memgp.tasks.episode import Floats
 
+from ...functions.builtin import ADD, CONST, COPY, DIV, MUL, SUB
 from ...memories.bid_list import BIDS
 from ...objectives.problem import Loss, Problem
 from ...runtime.jit import inline, jit
 from ...runtime.kernel import play
-from ...runtime.program import ADD, CONST, COPY, DIV, MUL, SUB, Programs
+from ...runtime.program import Programs
 from .genes import Alphabet, Genes
 from .least_squares import fit_readout
 

@@ -14,12 +14,13 @@ from memgp.tasks.teacher import ACTIONS
 from ...formulas.expr import FUNCTIONS, Expr, argument, call, constant
 from ...formulas.latex import latex_of_text
 from ...formulas.notation import formula
+from ...functions.builtin import COPY
 from ...runtime.agent import Line, number
 from ...runtime.data import typed
 from ...runtime.equation import Equation
 from ...runtime.graph import Edge, Graph, Node
 from ...runtime.layout import thesis_layout
-from ...runtime.program import COPY, Builder, Program
+from ...runtime.program import Builder, Program
 from ...runtime.shrinker import Algebra, Shrinker
 from .equations import instruction_equations
 from .readout import Readout

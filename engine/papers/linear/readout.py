@@ -8,9 +8,10 @@ import numpy as np
 from memgp.tasks.episode import Floats
 from memgp.tasks.series.seasonal import MAX_SEASON
 
+from ...functions.builtin import ADD, DIV, MAX, MUL, SQRT, SUB, WEIGH
 from ...objectives.problem import Loss, Problem
 from ...runtime.agent import number
-from ...runtime.program import ADD, DIV, MAX, MUL, SQRT, SUB, WEIGH, Builder
+from ...runtime.program import Builder
 
 # Scaling puts the mean here.
 _USUAL = 1.0

@@ -9,11 +9,11 @@ import numpy as np
 
 from memgp.tasks import Episode
 
+from ...functions.builtin import COPY, DIV
 from ...objectives.lessons import StoredEpisode, with_lesson
 from ...objectives.problem import Loss, Problem
 from ...runtime.data import typed
 from ...runtime.layout import thesis_layout
-from ...runtime.program import COPY, DIV
 from ...search.learner import Assignment, Progress
 from ...search.reviewer import Grade
 from .genes import Alphabet, Genes

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial, reduce
 
-from ...runtime.program import ABS, ADD, DIV, EQ, EXP, IF, LOG, LT, MAX, MIN, MUL, SIGMOID, SIN, SUB, TANH, Builder
+from ...functions.builtin import ABS, ADD, DIV, EQ, EXP, IF, LOG, LT, MAX, MIN, MUL, SIGMOID, SIN, SUB, TANH
+from ...runtime.program import Builder
 
 
 def _times(b: Builder, factor: float, z: int) -> int:

@@ -12,12 +12,13 @@ from memgp.tasks import InputError, Task
 from memgp.tasks.errors import unknown
 
 from ...formulas.latex import latex_of_text
+from ...functions.builtin import COPY, MUL, WEIGH
 from ...runtime.agent import Line, number
 from ...runtime.data import typed
 from ...runtime.equation import Equation
 from ...runtime.graph import Edge, Graph, Node
 from ...runtime.layout import Layout, thesis_layout
-from ...runtime.program import ABSENT, COPY, MUL, WEIGH, Builder, Program
+from ...runtime.program import ABSENT, Builder, Program
 from ...runtime.shrinker import Algebra, Shrinker
 from ...search.settings import Settings
 from .equations import neuron_equations

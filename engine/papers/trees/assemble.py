@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 from memgp.tasks.episode import Floats, Ints
 
+from ...functions.builtin import CONST, IF, NOT
 from ...runtime.jit import inline, jit
-from ...runtime.program import CONST, IF, NOT, Code
+from ...runtime.program import Code
 
 # A node's byte is its op, or this plus the number of its input.
 FIRST_INPUT = 32

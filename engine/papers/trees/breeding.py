@@ -13,8 +13,9 @@ from memgp.tasks import InputError, Task
 
 from ...formulas.expr import FUNCTIONS, MAX_NODES, Expr, constant
 from ...formulas.parse import parse_tree
+from ...functions.builtin import CONST
 from ...runtime.layout import Layout
-from ...runtime.program import CONST, Programs, starts_of
+from ...runtime.program import Programs, starts_of
 from ...search.ops import functions_in
 from ...search.start import require_functions, starting_agent
 from .assemble import FIRST_INPUT, assemble, height

@@ -13,12 +13,13 @@ from ...formulas.graph import graph_of_trees
 from ...formulas.latex import latex_of_tree
 from ...formulas.notation import drawing, formula
 from ...formulas.parse import parse_tree
+from ...functions.builtin import COPY
 from ...runtime.agent import Line
 from ...runtime.data import typed
 from ...runtime.equation import Equation
 from ...runtime.graph import Graph
 from ...runtime.layout import thesis_layout
-from ...runtime.program import ABSENT, COPY, Builder, Program
+from ...runtime.program import ABSENT, Builder, Program
 from ...runtime.shrinker import Algebra, Shrinker
 from .shrinking import Trees, TreeShrinker
 

@@ -9,7 +9,7 @@ from textual.content import Content
 
 from memgp.app.tui.step.pictures import picture_of
 from memgp.champions import Champion, load
-from memgp.engine.choosing.team import ChoosingTeam
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import Step, Task, make_task, parse_sequence
 from memgp.tasks.answers_only import answers_only
 from memgp.tasks.strings import STRING_TASKS, MachineTask

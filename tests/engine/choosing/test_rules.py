@@ -8,13 +8,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from memgp.champions.simplifier.algebra import Algebra
-from memgp.engine.choosing.naming import TEAM_FUNCTIONS
 from memgp.engine.choosing.rules import exactly_simplified, with_algebra
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.choosing.values import OPERATIONS
 from memgp.engine.formulas.expr import argument, call, constant
 from memgp.engine.memories import CHOOSABLE_KINDS
 from memgp.engine.runtime.plain import compute_from
+from memgp.engine.teams.naming import TEAM_FUNCTIONS
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import make_task
 
 TASK = make_task("bucket-sort")

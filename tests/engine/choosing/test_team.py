@@ -9,8 +9,6 @@ from deap import gp
 from helpers import assert_the_export_acts_alike
 
 from memgp.champions import Champion, export
-from memgp.engine.choosing.naming import deap_name, look_up_of, new_memory, vocabulary
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.formulas.expr import Expr, argument, constant
 from memgp.engine.memories import CHOOSABLE_KINDS
 from memgp.engine.memories.whole import floor_mod, wrapped
@@ -18,6 +16,8 @@ from memgp.engine.runtime.batch import batch_of
 from memgp.engine.runtime.execution import mistakes, passed
 from memgp.engine.runtime.plain import PlainRun
 from memgp.engine.runtime.trace import Trace
+from memgp.engine.teams.naming import deap_name, look_up_of, new_memory, vocabulary
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import InputError, make_task
 
 TASK = make_task("bucket-sort", length="1-12")

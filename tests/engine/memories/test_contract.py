@@ -12,7 +12,8 @@ from memgp.engine.memories.choosable import MAX_ITEMS, MOST_ROLES, MOST_SHOWN
 from memgp.engine.runtime.batch import LOG_READ, Batch
 from memgp.engine.runtime.execution import record
 from memgp.engine.runtime.layout import Layout
-from memgp.engine.runtime.program import LOOK_UP, Builder
+from memgp.engine.runtime.program import Builder
+from memgp.engine.runtime.rule_program import LOOK_UP
 from memgp.engine.runtime.wired import cells_for
 
 ODD = [math.nan, math.inf, -math.inf, 0.5, -0.5, 2.5, 1e15, -1e15, 1e300, 2.0**40 + 1, -0.0]
@@ -97,7 +98,7 @@ def test_frozen_contents_forget_the_step_and_a_copy_is_apart(kind):
     values = [math.nan, 1.0, 1.0][: len(memory.roles)]
     early.update(values, 0, 0.0)
     late.update(values, 9, 0.0)
-    assert len({early.frozen(), late.frozen(), empty.frozen()}) == 2
+    assert len({early.state_key(), late.state_key(), empty.state_key()}) == 2
     assert (late.item_shown() or late.item_found(0.0)).written == 9
 
 

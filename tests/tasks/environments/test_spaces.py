@@ -7,7 +7,7 @@ from gymnasium import spaces
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memgp.engine.memories.whole import wrapped
+from memgp.engine.functions.numbers import wrapped
 from memgp.tasks import Environment, InputError
 from memgp.tasks.environments.spaces import Choice, Spaces
 

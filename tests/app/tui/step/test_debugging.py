@@ -14,10 +14,10 @@ from memgp.app.tui.step.breakpoints import hits, parse_breakpoints
 from memgp.app.tui.step.memory import places_to_show
 from memgp.app.tui.workspace import Workspace
 from memgp.champions import Champion, load
-from memgp.engine.choosing.naming import new_memory
-from memgp.engine.choosing.team import ChoosingTeam
 from memgp.engine.memories import CHOOSABLE_KINDS
 from memgp.engine.runtime.agent import number
+from memgp.engine.teams.naming import new_memory
+from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import Copy, InputError, Step, Task, make_task
 from memgp.tasks.teacher import ACTIONS
 

@@ -1,1 +1,0 @@
-"""Teams of trees that choose their own memory: the agent, and its compiled search."""

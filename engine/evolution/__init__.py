@@ -1,0 +1,1 @@
+"""The search for rules: one loop for answers, files and rewards."""

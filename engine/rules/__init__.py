@@ -1,0 +1,1 @@
+"""Programs of rules: the agent that chooses its memory."""

@@ -1,0 +1,111 @@
+"""Rules as an agent."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from memgp.tasks import Task
+from memgp.tasks.errors import unknown
+
+from ..runtime.agent import Line
+from ..runtime.data import typed
+from ..runtime.equation import Equation
+from ..runtime.graph import Graph
+from ..runtime.program import Program
+from ..runtime.rule_program import RuleProgram
+from ..runtime.shrinker import Algebra, Shrinker
+from .compiling import compile_listing
+from .flow import with_implied_modulus
+from .listing import Listing, is_output
+from .parsing import parse_listing
+from .printing import expression, guard_text, statement_text, text_lines
+from .syntax import Rule
+
+
+@dataclass(frozen=True)
+class Rules(Listing):
+    method: ClassVar[str] = "trees"
+    file_key: ClassVar[str] = "rules"
+    file_format: ClassVar[int] = 3
+    lists_lines: ClassVar[bool] = False
+    tidies_by_algebra: ClassVar[bool] = True
+
+    @classmethod
+    def parse(cls, text: str, task: Task) -> Self:
+        listing = parse_listing(text, task)
+        return with_implied_modulus(cls(listing.memories, listing.rules, listing.header), task)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(text_lines(self))
+
+    def compile(self, task: Task) -> RuleProgram:
+        return compile_listing(self, task)
+
+    def lines(self, task: Task) -> list[Line]:
+        """A line for each rule, under the memory that it changes."""
+        return [Line(rule.effect.memory, f"{guard_text(rule.guard)}   {statement_text(rule)}") for rule in self.rules]
+
+    def formulas(self, task: Task) -> dict[str, str]:
+        """For each memory, the rules that change it. Only `text` has the order of all the rules."""
+        changing = {name: [rule for rule in self.rules if rule.effect.memory == name] for name in self.by_name}
+        return {name: "; ".join(map(_formula, rules)) or "0" for name, rules in changing.items()}
+
+    def memory_kinds(self, task: Task) -> list[str]:
+        return [self.by_name[name].kind for name in self.memory_notes(task)]
+
+    def memory_notes(self, task: Task) -> dict[str, str]:
+        """An output counts as a memory only if a rule reads it."""
+        read = {name for rule in self.rules for name in rule.memories_read}
+        return {each.name: each.summary for each in self.memories if each.name in read or not is_output(each.name)}
+
+    def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
+        raise NotImplementedError
+
+    def diagram(self, task: Task) -> str | None:
+        return None
+
+    def editable(self, task: Task) -> dict[str, str] | None:
+        return {self.file_key: self.text}
+
+    def edited(self, texts: Mapping[str, str], task: Task) -> Self:
+        for name in texts.keys() - {self.file_key}:
+            raise unknown("part", name, [self.file_key])
+        return self.parse(texts.get(self.file_key, self.text), task)
+
+    def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
+        return None
+
+    def tidied(self, shrinker: Shrinker) -> "Rules":
+        raise NotImplementedError
+
+    def pruned(self, shrinker: Shrinker) -> "Rules":
+        raise NotImplementedError
+
+    def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
+        return self.formulas(task)
+
+    def graph(self, task: Task) -> Graph:
+        raise NotImplementedError
+
+    def latex(self, task: Task) -> dict[str, str]:
+        raise NotImplementedError
+
+    def deap_text(self) -> str | None:
+        raise NotImplementedError
+
+    def to_data(self) -> list[str]:
+        return text_lines(self)
+
+    @classmethod
+    def from_data(cls, data: Any, task: Task) -> Self:
+        """A list of lines, or one text."""
+        return cls.parse(data if isinstance(data, str) else "\n".join(typed(data, list[str])), task)
+
+
+def _formula(rule: Rule) -> str:
+    """Such as `done + symbol on digit`, for the memory that it changes."""
+    effect = rule.effect
+    text = statement_text(Rule(effect)) if effect.part else expression(effect.args[0])
+    guard = f" {guard_text(rule.guard)}" if rule.guard else ""
+    return text + guard + ("" if rule.condition is None else f" when {expression(rule.condition)}")
