@@ -25,7 +25,7 @@ lint: .venv/installed
 
 # The tests, on the oldest version of each library that pyproject.toml allows. TESTS may name some of them.
 oldest: $(OLDEST)/installed
-	$(OLDEST)/bin/pytest -q $(or $(TESTS),-n 3 --dist worksteal)
+	NUMBA_CACHE_DIR=$(abspath $(OLDEST))/kernels $(OLDEST)/bin/pytest -q $(or $(TESTS),-n 3 --dist worksteal)
 
 setup: .venv/compiled
 
@@ -54,11 +54,10 @@ $(BIN)/python:
 	$(BIN)/python -c '$(TRAINING); train(make_task("reverse-string", length=5), generations=2)'
 	touch $@
 
-# The tools of the tests have no bounds, so they come second, at their newest. The copy of memgp has its own kernels.
-$(OLDEST)/installed: pyproject.toml $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*')
-	rm -rf build/lib
+# The tools of the tests have no bounds, so they come second, at their newest.
+$(OLDEST)/installed: pyproject.toml $(FOLDERS)
 	$(PYTHON) -m venv --clear $(OLDEST)
 	$(OLDEST)/bin/pip install -q --disable-pip-version-check uv
 	$(OLDEST)/bin/uv pip install -q --python $(OLDEST) --resolution lowest-direct -r pyproject.toml --extra cluster --extra gym
-	$(OLDEST)/bin/uv pip install -q --python $(OLDEST) --reinstall-package memgp '.[dev]'
+	$(OLDEST)/bin/uv pip install -q --python $(OLDEST) -e '.[dev]' --config-settings editable_mode=strict
 	touch $@
