@@ -5,6 +5,8 @@ import os
 import time
 from contextlib import asynccontextmanager
 
+from textual import events
+
 from memgp.app.tui.application import MemgpApp
 from memgp.champions import Library, load
 
@@ -31,7 +33,16 @@ class User:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
+            await self.until(lambda: not self.app.type_ahead.is_holding)
             await self.pilot.pause(0)
+
+    async def burst(self, *keys):
+        """As a terminal delivers keys that were typed while the app was busy."""
+        for key in keys:
+            character = key if len(key) == 1 else {"slash": "/", "question_mark": "?"}.get(key)
+            self.app.post_message(events.Key(key, character))
+        await self.pilot.pause(0)
+        await self.until(lambda: not self.app.type_ahead.is_holding)
 
     async def until(self, condition):
         deadline = time.monotonic() + int(os.environ.get("PATIENCE", 90))

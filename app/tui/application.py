@@ -6,7 +6,7 @@ import os
 import signal
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from textual import events
@@ -25,6 +25,7 @@ from .page import PAGES, Page, key
 from .palette import ByName
 from .preferences import read_preferences, remember
 from .segments import SAFE_SEGMENTS
+from .type_ahead import TypeAhead, takes_turns
 from .widgets.dialogs import Reader, key_table
 from .workspace import Workspace
 
@@ -83,6 +84,16 @@ class MemgpApp(Workspace):
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
     ]
 
+    @cached_property
+    def type_ahead(self) -> TypeAhead:
+        return TypeAhead(self, super().on_event)
+
+    async def on_event(self, event: events.Event) -> None:
+        if takes_turns(event):
+            await self.type_ahead.take(event)
+        else:
+            await super().on_event(event)
+
     def get_driver_class(self) -> type[Driver]:
         return silent_after_hangup(super().get_driver_class())
 
@@ -103,6 +114,7 @@ class MemgpApp(Workspace):
             on_hangup(partial(self._quit_unseen, asyncio.get_running_loop()))
         self._keep_theme()
         await self.switch_mode("step" if self.session else "train")
+        self.type_ahead.hold()
 
     def _keep_theme(self) -> None:
         remembered = read_preferences(self.library.folder).theme

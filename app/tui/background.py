@@ -8,12 +8,14 @@ from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from textual.dom import DOMNode
+from textual.worker import Worker
 
 from ..errors import describe
 
 T = TypeVar("T")
 Node = TypeVar("Node", bound=DOMNode)
 P = ParamSpec("P")
+_AWAITED = "awaited"
 
 
 async def in_thread(function: Callable[..., T], *args: Any) -> T:
@@ -35,7 +37,21 @@ async def in_thread(function: Callable[..., T], *args: Any) -> T:
 
 def job(method: Callable[Concatenate[Node, P], Awaitable[None]]) -> Callable[Concatenate[Node, P], None]:
     """Run an async method as a worker. A new call replaces a running one, and an error becomes a notice."""
+    return _as_worker(method, name="")
 
+
+def awaited_job(method: Callable[Concatenate[Node, P], Awaitable[None]]) -> Callable[Concatenate[Node, P], None]:
+    """A page's short job that decides what the next keys mean. They wait until it ends or opens another screen."""
+    return _as_worker(method, name=_AWAITED)
+
+
+def is_awaited(worker: Worker[Any]) -> bool:
+    return worker.name == _AWAITED
+
+
+def _as_worker(
+    method: Callable[Concatenate[Node, P], Awaitable[None]], name: str
+) -> Callable[Concatenate[Node, P], None]:
     @wraps(method)
     def start(self: Node, /, *args: P.args, **kwargs: P.kwargs) -> None:
         async def guarded() -> None:
@@ -44,6 +60,6 @@ def job(method: Callable[Concatenate[Node, P], Awaitable[None]]) -> Callable[Con
             except Exception as error:
                 self.app.notify(describe(error), severity="error", markup=False, timeout=8)
 
-        self.run_worker(guarded, group=method.__name__, exclusive=True)  # type: ignore[arg-type]
+        self.run_worker(guarded, name, group=method.__name__, exclusive=True)  # type: ignore[arg-type]
 
     return start

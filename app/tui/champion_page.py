@@ -16,7 +16,7 @@ from memgp.tasks.task import SEED
 
 from ..options import comes_from_file
 from ..words import plural
-from .background import in_thread, job
+from .background import awaited_job, in_thread, job
 from .page import Page
 from .step.session import Session
 from .widgets.dialogs import Ask
@@ -99,7 +99,7 @@ class ChampionPage(Page):
         self.on_screen_resume()
         self.tell(f"It was saved already, as {path.stem}." if twin else f"Saved as {path.stem}.")
 
-    @job
+    @awaited_job
     async def action_counterexample(self) -> None:
         champion = self.session.champion
         verdict = await self.judge(champion)
@@ -109,7 +109,7 @@ class ChampionPage(Page):
             self.session.go_to_sequence(verdict.counterexample.episode, "counterexample", verdict.counterexample.step)
             await self._go_to_stepper()
 
-    @job
+    @awaited_job
     async def action_failing(self) -> None:
         """To this episode's first mistake; from there, to the next failing episode, or else the counterexample."""
         session, champion = self.session, self.session.champion
@@ -137,7 +137,7 @@ class ChampionPage(Page):
         else:
             self.tell(f"None of the {tested} fails, and the verdict is {verdict.status}.")
 
-    @job
+    @awaited_job
     async def action_worst(self) -> None:
         session, champion = self.session, self.session.champion
         index, episode = await in_thread(worst_episode, champion, session.seed)

@@ -14,7 +14,6 @@ PACKAGES = ("memgp.app", "memgp.champions", "memgp.engine", "memgp.tasks")
 INHERITED = {
     "DataTable._update_dimensions",
     "DefaultReproduction._adjust_spawn_exact",
-    "DOMNode._bindings",
 }
 
 

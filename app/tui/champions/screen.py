@@ -20,10 +20,10 @@ from memgp.tasks import InputError
 
 from ...errors import describe
 from ...words import a_few, plural
-from ..background import in_thread, job
+from ..background import awaited_job, in_thread, job
 from ..page import Page, key
 from ..widgets.dialogs import Ask, Confirm
-from ..widgets.fields import LineInput, before_typing
+from ..widgets.fields import LineInput
 from .importing import Proposal, ask_what_to_import
 from .names import in_natural_order
 from .preview import Preview
@@ -44,7 +44,7 @@ class ChampionsPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "open('inspect')", "Inspect the champion"),
         key("s", "open('step')", "Step through it", "step"),
-        before_typing(key("slash", "focus_filter", "Filter by words", "filter")),
+        key("slash", "focus_filter", "Filter by words", "filter"),
         key("escape", "clear", "Clear the filter, or else the marks"),
         key("i", "import", "Import from DEAP or neat-python", "import"),
         key("space", "mark", "Mark it for deleting, or unmark it", "mark"),
@@ -81,7 +81,7 @@ class ChampionsPage(Page):
         self._destination = path
         self.reload()
 
-    @job
+    @awaited_job
     async def reload(self) -> None:
         unread = self.memgp.library._each_entry()
         rows = await in_thread(self._rows_of, islice(unread, _FIRST_SCREENFUL))
@@ -141,12 +141,8 @@ class ChampionsPage(Page):
             self.table.fill()
             self._describe()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Inside the filter, a slash is text."""
-        return action != "focus_filter" or self.focused is not self._filter
-
     def action_focus_filter(self) -> None:
-        self.set_focus(self._filter)  # the field's own focus() would wait behind the next keys
+        self._filter.focus()
 
     @on(Input.Submitted)
     def _focus_table(self) -> None:

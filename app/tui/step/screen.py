@@ -17,7 +17,7 @@ from memgp.tasks.environments.base import BrokenEnvironment
 
 from ...success_words import figure, named_success
 from ...words import VERDICT_SIGNS, plural
-from ..background import in_thread, job
+from ..background import awaited_job, in_thread, job
 from ..champion_page import NOTHING_OPEN, ChampionPage
 from ..widgets.boxes import Down
 from . import prompts, status
@@ -83,7 +83,7 @@ class StepPage(ChampionPage):
         self._blank(_LOADING, Content(_LOADING))
         self._redraw_when_ready()
 
-    @job
+    @awaited_job
     async def _redraw_when_ready(self) -> None:
         await self.memgp.executor()
         self.on_screen_resume()
@@ -286,7 +286,7 @@ class StepPage(ChampionPage):
     async def action_breakpoints(self) -> None:
         await self.app.push_screen_wait(prompts.breakpoints(self.session))
 
-    @job
+    @awaited_job
     async def action_compare(self) -> None:
         session = self.session
         rivals = prompts.possible_rivals(session, await in_thread(self.memgp.library.entries))

@@ -27,7 +27,7 @@ from ...study.runner import Runner
 from ...study.tables import mean_curve, score_text, tables, verdict_counts
 from ...success_words import success_text
 from ...words import VERDICT_SIGNS, columns, plural
-from ..background import in_thread, job
+from ..background import awaited_job, in_thread, job
 from ..page import Page, key
 from ..widgets.chart import Chart, Series
 from ..widgets.dialogs import Ask, Choose, Reader
@@ -153,7 +153,7 @@ class StudiesPage(Page):
             self._present(study)
             self.action_go_on()
 
-    @job
+    @awaited_job
     async def action_reopen(self) -> None:
         folders = sorted(path.parent for path in self._home.glob("*/study.json"))
         choices = [*(folder.name for folder in folders), "Another folder ..."]

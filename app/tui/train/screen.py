@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Button, Input, Static
 
@@ -17,10 +17,10 @@ from memgp.tasks.registry import task_to_data
 
 from ...success_words import accuracy_text, named_success
 from ...worker import Worker
-from ..background import in_thread, job
+from ..background import awaited_job, in_thread, job
 from ..page import Page, key
 from ..preferences import read_preferences, remember
-from ..widgets.fields import before_typing, help_for
+from ..widgets.fields import help_for
 from .form import TrainForm
 from .job import TRAINING, Snapshot, train_for_app
 from .kinds import entry_of, listed_kinds, plain_task
@@ -51,8 +51,7 @@ class TrainPage(Page):
         key("o", "open", "Open the champion, or the best so far", "open"),
         key("r", "resume", "Resume a run from its checkpoint", "resume"),
         key("d", "defaults", "Put the options and settings back to their defaults", "defaults"),
-        before_typing(key("tab", "app.focus_next", "Go to the next field", "next field")),
-        before_typing(Binding("shift+tab", "app.focus_previous", show=False)),
+        key("tab", "app.focus_next", "Go to the next field", "next field"),
         key("escape", "leave_field", "Leave a text field, so that the letter keys work", "leave field"),
     ]
     DEFAULT_CSS = """
@@ -215,7 +214,7 @@ class TrainPage(Page):
         name = f"{task.name}-{settings.method}-{settings.seed}-{secrets.token_hex(3)}.json"
         self._launch(Progress(task, settings, self._checkpoints / name), {"task": task_to_data(task)})
 
-    @job
+    @awaited_job
     async def action_resume(self) -> None:
         saved = await choose_checkpoint(self.app, self._checkpoints)
         settings = await self.app.push_screen_wait(ask_for_budget(saved)) if saved else None

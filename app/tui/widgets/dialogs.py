@@ -16,7 +16,7 @@ from textual.widgets import Button, Input, OptionList, Static
 from memgp.tasks.options import Option
 
 from ...errors import describe
-from .fields import Fields, LineInput, before_typing, help_for
+from .fields import Fields, LineInput, help_for
 
 T = TypeVar("T")
 _BORDERS = 2
@@ -87,8 +87,7 @@ class Dialog(ModalScreen[T | None]):
             elastic.styles.max_height = max(2, self.size.height - others - elastic.styles.margin.height - _BORDERS)
 
     def close(self, result: T | None) -> None:
-        if self.is_active:  # two keys in quick succession must not close the screen below too
-            self.dismiss(result)
+        self.dismiss(result)
 
     @on(Button.Pressed, "#cancel")
     def action_cancel(self) -> None:
@@ -107,10 +106,6 @@ class Ask(Dialog[T]):
     """
 
     AUTO_FOCUS = "Input, Select, Checkbox"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        before_typing(Binding("tab", "app.focus_next", show=False)),
-        before_typing(Binding("shift+tab", "app.focus_previous", show=False)),
-    ]
 
     def __init__(
         self,
@@ -185,8 +180,7 @@ class Ask(Dialog[T]):
     @on(Button.Pressed, "#yes")
     def submit(self) -> None:
         try:
-            if self.is_active:
-                self.close(self._use(**self._fields.read()))
+            self.close(self._use(**self._fields.read()))
         except Exception as error:
             self.query_one("#problem", Static).update(f"✗ {describe(error)}")
             self.call_after_refresh(self.fit)

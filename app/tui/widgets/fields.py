@@ -1,14 +1,12 @@
 """A form's rows, made from the rules of options, and checked by those same rules."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from rich.segment import Segment
 from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, VerticalGroup
 from textual.content import Content
 from textual.strip import Strip
@@ -17,11 +15,6 @@ from textual.widgets import Checkbox, Input, Label, Select
 
 from memgp.tasks import InputError
 from memgp.tasks.options import Option
-
-
-def before_typing(binding: Binding) -> Binding:
-    """For a key that moves to a field: what is typed straight after it must go there, and not run as commands."""
-    return replace(binding, priority=True)
 
 
 class _Tick(Checkbox):
@@ -40,13 +33,6 @@ class LineInput(Input):
 
     def on_mount(self) -> None:
         self.styles.scrollbar_size_horizontal = 0  # a scrollbar would cover the only line
-
-    async def on_key(self, event: events.Key) -> None:
-        """Textual types a character at once but queues an editing key, so keys in a burst would change places."""
-        for binding in self._bindings.key_to_bindings.get(event.key, ()):
-            if await self.app.run_action(binding.action, self):
-                event.stop().prevent_default()
-                return
 
     @property
     def overflows(self) -> bool:

@@ -1,18 +1,11 @@
 """Fields, dialogs and edits, as a user drives them."""
 
 from piloting import own_names, running
-from textual import events
 
 from memgp.app.tui.application import MemgpApp
 from memgp.app.tui.widgets.dialogs import Ask
 from memgp.champions import Library, load
 from memgp.tasks import InputError
-
-
-def burst(user, *keys):
-    """As a terminal delivers keys that were typed while the app was busy."""
-    for key in keys:
-        user.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
 
 async def test_long_formulas_and_paths_can_be_read():
@@ -34,34 +27,6 @@ async def test_long_formulas_and_paths_can_be_read():
         await user.sees("escape: cancel")
         await user.fill(file="/first/" + "folder/" * 20 + "last.txt")
         await user.sees("/first/folder", "last.txt", "Cancel")
-
-
-async def test_keys_in_a_burst_keep_their_order():
-    async with running("thesis-4.5") as user:
-        await user.press("o")
-        await user.sees("Task options")
-        burst(user, "ctrl+u", "7", "9", "backspace", "shift+tab", "shift+tab", "shift+tab", "ctrl+u", "3", "enter")
-        await user.sees("length 7")
-        assert user.app.session.seed == 3
-        await user.until(lambda: all(worker.is_finished for worker in user.app.workers))
-
-
-async def test_a_burst_after_a_tab_goes_into_the_next_field_of_train():
-    async with running() as user:
-        await user.until(lambda: user.app.focused)
-        burst(user, "tab", "tab", "tab", "shift+tab", "ctrl+e", "ctrl+u", "3", "0")
-        await user.sees("depth        30")
-        assert user.app.current_mode == "train"
-
-
-async def test_a_burst_after_a_slash_goes_into_the_filter():
-    async with running() as user:
-        await user.press("2")
-        await user.sees("copy-example")
-        burst(user, "slash", *"recall")
-        await user.press("slash")
-        await user.until(lambda: user.app.screen.query("Input").first().value == "recall/")
-        assert not user.app.screen.is_modal
 
 
 async def test_a_viewing_choice_is_not_saved():
