@@ -45,10 +45,10 @@ def run_study(cluster, on_notice):
 
 
 def test_another_version_of_dask_is_named(cluster, memgp, monkeypatch):
-    monkeypatch.setattr("distributed.__version__", "2019.1.0")
+    monkeypatch.setitem(cluster.scheduler.handlers, "versions", lambda: {"packages": {"distributed": "2019.1.0"}})
     ran = memgp("study", "plan.toml", "--out", "s", "--scheduler", cluster.scheduler_address)
     assert (ran.status, ran.err.count("\n")) == (2, 1)
-    assert "this machine has 2019.1.0" in ran.err
+    assert "has Dask 2019.1.0, and this machine has" in ran.err
     assert "the same command does the rest" in ran.err
 
 
