@@ -30,10 +30,13 @@ class User:
     def screen(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
+    def keys_are_done(self):
+        return not (self.app.is_running and self.app.type_ahead.is_holding)
+
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
-            await self.until(lambda: not self.app.type_ahead.is_holding)
+            await self.until(self.keys_are_done)
             await self.pilot.pause(0)
 
     async def burst(self, *keys):
@@ -42,7 +45,7 @@ class User:
             character = key if len(key) == 1 else {"slash": "/", "question_mark": "?"}.get(key)
             self.app.post_message(events.Key(key, character))
         await self.pilot.pause(0)
-        await self.until(lambda: not self.app.type_ahead.is_holding)
+        await self.until(self.keys_are_done)
 
     async def until(self, condition):
         deadline = time.monotonic() + int(os.environ.get("PATIENCE", 90))
