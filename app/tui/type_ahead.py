@@ -14,6 +14,7 @@ from textual import events
 from textual.app import App
 from textual.command import CommandPalette
 from textual.dom import DOMNode
+from textual.widget import Widget
 from textual.widgets import Input
 from textual.worker import Worker
 
@@ -92,7 +93,7 @@ class TypeAhead:
     def _is_quiet(self) -> bool:
         if self._awaited_jobs() or self._app.message_queue_size or not self._app.screen_stack:
             return False
-        widgets = self._app.screen.walk_children(with_self=True)
+        widgets = self._app.screen.walk_children(Widget, with_self=True)
         return all(widget.is_mounted and not (widget.is_running and widget.message_queue_size) for widget in widgets)
 
     def _awaited_jobs(self) -> list[Worker[Any]]:
