@@ -84,7 +84,8 @@ async def test_the_palette_finds_what_was_typed_while_it_read_the_library(monkey
 
     monkeypatch.setattr(Library, "entries", slow_entries)
     async with running() as user:
-        await user.press("ctrl+p", *"overflow")
+        await user.pilot.press("ctrl+p", *"overflow")
+        await user.sees("overflow")
         typed.set()
         await user.sees("Open copy-overflow")
 
