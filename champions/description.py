@@ -11,7 +11,9 @@ from memgp.tasks import Step, Task
 from memgp.tasks.answers_only import as_written
 from memgp.tasks.errors import MissingTask
 from memgp.tasks.registry import name_and_options, origin_of, task_of_type, users_type
-from memgp.tasks.task import is_built_in
+from memgp.tasks.task import is_built_in, lexicon_of
+
+from .stored_lexicon import StoredLexicon
 
 KEY = "task_description"
 
@@ -26,6 +28,8 @@ class Description:
     classes: int | None = None
     answers_per_step: int = 1
     tolerance: float = 0.0
+    # None where every input is a number and the classes have no names.
+    lexicon: StoredLexicon | None = None
     # The task with its options, in words.
     title: str = ""
     # Where the task was defined. These are only shown and compared: a champion never causes code to be loaded.
@@ -47,6 +51,7 @@ def description_data(task: Task) -> dict[str, Any]:
         classes=task.class_count,
         answers_per_step=int(task.answers_per_step),
         tolerance=float(min(task.tolerance, sys.float_info.max)),  # JSON has no infinity
+        lexicon=StoredLexicon.of(lexicon_of(task)),
         title=str(task),
         file=file,
         class_name=class_name,
@@ -74,6 +79,8 @@ class DescribedTask(Task):
         vars(self).update(name=name, _options=options, _description=description)
         vars(self).update(feedback=description.feedback, answer=description.answer, classes=description.classes)
         vars(self).update(answers_per_step=description.answers_per_step)
+        if description.lexicon:
+            vars(self).update(_declared_lexicon=description.lexicon.read(len(description.inputs)))
 
     @property
     def description(self) -> Description:
@@ -115,7 +122,10 @@ class DescribedTask(Task):
         return f"<Task {self}, not loaded>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, DescribedTask) and vars(self) == vars(other)
+        return isinstance(other, DescribedTask) and self._identity() == other._identity()
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.name, self.options, self.description
 
     def __hash__(self) -> int:
         return hash(self.name)

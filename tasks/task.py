@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from numbers import Integral
 from typing import Any, ClassVar, Literal, Self, dataclass_transform
@@ -13,7 +13,7 @@ import numpy as np
 from .answers import answer_table
 from .episode import MAX_STEPS, Episode, Floats, Move, Step
 from .errors import InputError, quoted, unknown
-from .lexicon import Alphabet, Lexicon, Names
+from .lexicon import Alphabet, Lexicon, Names, answer_names_problem, symbol_names_problem
 from .options import Option, Span, option
 from .teacher import Action, ListMemory
 
@@ -111,10 +111,25 @@ class Task(_Options):
         return int(self.classes or 0) if counts else None
 
     @property
+    def name_problems(self) -> dict[str, str]:
+        """Why a declaration of names is left out of the lexicon, by its attribute. It may mean something else."""
+        problems = {
+            "symbol_names": symbol_names_problem(self.symbol_names, tuple(self.inputs)),
+            "answer_names": answer_names_problem(self.answer_names, self.class_count),
+        }
+        return {attribute: problem for attribute, problem in problems.items() if problem}
+
+    @cached_property
     def lexicon(self) -> Lexicon:
-        named = self.symbol_names
+        """Read it with `lexicon_of`, as a user's class may have a `lexicon` of its own."""
+        return self._declared_lexicon
+
+    @cached_property
+    def _declared_lexicon(self) -> Lexicon:
+        problems = self.name_problems
+        named = {} if "symbol_names" in problems else self.symbol_names
         alphabets = [Alphabet.named(named[name]) if name in named else Alphabet() for name in self.inputs]
-        return Lexicon(tuple(alphabets), tuple(self.answer_names))
+        return Lexicon(tuple(alphabets), () if "answer_names" in problems else tuple(self.answer_names))
 
     @property
     def output_count(self) -> int:
@@ -259,7 +274,7 @@ class Task(_Options):
         return False
 
     def show_item(self, item: float) -> str:
-        return f"{item:.3g}"
+        return lexicon_of(self).answer_name(item) or f"{item:.3g}"
 
     def meaning_of(self, inputs: Sequence[float]) -> str:
         """What a step's inputs stand for, if their numbers do not say it."""
@@ -285,6 +300,10 @@ class ListTask(Task):
     @property
     def judges_actions(self) -> bool:
         return self.fitness == "actions"
+
+
+def lexicon_of(task: Task) -> Lexicon:
+    return task._declared_lexicon
 
 
 def stream_of(purpose: Purpose, seed: int) -> np.random.Generator:

@@ -4,8 +4,10 @@ from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
+from memgp.tasks.task import lexicon_of
+
 from ..success_words import accuracy_text
-from ..words import columns, percent, plural, size_of, trained_success
+from ..words import columns, percent, plural, size_of, spelled, trained_success
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
 from .output import answer, program, warn_if_compiling
 from .returns import test_summary
@@ -247,6 +249,9 @@ def verify(champion: ChampionName, /, *, json: Json = False, task: TaskFlags = N
             **{key: getattr(found, key) for key in ("step", "kind", "cause", "shortest")},
             "inputs": found.episode.inputs.tolist(),
         }
+        if (lexicon := lexicon_of(verified.task)).has_names:
+            data["counterexample"]["named_inputs"] = list(map(lexicon.named, found.episode.inputs.tolist()))
+            lines.append(f"Up to that step it read: {spelled(verified.task, found.episode, found.step)}")
         lines.append("To see that step, give `memgp step` the same arguments, and press c.")
     if verified.task.noise_bound:
         data["noise_intervals"] = [vars(interval) for interval in verdict.noise_intervals]

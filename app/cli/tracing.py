@@ -1,5 +1,6 @@
 """`trace`."""
 
+from collections.abc import Callable
 from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -57,7 +58,7 @@ def _table(data: dict[str, Any], task: Task) -> list[str]:
 def _row(step: dict[str, Any], task: Task) -> list[object]:
     from memgp.engine.runtime.agent import number
 
-    values = ["-" if value is None else number(value) for value in (*step["inputs"], *step["bids"])]
+    values = [*_inputs(step, number), *("-" if bid is None else number(bid) for bid in step["bids"])]
     given_answer, wanted_answer = _answers(step, task)
     if task.answer == "head_sign" and step["expected"] is None and step["answer"] is not None:
         given_answer = f"(says {task.show_item(step['answer'])})"  # with no teacher, any step may be one that asks
@@ -66,6 +67,12 @@ def _row(step: dict[str, Any], task: Task) -> list[object]:
     wanted = f"{wanted_action} {wanted_answer}".strip()
     mark = "✗" if step["mistake"] else ""
     return [step["step"] + 1, *values, did, wanted, mark, _items(step["memory"], task)]
+
+
+def _inputs(step: dict[str, Any], show: Callable[[float], str]) -> list[str]:
+    """All that the agent read, by name where the task has one."""
+    named = step.get("named_inputs", [])
+    return [value if isinstance(value, str) else show(value) for value in (*named, *step["inputs"][len(named) :])]
 
 
 def _answers(step: dict[str, Any], task: Task) -> tuple[str, str]:
@@ -91,7 +98,7 @@ def _table_of_memories(data: dict[str, Any], task: Task, is_taught: bool) -> lis
     for step in data["steps"]:
         answers = ("", "") if step["expected_answer"] is None and is_taught else _answers(step, task)
         held = map(_contents, step["memories"].values())
-        rows.append([step["step"] + 1, *map(_value, step["inputs"]), *answers, "✗" if step["mistake"] else "", *held])
+        rows.append([step["step"] + 1, *_inputs(step, _value), *answers, "✗" if step["mistake"] else "", *held])
     return columns(rows)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from memgp.engine import Moment, Trace
 from memgp.engine.memories.memory import Item
 from memgp.tasks import InputError
+from memgp.tasks.task import lexicon_of
 from memgp.tasks.teacher import ACTIONS
 
 MAX_LISTED_ITEMS = 20_000_000
@@ -26,7 +27,7 @@ def trace_data(trace: Trace) -> dict[str, Any]:
         "bid_names": list(ACTIONS) if trace.layout.bid_list else [],
         "role_names": list(trace.layout.roles) if trace.layout.chosen else [],
         "mistakes": trace.mistakes,
-        "steps": [_step_data(trace, moment) for moment in trace],
+        "steps": [_step_data(trace, moment) | _named_inputs(trace, moment.step) for moment in trace],
     } | ({} if trace.episode.rewards is None else {"return": math.fsum(trace.episode.rewards.tolist())})
 
 
@@ -37,6 +38,11 @@ def _step_data(trace: Trace, moment: Moment) -> dict[str, Any]:
         return vars(moment) | {"expected": expected, "memories": {}, "roles": []}
     memories = {name: [_item_data(item) for item in items] for name, items in moment.memories.items()}
     return vars(moment) | {"memories": memories, "roles": trace.role_values[moment.step].tolist()}
+
+
+def _named_inputs(trace: Trace, step: int) -> dict[str, Any]:
+    lexicon = lexicon_of(trace.task)
+    return {"named_inputs": lexicon.named(trace.episode.inputs[step].tolist())} if lexicon.has_names else {}
 
 
 def _item_data(item: Item) -> float | list[float]:

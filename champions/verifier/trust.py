@@ -20,6 +20,7 @@ from memgp.tasks.teacher import ListMemory
 from .sampling import sized_episodes, spot_checks
 
 _ONLY_FOR_DISPLAY = {"name", "sequence_hint", "show_item", "from_words", "from_rows"}
+_ONLY_FOR_DISPLAY |= {"symbol_names", "answer_names", "lexicon"}
 _STRINGS_DISPLAY = {"level", "signs", "separators", "show_symbol"}
 # Every task class gets many special methods as a dataclass. Only these can change its episodes.
 _SPECIAL_METHODS_THAT_MATTER = {"__post_init__", "__getattribute__"}

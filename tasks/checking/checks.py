@@ -30,7 +30,9 @@ def check_task(task: Task | type[Task]) -> None:
     if isinstance(task, type) and issubclass(task, Task):
         task = task()
     expect(task, Task, A_TASK)
-    _refuse(_find_faults(task))
+    faults = _find_faults(task)
+    _refuse([fault for fault in faults if fault.certain])
+    _warn_once(faults)
 
 
 def require_usable(task: Task) -> None:
@@ -41,7 +43,11 @@ def require_usable(task: Task) -> None:
 def require_trainable(task: Task) -> None:
     """As `require_usable`, with a warning, once, for each lesser fault."""
     require_usable(task)
-    for fault in _known_faults(task):
+    _warn_once(_known_faults(task))
+
+
+def _warn_once(faults: list[Fault]) -> None:
+    for fault in faults:
         if fault.message not in _warned:
             _warned.add(fault.message)
             logging.getLogger("memgp").warning("Warning: %s", fault.message)

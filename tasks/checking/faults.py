@@ -3,14 +3,14 @@
 import json
 import math
 import numbers
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ..episode import Episode
 from ..errors import quoted, unknown
-from ..task import Task, is_built_in
+from ..task import Task, is_built_in, lexicon_of
 from ..teacher import Action, ListMemory
 from .sample import Sample
 
@@ -26,6 +26,8 @@ class Fault(NamedTuple):
 
     message: str
     fatal: bool = True
+    # False where the task may be as its author meant it, so that even `check_task` only warns.
+    certain: bool = True
 
 
 def _texts(task: Task) -> Fault | None:
@@ -98,6 +100,16 @@ def _answers_per_step(task: Task) -> Fault | None:
         )
     if count > 1 and task.uses_list:
         return Fault(f"{task.name} has a list, which gives one answer on a step. For {count}, subclass Task.")
+    return None
+
+
+def _names(task: Task) -> Fault | None:
+    for attribute, problem in task.name_problems.items():
+        declared = getattr(task, attribute)
+        if attribute not in task.rules() and not callable(declared):
+            # Only a dict that is keyed by an input cannot be an attribute of the user's own, of the same name.
+            certain = isinstance(declared, Mapping) and any(name in declared for name in task.inputs)
+            return Fault(f"{attribute} of {task.name} is ignored. {problem}", False, certain)
     return None
 
 
@@ -175,6 +187,20 @@ def _non_finite_inputs(sample: Sample) -> Fault | None:
                 where = f"input {sample.task.inputs[column]} of {sample.task}"
                 return Fault(
                     f"{where} is {episode.inputs[step, column]} at step {step + 1}. Give a finite number.", fatal
+                )
+    return None
+
+
+def _unnamed_codes(sample: Sample) -> Fault | None:
+    task = sample.task
+    for column, alphabet in enumerate(lexicon_of(task).alphabets):
+        if alphabet.numbers != () or lexicon_of(task).ask is not None:
+            continue
+        for episode in sample.episodes:
+            for value in np.setdiff1d(episode.inputs[:, column], list(alphabet.name_of)):
+                return Fault(
+                    f"input {task.inputs[column]} of {task.name} is {value:g}, which has no name in symbol_names. "
+                    "Add one, or give a dict from code to name if its other values are numbers."
                 )
     return None
 
@@ -291,6 +317,7 @@ OF_DECLARATIONS: list[Callable[[Task], Fault | None]] = [
     _tolerance,
     _classes,
     _answers_per_step,
+    _names,
     _options,
     _items_in_a_line,
     _name,
@@ -301,6 +328,7 @@ OF_EPISODES: list[Callable[[Sample], Fault | None]] = [
     _nothing_to_learn,
     _unknown_actions,
     _non_finite_inputs,
+    _unnamed_codes,
     _non_finite_items,
     _non_finite_rewards,
     _infinite_answers,

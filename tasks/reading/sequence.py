@@ -10,13 +10,15 @@ import numpy as np
 from ..episode import MAX_STEPS, Episode
 from ..errors import InputError, about, expect, quoted
 from ..files import read_text
-from ..task import A_TASK, Task
+from ..task import A_TASK, Task, lexicon_of
 from .cells import SHEET_ERROR, says_no_value
 from .length import refuse_long_shorthand, refuse_long_text
+from .names import TypedNames
 
 # A spreadsheet's `#DIV/0!`, or its `###` in a narrow cell, stands for a value and starts no comment.
 _COMMENT = re.compile(rf"(?!{SHEET_ERROR})(?!(?<=[,;\t])###)(?<!#)#.*")
 _MARKDOWN = re.compile(r"^ *(```.*|~~~.*|\|?( *:?--+:? *\|)+( *:?--+:?)? *)$", re.MULTILINE)
+_MOST_NAMES = 26
 
 
 def read_sequence(task: Task, path: str | Path) -> Episode:
@@ -30,34 +32,39 @@ def parse_sequence(task: Task, text: str) -> Episode:
     expect(task, Task, A_TASK)
     expect(text, str, "a sequence as text")
     refuse_long_text(text)
-    text = _without_remarks(_flattened(text).replace("−", "-"))
+    names = TypedNames(lexicon_of(task))
+    text = _without_remarks(_flattened(text, names).replace("−", "-"), has_comments=not names.use("#"))
     refuse_long_shorthand(task, text)
     lines = text.splitlines()
     if episode := task.from_text(" ".join(lines)):
         return episode
-    _refuse_bracketed_negatives(lines)
-    rows = [(number, cells) for number, line in enumerate(lines, 1) for cells in _rows(line) if any(cells)]
+    if not names.use("("):
+        _refuse_bracketed_negatives(lines)
+    rows = [(number, cells) for number, line in enumerate(lines, 1) for cells in _rows(line, names) if any(cells)]
     words = [word for _, cells in rows for cell in cells for word in cell.split()]
     if not words:
         raise InputError(f"the sequence is empty. {_advice(task)}")
     # Words of one bit look like a table, so rows that are as wide as the inputs are read as one.
     tabular = len(rows) > 1 and all(len(cells) == len(task.inputs) > 1 for _, cells in rows)
-    episode = None if tabular and words[0].isdecimal() and len(words[0]) == 1 else task.from_words(words)
-    episode = episode or task.from_rows(np.array(_table(task, rows)))
+    starts_a_row = words[0].isdecimal() and len(words[0]) == 1
+    if tabular and names.is_name(words[0], 0):
+        starts_a_row = bool(re.search(r"[,;\t]", text)) and all(cells[-1] in ("0", "1") for _, cells in rows)
+    episode = None if tabular and starts_a_row else task.from_words(words)
+    episode = episode or task.from_rows(np.array(_table(task, rows, names)))
     if len(episode) > MAX_STEPS:
         raise InputError(f"the sequence has {len(episode):,} steps; the limit is {MAX_STEPS:,}.")
     return episode
 
 
-def _without_remarks(text: str) -> str:
+def _without_remarks(text: str, has_comments: bool) -> str:
     """Comments go, and so do Markdown's fences and rules. Their lines stay, so that each line keeps its number."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if "#" in text:
+    if has_comments and "#" in text:
         text = _COMMENT.sub("", text)
     return _MARKDOWN.sub("", text)
 
 
-def _flattened(text: str) -> str:
+def _flattened(text: str, names: TypedNames) -> str:
     """JSON on one line. Of an object, such as the output of `verify --json`, only the inputs are taken."""
     try:
         data = json.loads(text)
@@ -67,7 +74,9 @@ def _flattened(text: str) -> str:
         return text
     except KeyError:
         raise InputError('this JSON has no "inputs", a list with a row for each step.') from None
-    return json.dumps(data) if isinstance(data, list) else text
+    if not isinstance(data, list):
+        return text
+    return json.dumps([names.coded(row) if isinstance(row, list) else row for row in data], ensure_ascii=False)
 
 
 def _refuse_bracketed_negatives(lines: list[str]) -> None:
@@ -82,8 +91,10 @@ def _refuse_bracketed_negatives(lines: list[str]) -> None:
             raise InputError(f"line {number}: {quoted(cell[0])} may be negative. Write a minus sign, or no brackets.")
 
 
-def _rows(line: str) -> list[list[str]]:
+def _rows(line: str, names: TypedNames) -> list[list[str]]:
     """A line is one row, unless brackets mark several, as in JSON."""
+    if cells := names.whole_cells(line):
+        return [cells]
     parts = re.split(r"[\])][\s,]*[\[(]", line)
     return [_cells(re.sub(r"[\[\]()\"]", "", part)) for part in parts]
 
@@ -104,7 +115,7 @@ def _number(cell: str) -> float | None:
         return None
 
 
-def _table(task: Task, rows: list[tuple[int, list[str]]]) -> list[list[float]]:
+def _table(task: Task, rows: list[tuple[int, list[str]]], typed_names: TypedNames) -> list[list[float]]:
     names, width = {name.lower() for name in task.inputs}, len(task.inputs)
     columns = None
     table: list[list[float]] = []
@@ -117,12 +128,17 @@ def _table(task: Task, rows: list[tuple[int, list[str]]]) -> list[list[float]]:
             cells = [cells[column] if column < len(cells) else "" for column in columns]
         else:
             cells = [cell for cell in cells if cell]
+        cells = typed_names.coded(cells)
         values = [_number(cell) for cell in cells]
         if not table and number != rows[-1][0] and _is_heading(cells, under_header=bool(columns)):
             continue
         if None in values:
             cell = cells[values.index(None)]
-            problem = f"{quoted(cell)} is not a number" if cell else "a value is missing"
+            problem = (
+                f"{quoted(cell)} is not a number{_or_a_name(task, values.index(None))}"
+                if cell
+                else "a value is missing"
+            )
             raise InputError(f"line {number}: {problem}. {_advice(task)}")
         numbers = [value for value in values if value is not None]
         if width == 1 and not table and number == rows[-1][0] and len(cells) > 1:
@@ -163,3 +179,9 @@ def _is_heading(cells: list[str], under_header: bool) -> bool:
 def _advice(task: Task) -> str:
     shorthand = f", or {task.sequence_hint}" if task.sequence_hint else ""
     return f"Give a row of {', '.join(task.inputs)} for each step{shorthand}."
+
+
+def _or_a_name(task: Task, place: int) -> str:
+    alphabets = lexicon_of(task).alphabets
+    names = list(alphabets[place % len(alphabets)].code_of) if alphabets else []
+    return f" or one of {' '.join(names[:_MOST_NAMES])}{' ...' * (len(names) > _MOST_NAMES)}" if names else ""

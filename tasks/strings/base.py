@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import product
 from typing import ClassVar
 
@@ -9,9 +10,9 @@ import numpy as np
 
 from ..episode import Episode, Floats, Step
 from ..errors import InputError
-from ..lexicon import Alphabet, Lexicon
+from ..lexicon import Alphabet, Lexicon, signs_problem
 from ..options import Span, option
-from ..task import Purpose, Task
+from ..task import Purpose, Task, lexicon_of
 from ..teacher import Action
 from .piles import PileMachine
 from .typed import read_symbols
@@ -45,12 +46,14 @@ class StringTask(Task):
     classes: ClassVar[int | None] = 2
     # The task's place in the Chomsky hierarchy.
     level: ClassVar[str] = ""
-    # How the symbols that are not plain numbers are shown and typed.
+    # The symbols that are names and not numbers, and how they are shown and typed.
     signs: ClassVar[Mapping[int, str]] = {}
     # Characters that may be typed between symbols, and mean nothing.
     separators: ClassVar[str] = ""
     # The answer that says "no more", where the number of answers varies.
     end_mark: ClassVar[int | None] = None
+    # Whether the symbol of a step that asks is a cue.
+    _has_cues: ClassVar[bool] = False
     least_length: ClassVar[int] = 1
 
     length: Span = option(Span(41, 500), "Symbols in a test string", 1, MAX_LENGTH)
@@ -76,11 +79,23 @@ class StringTask(Task):
         return range(self.symbols) if isinstance(self.symbols, int) else self.symbols
 
     @property
-    def lexicon(self) -> Lexicon:
-        names = {code: name for code, name in sorted(self.signs.items()) if code in self.alphabet}
+    def name_problems(self) -> dict[str, str]:
+        problems = super().name_problems
+        if not isinstance(self.symbol_names, Mapping) or self.symbol_names:
+            problems["symbol_names"] = "A string task names its symbols with signs, such as signs = {0: 'a', 1: 'b'}."
+        if problem := signs_problem(self.signs):
+            problems["signs"] = problem
+        return problems
+
+    @cached_property
+    def _declared_lexicon(self) -> Lexicon:
+        problems = self.name_problems
+        signs = {} if "signs" in problems else self.signs
+        names = {int(code): name for code, name in sorted(signs.items()) if code in self.alphabet}
         numbers = tuple(code for code in self.alphabet if code not in names) if names else self.alphabet
         symbols = Alphabet(numbers if isinstance(numbers, range) else tuple(numbers), tuple(names.items()))
-        return Lexicon((symbols, Alphabet((0, 1))), tuple(self.answer_names), ask=1)
+        answers = () if "answer_names" in problems else tuple(self.answer_names)
+        return Lexicon((symbols, Alphabet((0, 1))), answers, ask=1, has_cues=self._has_cues)
 
     @property
     def pile_machine(self) -> PileMachine | None:
@@ -155,15 +170,16 @@ class StringTask(Task):
         return episode
 
     def show_symbol(self, symbol: float) -> str:
-        return self.signs.get(int(symbol), str(int(symbol)))
+        signs = self.signs if isinstance(self.signs, Mapping) else {}
+        return signs.get(int(symbol), str(int(symbol)))
 
     def show_item(self, item: float) -> str:
-        return "end" if item == self.end_mark else f"{item:g}"
+        return lexicon_of(self).answer_name(item) or ("end" if item == self.end_mark else f"{item:g}")
 
     def meaning_of(self, inputs: Sequence[float]) -> str:
         symbol, ask = inputs[:2]
         sign = self.show_symbol(symbol)
-        return "" if ask or sign == f"{symbol:.0f}" else sign
+        return "" if ask or sign in (f"{symbol:.0f}", lexicon_of(self).input_name(inputs, 0)) else sign
 
     def _step_count(self, string: String, answers: Sequence[int]) -> int:
         return len(string) + len(answers)

@@ -24,6 +24,8 @@ MAX_FLIPS = 3
 class _CuedTask(StringTask):
     """The string ends in a cue for each answer, which comes as (cue, 1)."""
 
+    _has_cues = True
+
     def _step_count(self, string: String, answers: Sequence[int]) -> int:
         return len(string)
 

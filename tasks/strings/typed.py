@@ -11,10 +11,15 @@ _LOOK_ALIKES = str.maketrans("×·−–", "**--")
 def read_symbols(words: Sequence[str], spellings: Mapping[str, int], separators: str = "") -> list[int] | None:
     """The symbols that the words spell, or None if the words look like a table or its title."""
     symbol_of = {spelling.lower(): symbol for spelling, symbol in spellings.items()}
-    text = " ".join(words).lower()
-    if re.search(r"\d\.\d", text) or {"symbol", "ask"} <= set(text.split()):
+    text = " ".join(words)
+    if len(symbol_of) < len(spellings):  # letter case tells some apart
+        symbol_of = dict(spellings)
+    else:
+        text = text.lower()
+    if re.search(r"\d\.\d", text) or {"symbol", "ask"} <= set(text.lower().split()):
         return None
-    text = text.translate(_LOOK_ALIKES).translate(dict.fromkeys(map(ord, separators), " "))
+    look_alikes = {sign: plain for sign, plain in _LOOK_ALIKES.items() if chr(sign) not in symbol_of}
+    text = text.translate(look_alikes).translate(dict.fromkeys(map(ord, separators), " "))
     string: list[int] = []
     for token in _tokens(text, symbol_of):
         spelling = token.replace(" ", "")

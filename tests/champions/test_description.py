@@ -77,7 +77,7 @@ def test_a_description_never_loads_the_file_that_it_names():
 
 
 @given(
-    st.sampled_from(["inputs", "feedback", "answer", "classes", "tolerance", "title", "file"]),
+    st.sampled_from(["inputs", "feedback", "answer", "classes", "answers_per_step", "tolerance", "title", "file"]),
     st.none() | st.integers() | st.floats() | st.text(max_size=3) | st.lists(st.sampled_from(["a", "head", "1"])),
 )
 def test_a_damaged_description_gives_a_message_or_a_champion_that_runs(key, value):

@@ -12,6 +12,7 @@ from memgp.engine.runtime.agent import number
 from memgp.engine.runtime.program import ABSENT
 from memgp.tasks import InputError
 
+from ...words import input_name
 from ..background import in_thread, job
 from ..widgets.wide_table import needs_of
 from .findings import Findings
@@ -64,7 +65,10 @@ class _Steps(Static):
             did = " ".join(text for text in (moment.action, _answer(trace, answer)) if text) or "·"
             wanted = _answer(trace, moment.expected_answer) or "·"
         pointer = "▶" if step == self._step else " "
-        return [f"{pointer} {step + 1:,}", f"✗ {did}" if moment.mistake else did, wanted, *map(number, moment.inputs)]
+        read = [
+            input_name(trace.task, trace.episode, step, at) or number(each) for at, each in enumerate(moment.inputs)
+        ]
+        return [f"{pointer} {step + 1:,}", f"✗ {did}" if moment.mistake else did, wanted, *read]
 
 
 class Excerpt(_Steps):

@@ -17,6 +17,7 @@ from memgp.engine.runtime.agent import number
 from memgp.engine.runtime.plain_trace import PlainTrace, is_short
 from memgp.tasks import Episode
 from memgp.tasks.environments.base import Rollout, as_reward_task
+from memgp.tasks.task import lexicon_of
 
 from .breakpoints import Breakpoint, hits
 
@@ -93,7 +94,11 @@ class Run:
         plain = number(value, 10 if value.is_integer() else 4)
         if value not in self._offered:
             return plain
-        shown = self.trace.task.show_item(value)
+        lexicon, shown = lexicon_of(self.trace.task), self.trace.task.show_item(value)
+        if shown == lexicon.answer_name(value):  # an item is no answer
+            shown = plain
+        for column in self.item_columns:
+            shown = lexicon.alphabets[column].name_of.get(value, shown)
         if self.trace.layout.bid_list:
             return shown
         return plain if shown.lstrip("+") in (plain, number(value, 3), number(value, 6)) else f"{plain} {shown}"

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from textual import events
 
 from memgp.engine import Trace
+from memgp.tasks.task import lexicon_of
 
+from ...words import input_name
 from .drawing import BAD, GLYPHS, LEGEND, MUTED, NOW, Piece, tight, window
 from .panels import Panel, Rows, StepClicked
 from .session import Session
@@ -30,6 +32,8 @@ def tracks(session: Session, most_inputs: int) -> list[Track]:
 
     def read(column: int) -> Track:
         def text(at: int) -> str:
+            if name := input_name(task, trace.episode, at, column):
+                return name
             value = float(trace.read[at, column])
             is_symbol = column in session.run.item_columns and not trace.judged[at]
             return short(value) if value or is_symbol else "·"
@@ -93,6 +97,8 @@ def _answer(trace: Trace, value: float) -> str:
     """In the task's way, where that is short."""
     if math.isnan(value):
         return "∅"
+    if name := lexicon_of(trace.task).answer_name(value):
+        return name
     if trace.layout.bid_list or trace.layout.classes:
         shown = trace.task.show_item(value)
         return shown if len(shown) <= 3 else short(value)

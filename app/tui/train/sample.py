@@ -13,6 +13,7 @@ from textual.widgets import Static
 from memgp.tasks import Action, Environment, Episode, Task
 from memgp.tasks.environments.base import Rollout, as_reward_task
 from memgp.tasks.options import Span
+from memgp.tasks.task import lexicon_of
 from memgp.tasks.teacher import ListMemory
 
 from ...errors import describe
@@ -106,6 +107,7 @@ def description(kind: type[Task]) -> str:
 class _Step(NamedTuple):
     number: int
     inputs: list[float]
+    names: list[str | None]
     meaning: str
     wanted: Row
 
@@ -113,15 +115,22 @@ class _Step(NamedTuple):
 def episode_table(task: Task, episode: Episode) -> list[str]:
     """A heading, and a line for each step. A long run of steps that are alike shares a line."""
     heading, *wanted = islice(_EXPLANATIONS[task.wants].wanted(task, episode), _MOST_STEPS + 1)
+    lexicon, shown = lexicon_of(task), range(min(len(task.inputs), _MOST_INPUTS))
     steps = [
-        _Step(number, inputs[:_MOST_INPUTS], task.meaning_of(inputs), wanted[number - 1])
+        _Step(
+            number,
+            inputs[:_MOST_INPUTS],
+            [lexicon.input_name(inputs, at) for at in shown],
+            task.meaning_of(inputs),
+            wanted[number - 1],
+        )
         for number, inputs in enumerate(episode.inputs[:_MOST_STEPS].astype(float).tolist(), 1)
     ]
     has_meanings = any(step.meaning for step in steps)
     table = [["step", *_input_headings(task), *(["means"] if has_meanings else []), *heading]]
     for run in _runs(steps):
         first, last = run[0], run[-1]
-        inputs = map(_from_to, first.inputs, last.inputs)
+        inputs = [first.names[at] or _from_to(first.inputs[at], last.inputs[at]) for at in shown]
         meaning = [first.meaning] if has_meanings else []
         table.append([str(Span(first.number, last.number)), *inputs, *meaning, *first.wanted])
     return columns(table) + (["…"] if len(episode) > _MOST_STEPS else [])

@@ -8,6 +8,7 @@ import numpy as np
 from memgp.engine import Trace
 from memgp.engine.runtime.agent import number
 from memgp.tasks.series.forecast import Forecast
+from memgp.tasks.task import lexicon_of
 
 from ..drawing import BAD, MUTED, NOW, Piece, sparkline, tight, window
 from .tape import Row, Rows, Tape, labelled
@@ -57,10 +58,17 @@ def classes(trace: Trace, step: int, width: int, height: int) -> Rows:
     asked = Counter(wanted[~np.isnan(wanted)].tolist())
     missed = Counter(wanted[wrong.astype(bool)].tolist())
     tally: list[Piece] = [
-        (f"{answer:.0f}: {count - missed[answer]}/{count}{'✗' * bool(missed[answer])}  ", BAD * bool(missed[answer]))
+        (
+            f"{_class(trace, answer)}: {count - missed[answer]}/{count}{'✗' * bool(missed[answer])}  ",
+            BAD * bool(missed[answer]),
+        )
         for answer, count in sorted(asked.items(), key=lambda pair: (-missed[pair[0]], pair[0]))[:width]
     ]
     yield labelled("right", *(tally or ["no answer has been asked for yet"]))
+
+
+def _class(trace: Trace, answer: float) -> str:
+    return lexicon_of(trace.task).answer_name(answer) or f"{answer:.0f}"
 
 
 @lru_cache(maxsize=2)
@@ -68,11 +76,15 @@ def _steps(trace: Trace, inputs: int) -> Tape:
     episode, asked = trace.episode, (~np.isnan(trace.episode.answers)).tolist()
 
     def answers(values: list[float]) -> list[str]:
-        return [f"{value:.0f}" if ask else "·" for value, ask in zip(values, asked, strict=True)]
+        return [_class(trace, value) if ask else "·" for value, ask in zip(values, asked, strict=True)]
 
-    read = zip(trace.task.inputs[:inputs], episode.inputs.T.tolist(), strict=False)
+    named = map(lexicon_of(trace.task).named, episode.inputs.tolist())
+    read = zip(trace.task.inputs[:inputs], zip(*named, strict=True), strict=False)
     return Tape(
-        *(Row(name, [tight(value, 4) for value in values]) for name, values in read),
+        *(
+            Row(name, [value if isinstance(value, str) else tight(value, 4) for value in values])
+            for name, values in read
+        ),
         Row("wanted", answers(episode.answers.tolist())),
         Row("gave", answers(trace.answers.tolist()), ahead=False, wrong=trace.wrong.tolist()),
     )

@@ -116,7 +116,13 @@ class MachinePicture(StringPicture):
 
     def running(self) -> list[Row]:
         answers = map(cast(MachineTask, self.task).answer_in, self.states[1:])
-        return [Row(self.running_label, ["" if answer is None else str(answer) for answer in answers], ahead=False)]
+        return [
+            Row(
+                self.running_label,
+                ["" if answer is None else self.task.show_item(answer) for answer in answers],
+                ahead=False,
+            )
+        ]
 
     def note(self, read: int, answer: int | None, width: int) -> list[Piece]:
         return labelled("state", " ".join(str(self.states[read]).split()))
