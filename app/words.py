@@ -5,9 +5,6 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from memgp.tasks import Episode, Task
-from memgp.tasks.task import lexicon_of
-
 if TYPE_CHECKING:
     from memgp.champions import Champion
     from memgp.engine.objectives.forecast import Assessment
@@ -20,7 +17,6 @@ OVERTURNED = (
 _FELL_SHORT = "Not solved: it reached the target in training, but not in the final test. Try another seed."
 VERDICT_SIGNS = {"proven": "✓", "fails": "✗", "unknown": "?"}
 _MOST_NAMES = 3
-_MOST_STEPS_SPELLED = 60
 
 
 def size_of(champion: "Champion") -> str:
@@ -60,21 +56,6 @@ def a_few(names: Sequence[str]) -> str:
     if len(names) <= _MOST_NAMES:
         return ", ".join(names)
     return f"{names[0]} and {len(names) - 1} more"
-
-
-def input_name(task: Task, episode: Episode, step: int, column: int) -> str | None:
-    """What the task calls that input on that step, or None if it is a number or none of the task's own."""
-    return lexicon_of(task).input_name(episode.inputs[step].tolist(), column)
-
-
-def spelled(task: Task, episode: Episode, last_step: int) -> str:
-    """The steps up to that one, by name, such as `3 + 4 ask`."""
-    lexicon, first = lexicon_of(task), max(0, last_step + 1 - _MOST_STEPS_SPELLED)
-    steps = []
-    for row in episode.inputs[first : last_step + 1].tolist():
-        shown = [value if isinstance(value, str) else f"{value:.15g}" for value in lexicon.named(row)]
-        steps.append(shown[0] if lexicon.asks_by_name or len(shown) == 1 else f"[{', '.join(shown)}]")
-    return " ".join(["…"] * bool(first) + steps)
 
 
 def plural(count: int, noun: str) -> str:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from memgp.tasks.task import lexicon_of
 
 from ..success_words import accuracy_text
-from ..words import columns, percent, plural, size_of, spelled, trained_success
+from ..symbol_words import spelled
+from ..words import columns, percent, plural, size_of, trained_success
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
 from .output import answer, program, warn_if_compiling
 from .returns import test_summary

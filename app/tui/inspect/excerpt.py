@@ -12,7 +12,7 @@ from memgp.engine.runtime.agent import number
 from memgp.engine.runtime.program import ABSENT
 from memgp.tasks import InputError
 
-from ...words import input_name
+from ...symbol_words import input_name
 from ..background import in_thread, job
 from ..widgets.wide_table import needs_of
 from .findings import Findings

@@ -10,7 +10,7 @@ from textual import events
 from memgp.engine import Trace
 from memgp.tasks.task import lexicon_of
 
-from ...words import input_name
+from ...symbol_words import input_name
 from .drawing import BAD, GLYPHS, LEGEND, MUTED, NOW, Piece, tight, window
 from .panels import Panel, Rows, StepClicked
 from .session import Session

@@ -26,6 +26,6 @@ def test_a_corridor_takes_one_line_and_the_pops_show():
 def test_a_symbol_that_is_no_number_is_spelled_out():
     task = make_task("modular-arithmetic")
     rows = [line.split() for line in episode_table(task, task.from_words(["3+4"]))]
-    assert rows[0] == ["step", "symbol", "ask", "means", "wanted"]
-    assert rows[2][3] == "+"
-    assert rows[-1] == ["4", "0", "1", "2"]
+    assert rows[0] == ["step", "symbol", "ask", "wanted"]
+    assert rows[2][1] == "+"
+    assert rows[-1] == ["4", "ask", "1", "2"]

@@ -252,7 +252,7 @@ async def test_a_short_episode_is_stepped_before_the_executor_has_loaded(monkeyp
     monkeypatch.setattr(Workspace, "_load_executor", lambda self, chosen: loaded.wait())
     async with running("duplicate-short-queue", length=50) as user:
         await user.answer("t", sequence="0010")
-        await user.sees("symbol  0  0  1  0  ·")
+        await user.sees("symbol    0    0    1    0  ask")
         await user.press("n", "f")
         await user.sees("blame  Step 49")
         await user.answer("o", length="5000")
