@@ -72,7 +72,7 @@ def with_implied_modulus(listing: SomeListing, task: Task) -> SomeListing:
         wrappable -= NameFlow(listing, task).memories
     while needed := wrappable & set(_needed_in_full(listing, wrappable, classes)):
         wrappable -= needed
-    for name in wrappable & _growing(listing):
+    for name in wrappable & growing(listing):
         listing = listing.with_memory(with_start_wrapped(replace(listing.by_name[name], modulus=classes)))
     return listing
 
@@ -109,7 +109,7 @@ def _passes_remainder(node: Call, place: int, only_remainder: bool, classes: int
     return only_remainder and (function.keeps_remainders or is_branch)
 
 
-def _growing(listing: Listing) -> set[str]:
+def growing(listing: Listing) -> set[str]:
     """The memories whose values come back to them through arithmetic."""
     feeds: set[tuple[str, str, bool]] = set()
     for rule in listing.rules:

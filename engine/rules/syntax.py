@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 Path = tuple[int, ...]
@@ -34,7 +35,10 @@ class Node:
 
     def mapped(self, change: Callable[["Node"], "Node"]) -> "Node":
         """With the change made to every node, from the leaves up."""
-        return change(replace(self, args=tuple([arg.mapped(change) for arg in self.args])))
+        return change(self.with_args(tuple([arg.mapped(change) for arg in self.args])) if self.args else self)
+
+    def with_args(self, args: tuple["Node", ...]) -> Self:
+        return self if args == self.args else replace(self, args=args)
 
 
 @dataclass(frozen=True)
@@ -130,25 +134,27 @@ class Rule:
         """Its condition, if it has one, and then its effect's arguments."""
         return self.effect.args if self.condition is None else (self.condition, *self.effect.args)
 
-    @property
+    @cached_property
     def nodes(self) -> list[Node]:
         """Those of its trees, in prefix order."""
         return [node for tree in self.trees for _, node in tree.walk()]
 
-    @property
+    @cached_property
     def size(self) -> int:
         """Its effect counts as a node, and its guard as none."""
         return 1 + sum(tree.size for tree in self.trees)
 
-    @property
+    @cached_property
     def memories_read(self) -> list[str]:
         return [node.memory for node in self.nodes if isinstance(node, Reading)]
 
-    @property
+    @cached_property
     def memories_changed(self) -> list[str]:
         return [self.effect.memory, *(node.memory for node in self.nodes if isinstance(node, Take))]
 
     def with_trees(self, trees: tuple[Node, ...]) -> Self:
+        if trees == self.trees:
+            return self
         if self.condition is None:
             return replace(self, effect=replace(self.effect, args=trees))
         return replace(self, condition=trees[0], effect=replace(self.effect, args=trees[1:]))

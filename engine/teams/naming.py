@@ -65,6 +65,11 @@ class TeamMemory:
         return CHOOSABLE_KINDS[self.kind](self.name, **({self.form.gene: self.gene} if self.gene else {}))
 
     @property
+    def plain(self) -> Choosable:
+        """As rules have it, where it is a rule that adds to a table."""
+        return TableMemory(self.name) if self.adds else self.memory
+
+    @property
     def roles(self) -> tuple[str, ...]:
         return tuple(f"{self.name}.{part}" if part else self.name for part in self.form.role_parts)
 
