@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from textual import events
+from textual.screen import Screen
 
 from memgp.champions import Champion, Verdict
+from memgp.champions.explanation.chosen import rules_of
 from memgp.champions.returns import show_return, worst_episode, worst_step
-from memgp.engine.teams.naming import gene_name
 from memgp.tasks import InputError
 from memgp.tasks.files import write_text
-from memgp.tasks.options import Option
 from memgp.tasks.task import SEED
 
 from ..options import comes_from_file
@@ -20,10 +20,9 @@ from .background import awaited_job, in_thread, job
 from .page import Page
 from .step.session import Session
 from .widgets.dialogs import Ask
-from .widgets.program import memories_of_choice
 
 NOTHING_OPEN = "No champion is open.\n\nPress 2 to choose one, or 1 to train one."
-_ABOUT_MISTAKES = ("failing", "first_mistake", "mistake", "blame")
+_ABOUT_MISTAKES = ("failing", "first_mistake", "mistake", "blame", "counterexample")
 
 
 def write_new(file: str, suffix: str, text: str) -> str:
@@ -36,14 +35,6 @@ def write_new(file: str, suffix: str, text: str) -> str:
     except FileExistsError:
         raise InputError(f"{path} is there already. Choose another name.") from None
     return f"Saved {path}."
-
-
-def _gene_help(champion: Champion) -> dict[str, str]:
-    return {
-        gene_name(memory): f"Not a formula: a whole number up to {memory.gene_rule.most:,}, or empty for none."
-        for memory in memories_of_choice(champion) or ()
-        if memory.gene_rule.name
-    }
 
 
 class ChampionPage(Page):
@@ -175,28 +166,15 @@ class ChampionPage(Page):
     def role_to_edit(self) -> str | None:
         return None
 
+    def editor(self) -> Screen[Any]:
+        from .editing import RulesEditor, trees_editor  # its text area is slow to load
+
+        rules = rules_of(self.session.champion.agent)
+        return RulesEditor(self.session, rules) if rules else trees_editor(self.session, self.role_to_edit())
+
     @job
     async def action_edit(self) -> None:
-        session, task, agent = self.session, self.session.champion.task, self.session.champion.agent
-        texts = agent.editable(task)
-        if texts is None:
-            raise InputError("only trees are edited here. A network or a linear program is plain JSON in its file.")
-
-        def apply(**typed: str) -> bool:
-            edited = agent.edited(typed, task)
-            session.edit(edited)
-            return edited != agent
-
-        layout = agent.compile(task).layout
-        look_ups = [f"{memory.name}.{memory.function}(x)" for memory in layout.memories if memory.function]
-        signs = "+ - * / %" if layout.chosen else "+ - * /"
-        prose = f"Formulas of {', '.join([*layout.reads, *look_ups])}, with {signs} and `a if x < y else b`."
-        if layout.bid_list:
-            prose += " An empty role never wins."
-        genes = _gene_help(session.champion)
-        fields = {name: Option(text, genes.get(name, "")) for name, text in texts.items()}
-        ask = Ask("Edit the trees", prose, fields, apply, texts, self.role_to_edit())
-        if await self.app.push_screen_wait(ask) is False:
+        if await self.app.push_screen_wait(self.editor()) is False:
             self.tell("Nothing was changed.")
 
     def action_undo(self) -> None:

@@ -8,16 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from memgp.engine import Trace
-from memgp.engine.memories.bid_list import BIDS, winner
+from memgp.engine.memories.bid_list import BIDS
 from memgp.engine.memories.memory import NEVER
 from memgp.engine.runtime.agent import number
 from memgp.engine.runtime.history import History, replay_of_roles
-from memgp.engine.runtime.plain import compute_from
-from memgp.engine.runtime.program import ABSENT
 from memgp.tasks.teacher import ACTIONS, Action
 
 from ..verifier.what_if import capacity_is_to_blame
-from .readings import Reading
+from .readings import Reading, shown_value
 from .why import Why
 
 # So many of the first items that a memory lost are tried in the place of the one that was read.
@@ -25,14 +23,15 @@ _LOSSES_TRIED = 8
 
 
 class Blame(NamedTuple):
-    """`step` is None where no earlier step had a part in it."""
+    """`step` is None where no earlier step had a part in it, and `rule` where the agent has no rules."""
 
     step: int | None
     text: str
+    rule: int | None = None
 
 
 class Blamer:
-    """Each rule states a fact about the trace. They are tried from the most telling to the least."""
+    """Each test states a fact about the trace. They are tried from the most telling to the least."""
 
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
@@ -40,28 +39,30 @@ class Blamer:
 
     def blame(self, why: Why) -> Blame:
         """For a step that is a mistake."""
-        for rule in (self._overflow, self._spoiled_list, self._lost_item, self._spoiled_value):
+        for test in (self._overflow, self._spoiled_list, self._lost_item, self._spoiled_value):
             for reading in why.deciding_readings:
-                if blame := rule(why, reading):
+                if blame := test(why, reading):
                     return blame
         return self._spoiled_answer(why) or self._last_writer(why) or self._itself(why)
 
     def _overflow(self, why: Why, reading: Reading) -> Blame | None:
-        if math.isfinite(reading.value) or not self.trace.layout.memories[reading.memory].single:
+        history = self.trace.histories[reading.memory]
+        if math.isfinite(reading.value) or not history.memory.single:
             return None
-        values = self.trace.read[:, reading.register]
-        if reading.register not in self._overflows:
+        values = self.trace.read[:, self.trace.layout.read_ranges[reading.memory].start]
+        if reading.memory not in self._overflows:
             finite = np.isfinite(values)
-            self._overflows[reading.register] = np.flatnonzero(finite[:-1] & ~finite[1:]).tolist()
-        step = _last_before(self._overflows[reading.register], why.step)
-        assert step is not None, "a single value starts at 0"
-        before, after = number(values[step]), number(values[step + 1])
-        return Blame(step, f"Step {step + 1:,} took {reading.name} from {before} to {after}, and it never recovered.")
+            self._overflows[reading.memory] = np.flatnonzero(finite[:-1] & ~finite[1:]).tolist()
+        step = _last_before(self._overflows[reading.memory], why.step)
+        assert step is not None, "a single value starts finite"
+        (item,), before, after = history.items(step), number(values[step]), number(values[step + 1])
+        text = f"{why.writer(item).capitalize()} took {reading.name} from {before} to {after}, and it never recovered."
+        return Blame(step, text, why.rule_behind(item))
 
     def _spoiled_list(self, why: Why, reading: Reading) -> Blame | None:
         if not self.trace.layout.memories[reading.memory].acts:
             return None
-        shown = reading.register - self.trace.layout.read_ranges[reading.memory].start
+        shown = reading.registers[0] - self.trace.layout.read_ranges[reading.memory].start
         right = self._teacher.after(why.step - 1).shown()[shown]
         if right == reading.value:
             return None
@@ -104,16 +105,18 @@ class Blamer:
         losses = history.course.losses
         count = bisect_left(losses, why.step, key=lambda loss: loss.step)
         tried = losses[: min(count, _LOSSES_TRIED)]
-        if not reading.item or not any(self._right_with(why, reading, loss.item.value) for loss in tried):
+        if not reading.item or not any(why.is_right_with(reading, loss.item.value) for loss in tried):
             return None
         if not capacity_is_to_blame(self.trace, why.step, reading.memory):
             return None
         step, item = losses[0]
+        pushed = history.change(step).written
         more = f", the first of {count:,} items lost by now" if count > 1 else ""
         return Blame(
             step,
             f"Step {step + 1:,} pushed onto the full {history.memory.summary}, which dropped the "
-            f"{number(item.value)} of step {item.written + 1:,}{more}.",
+            f"{shown_value(self.trace, item.value)} of step {item.written + 1:,}{more}.",
+            why.rule_behind(pushed[-1]) if pushed else None,
         )
 
     def _spoiled_value(self, why: Why, reading: Reading) -> Blame | None:
@@ -123,32 +126,18 @@ class Blamer:
         step = reading.item.written
         store = history.after(step - 1)
         before = store.shown()[0] if reading.cue is None else store.look_up(reading.cue)
-        if not self._right_with(why, reading, before):
+        if not why.is_right_with(reading, before):
             return None
+        old = shown_value(self.trace, before)
         return Blame(
             step,
-            f"Step {step + 1:,} changed {reading.name} from {number(before)} to {number(reading.value)}. "
-            f"With {number(before)}, this step would be right.",
+            f"{why.writer(reading.item).capitalize()} changed {reading.name} from {old} to {reading.value_text}. "
+            f"With {old}, this step would be right.",
+            why.rule_behind(reading.item),
         )
 
-    def _right_with(self, why: Why, reading: Reading, value: float) -> bool:
-        """Whether the step would be no mistake, had that one reading given this value."""
-        trace, reads = self.trace, self.trace.read[why.step].tolist()
-        if reading.cue is None:
-            reads[reading.register] = value
-
-        def look_up(memory: int, cue: float) -> float:
-            replaced = (memory, cue) == (reading.memory, reading.cue)
-            return value if replaced else trace.histories[memory].after(why.step - 1).look_up(cue)
-
-        registers = compute_from(trace.program, reads, look_up)
-        decided = [None if tap == ABSENT else registers[tap] for tap in trace.program.deciding_taps]
-        if trace.layout.bid_list:
-            return trace.task.judges_actions and winner(decided) == why.wanted_action
-        return bool(abs((decided[0] or 0.0) - trace.episode.answers[why.step]) <= trace.task.tolerance)
-
     def _last_writer(self, why: Why) -> Blame | None:
-        """No rule tells more than where the values that it read came from. A list that is right is not to blame."""
+        """No test tells more than where the values that it read came from. A list that is right is not to blame."""
         memories = self.trace.layout.memories
         origins = [self.origin(why, reading) for reading in why.deciding_readings if not memories[reading.memory].acts]
         return max(origins, key=lambda origin: NEVER if origin.step is None else origin.step, default=None)
@@ -156,10 +145,12 @@ class Blamer:
     def origin(self, why: Why, reading: Reading) -> Blame:
         """The step that made this reading what it is."""
         history = self.trace.histories[reading.memory]
-        if reading.item and reading.item.written != NEVER:
-            return Blame(reading.item.written, f"It read {reading}, which step {reading.item.written + 1:,} wrote.")
+        if (item := reading.item) and item.written != NEVER:
+            return Blame(item.written, f"It read {reading}, which {why.writer(item)} wrote.", why.rule_behind(item))
         if reading.cue is not None:
             return Blame(None, f"{reading.name} found nothing and gave 0: no earlier step wrote it.")
+        if reading.shown_in is not None and reading.value != self.trace.read[why.step, reading.shown_in]:
+            return Blame(None, f"It read {reading}, after this very step had changed {history.memory.name}.")
         step = _last_before(history.course.resized, why.step)
         if step is None:
             return Blame(None, f"It read {reading}, which no earlier step has changed.")

@@ -15,6 +15,7 @@ from ..runtime.program import Program
 from ..runtime.rule_program import RuleProgram
 from ..runtime.shrinker import Algebra, Shrinker
 from .compiling import compile_listing
+from .equations import effect_equation, has_fired
 from .flow import with_implied_modulus
 from .listing import Listing, is_output
 from .parsing import parse_listing
@@ -60,7 +61,11 @@ class Rules(Listing):
         return {each.name: each.summary for each in self.memories if each.name in read or not is_output(each.name)}
 
     def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
-        raise NotImplementedError
+        """Those of the rules that changed the role's memory on this step, the last one first."""
+        assert isinstance(program, RuleProgram)
+        writers = [at for at, rule in enumerate(self.rules) if rule.effect.memory == program.layout.roles[place]]
+        fired = [at for at in reversed(writers) if has_fired(program, at, registers)]
+        return [effect_equation(self.rules[at], program, at, registers) for at in fired]
 
     def diagram(self, task: Task) -> str | None:
         return None

@@ -83,6 +83,7 @@ def _source(program: RuleProgram) -> str:
     lines = ["def step(inputs, stores, now, offered):", " row = read_row(inputs)"]
     used = {register for instruction in program.instructions for register in instruction.operands} | {*program.taps}
     lines += [f" r{column} = row[{column}]" for column in range(inputs) if column in used]
+    lines += [f" r{tap} = 0.0" for tap in program.taps if tap >= program.width]  # for one in a rule that is skipped
     depth = 1
     for place, (op, operands, _) in enumerate(program.instructions):
         if op == RULE:

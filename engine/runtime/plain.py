@@ -1,7 +1,7 @@
 """One step of a program, interpreted in plain Python. It loads no compiler, and the other executors are held to it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..functions.own import own_function
@@ -37,8 +37,17 @@ class Worked(NamedTuple):
     fired: list[int]
 
 
-def work_out(program: RuleProgram, inputs: Sequence[float], stores: Sequence[Store], step: int = 0) -> Worked:
-    """Take one step, which changes the stores. The inputs are as the episode has them."""
+def work_out(
+    program: RuleProgram,
+    inputs: Sequence[float],
+    stores: Sequence[Store],
+    step: int = 0,
+    planted: Mapping[int, float] | None = None,
+) -> Worked:
+    """Take one step, which changes the stores. The inputs are as the episode has them.
+
+    To ask what would have been, `planted` has values for some registers in the place of their own.
+    """
     layout = program.layout
     worked = Worked(reads_of(program, names_of(layout.lexicon).read_row(inputs), stores), set(), {}, [])
     registers, is_skipping = worked.registers, False
@@ -73,7 +82,7 @@ def work_out(program: RuleProgram, inputs: Sequence[float], stores: Sequence[Sto
             result = stores[int(value)].take()
         else:
             result = PLAIN[op](value, *given)
-        registers.append(result)
+        registers.append(planted.get(register, result) if planted else result)
         if item:
             worked.items[register] = item
     return worked

@@ -50,6 +50,14 @@ class RuleProgram(Program):
             numbers.append(rule)
         return tuple(numbers)
 
+    @cached_property
+    def rule_tests(self) -> dict[int, tuple[int, ...]]:
+        """For each rule, the registers that must be true for it to fire: its guard's, and then its condition's."""
+        tests: dict[int, tuple[int, ...]] = dict.fromkeys(self.rule_numbers, ())
+        for (op, operands, _), rule in zip(self.instructions, self.rule_numbers, strict=True):
+            tests[rule] += operands if op == WHEN else ()
+        return tests
+
     def live_registers(self) -> set[int]:
         """Those that can affect an output, now or through a memory. An effect and its guards count as registers too."""
         live: set[int] = set()

@@ -126,6 +126,12 @@ class Trace:
         return evaluate(self.program, self.read, self.program.taps)[1]
 
     @cached_property
+    def outputs(self) -> Floats:
+        """A row for each step, and a column for each answer that the agent gives on a step."""
+        count = len(self.layout.outputs)
+        return self.role_values[:, :count] if count > 1 else self.answers[:, None]
+
+    @cached_property
     def states(self) -> Floats:
         """The state after each step: a column for each of the program's `states`."""
         if self.layout.chosen:

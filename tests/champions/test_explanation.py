@@ -10,7 +10,7 @@ from hypothesis import given, settings
 
 from memgp.champions import Champion, load
 from memgp.champions.explanation.blame import Blamer
-from memgp.champions.explanation.why import Why
+from memgp.champions.explanation.chosen import explain
 from memgp.engine.runtime.acting import PlainRun
 from memgp.engine.runtime.agent import number
 from memgp.engine.teams.team import ChoosingTeam
@@ -25,12 +25,12 @@ def team(task, memories, **trees):
 
 def explained(champion, text=None, mistake=0):
     trace = champion.trace(parse_sequence(champion.task, text) if text else None)
-    why = Why(champion.agent, trace, trace.mistakes[mistake])
+    why = explain(champion.agent, trace, trace.mistakes[mistake])
     return why, Blamer(trace).blame(why)
 
 
 def every_part(champion, trace, step):
-    why = Why(champion.agent, trace, step)
+    why = explain(champion.agent, trace, step)
     return [*why.deciding_parts(), *why.other_parts()]
 
 
@@ -66,7 +66,7 @@ def test_a_list_that_went_wrong_earlier_is_to_blame():
     champion = champion_of(Classification(), push="signal * signal + 0 * head", no_op="0.5")
     blamed = 0
     for trace in map(champion.trace, champion.task.episodes(20)):
-        steps = [Blamer(trace).blame(Why(champion.agent, trace, step)).step for step in trace.mistakes]
+        steps = [Blamer(trace).blame(explain(champion.agent, trace, step)).step for step in trace.mistakes]
         assert steps[:1] in ([], [None])
         assert set(steps) <= {None, *trace.mistakes[:1]}
         blamed += any(step is not None for step in steps)
@@ -119,7 +119,7 @@ def test_a_filled_formula_gives_its_value_and_blame_lies_in_the_past(champion):
             if shown_exactly and "/ " not in equation.filled:
                 assert eval(equation.filled) == equation.value
         if trace.wrong[step]:
-            blamed = Blamer(trace).blame(Why(champion.agent, trace, step)).step
+            blamed = Blamer(trace).blame(explain(champion.agent, trace, step)).step
             assert blamed is None or 0 <= blamed < step
 
 

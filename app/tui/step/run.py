@@ -7,6 +7,7 @@ import numpy as np
 
 from memgp.champions import Champion
 from memgp.champions.explanation.blame import Blame, Blamer
+from memgp.champions.explanation.chosen import explain
 from memgp.champions.explanation.why import Why
 from memgp.champions.returns import running_returns
 from memgp.champions.untaught import task_to_trace
@@ -39,7 +40,7 @@ class Run:
 
     def why(self, step: int) -> Why:
         if not self._why or self._why.step != step:
-            self._why, self._blame = Why(self.champion.agent, self.trace, step), None
+            self._why, self._blame = explain(self.champion.agent, self.trace, step), None
         return self._why
 
     def blame(self, step: int) -> Blame | None:

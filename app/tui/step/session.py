@@ -47,8 +47,10 @@ class Session:
         self._choice: tuple[list[Run], int, Choice | None] = [], 0, None
         self._left_behind: list[int] = []
         self._history: list[Champion] = []
-        self._saved = [champion.agent]
-        self._names_given: list[tuple[Agent, str]] = []
+        self._saved = [champion.agent.to_data()]
+        # What was typed in the editor and not applied, by the text that it began with.
+        self.drafts: dict[str, str] = {}
+        self._names_given: list[tuple[object, str]] = []
 
     def _given_episode(self) -> Episode:
         self._episode = self._episode or tested_episode(self.champion, self.seed, self.index)
@@ -204,21 +206,29 @@ class Session:
 
     @property
     def unsaved(self) -> bool:
-        return self.champion.agent not in self._saved
+        return self.champion.agent.to_data() not in self._saved
 
     @property
     def saved_as(self) -> str | None:
         """The name under which this very agent was saved from here, if it was."""
-        return next((name for agent, name in self._names_given if agent == self.champion.agent), None)
+        return next((name for data, name in self._names_given if data == self.champion.agent.to_data()), None)
 
-    def edit(self, agent: Agent) -> None:
-        if agent != self.champion.agent:
-            versions = [self.champion, *reversed(self._history)]
-            last_saved = next((version for version in versions if version.agent in self._saved), self.champion)
-            source = replace(last_saved, task=self.champion.task)
-            edited = derived(source, agent, "edited")
-            self._history.append(self.champion)
-            self.champion, self.line, self._runs = edited, None, []
+    def edit(self, agent: Agent) -> bool:
+        """Whether that changes anything. A comment counts, though agents that differ only so are equal."""
+        if agent.to_data() == self.champion.agent.to_data():
+            return False
+        versions = [self.champion, *reversed(self._history)]
+        last_saved = next((version for version in versions if version.agent.to_data() in self._saved), self.champion)
+        edited = derived(replace(last_saved, task=self.champion.task), agent, "edited")
+        self._history.append(self.champion)
+        self._become(edited)
+        return True
+
+    def _become(self, champion: Champion) -> None:
+        """The chosen line stays while the listing keeps its length, as when one rule is changed."""
+        if len(champion._program.shown) != len(self.champion._program.shown):
+            self.line = None
+        self.champion, self._runs = champion, []
 
     def show(self, champion: Champion) -> None:
         """Step through another form of the champion, such as a simplified one. `undo` goes back.
@@ -227,9 +237,9 @@ class Session:
         """
         if champion.agent != self.champion.agent:
             if not self.unsaved:
-                self._saved.append(champion.agent)
+                self._saved.append(champion.agent.to_data())
             self._history.append(self.champion)
-            self.champion, self.line, self._runs = replace(champion, task=self.champion.task), None, []
+            self._become(replace(champion, task=self.champion.task))
 
     def as_saved(self, champion: Champion) -> Champion:
         """Without the options that were chosen for viewing."""
@@ -237,12 +247,12 @@ class Session:
 
     def undo(self) -> None:
         if self._history:
-            self.champion, self.line, self._runs = replace(self._history.pop(), task=self.champion.task), None, []
+            self._become(replace(self._history.pop(), task=self.champion.task))
 
     def save(self, library: Library, name: str | None = None) -> Path:
         champion = with_stored_success(self.as_saved(self.champion))
         path = library.add(with_verdict(champion, verify(champion).status), name)
-        self._saved.append(self.champion.agent)
-        self._names_given.insert(0, (self.champion.agent, path.stem))
+        self._saved.append(self.champion.agent.to_data())
+        self._names_given.insert(0, (self.champion.agent.to_data(), path.stem))
         self.champion = replace(self.champion, name=path.stem)
         return path
