@@ -22,12 +22,12 @@ METHOD = Method(
     listing_title="Rules",
     searches={"tuned": f"{__package__}.search:Search"},
     reward_learner=f"{__package__}.search:Search",
-    own_settings=("ops", "start"),
+    own_settings=("ops", "start", "max_nodes", "tuning"),
     chooses_memory=True,
     evaluations=1_000_000,
     population=300,
     refusal=_refusal,
-    kernel=f"{__package__}.breeding:breed",
+    kernel=f"{__package__}.variation.breeding:breed",
 )
 # Files of format 2 hold such agents. A search that starts from one reads it as rules.
 TEAMS = replace(METHOD, agent=ChoosingTeam, listing_title="Trees")

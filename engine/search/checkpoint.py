@@ -15,7 +15,7 @@ from .reviewer import Check
 from .run import Curve, Report, Run
 from .settings import Settings
 
-FORMAT = 2
+FORMAT = 3
 # A checkpoint without these settings is written as format 1, which earlier releases read.
 _SINCE_FORMAT_2 = {"memory", "evaluations", "start"}
 MAX_MEGABYTES = 500
@@ -44,7 +44,7 @@ def save_checkpoint(run: Run, path: str | Path) -> None:
         run.learner.save(),
     )
     body = vars(stored) | {"curve": asdict(run.curve)}
-    version = FORMAT if stored.settings.keys() & _SINCE_FORMAT_2 or run.settings.ops not in SETS else 1
+    version = 2 if stored.settings.keys() & _SINCE_FORMAT_2 or run.settings.ops not in SETS else 1
     version = max(version, run.task.first_format, stored.learner.get("format", 1))
     write_text(path, to_json({"format": version, "kind": "checkpoint", **body}))
 

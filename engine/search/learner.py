@@ -20,6 +20,14 @@ class Assignment(NamedTuple):
     reviewer: Reviewer
 
 
+class FrontRow(NamedTuple):
+    """The best agent of its size, which is better than all smaller ones. `fitness` is on the validation set."""
+
+    nodes: int
+    fitness: float
+    agent: Agent
+
+
 class Progress(NamedTuple):
     """One generation: the champion so far, the population's fitness, and how many agents were scored."""
 
@@ -27,6 +35,8 @@ class Progress(NamedTuple):
     best: float
     mean: float
     evaluations: int
+    front: tuple[FrontRow, ...] = ()
+    restarts: int = 0
 
 
 class Learner(Protocol):

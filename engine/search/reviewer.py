@@ -44,13 +44,13 @@ Check = Callable[[Agent], Review]
 class Reviewer:
     """`grade` is the champion's, and `waited` counts the generations that it has been unfaulted.
 
-    While a learner says that it is `polishing` a champion, a solved run goes on.
+    While a learner says that it is `minimising` a champion, a solved run goes on.
     """
 
     def __init__(self, objective: Objective, training: list[Episode], check: Check | None) -> None:
         self._objective, self._training, self._check = objective, training, check
         self.grade, self.waited = Grade.FAULTY, 0
-        self.polishing = False
+        self.minimising = False
 
     @property
     def solved(self) -> bool:

@@ -14,7 +14,7 @@ from memgp.tasks.task import is_built_in
 
 from ..objectives import objective_for
 from ..runtime.agent import Agent
-from .learner import Assignment, Learner
+from .learner import Assignment, FrontRow, Learner
 from .reviewer import Check, Reviewer
 from .settings import Settings
 
@@ -30,6 +30,9 @@ class Report:
     success: float
     solved: bool
     champion: Agent
+    # Of a search for rules: the best program of each size, and how often the search has begun anew.
+    front: tuple[FrontRow, ...] = ()
+    restarts: int = 0
 
 
 @dataclass
@@ -105,7 +108,7 @@ class Run:
         if self.report is None:
             return False
         is_over = self.report.solved or self.objective.nothing_better
-        is_done = is_over and self.settings.stop and not self.assignment.reviewer.polishing
+        is_done = is_over and self.settings.stop and not self.assignment.reviewer.minimising
         return is_done or self.report.generation >= self.budget
 
     def refuse_tiny_budget(self) -> None:
@@ -126,13 +129,13 @@ class Run:
             self.refuse_tiny_budget()
         generation = last.generation + 1 if last else 1
         with _seeded(f"{self.settings.seed}/{generation}"), _without_collection(self.task):
-            champion, best, mean, evaluations = self.learner.advance()
+            champion, best, mean, evaluations, front, restarts = self.learner.advance()
         solved = self.assignment.reviewer.solved
         success = last.success if last and last.champion is champion else self._success(champion)
         evaluations += last.evaluations if last else 0
         if solved and self.solved_after is None:
             self.solved_after = evaluations
-        self.report = Report(generation, evaluations, float(best), float(mean), success, solved, champion)
+        self.report = Report(generation, evaluations, float(best), float(mean), success, solved, champion, front, restarts)
         self.curve.add(self.report)
         return self.report
 

@@ -1,6 +1,6 @@
 """How a run searches. With the task, the settings decide the champion."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, Self
 
 from memgp.tasks import InputError, Task, option
@@ -12,9 +12,10 @@ from ..memories import CHOOSABLE_KINDS, BidList
 from .method import METHOD_NAMES, Method, method_named, methods
 from .ops import read_ops
 from .start import SUBJECT, read_start, starting_method
+from .tuning import Tuning, read_tuning
 
 SEARCHES = ("tuned", "paper", "as-published")
-MAX_POPULATION = 10_000
+MAX_POPULATION, MAX_NODES = 10_000, 300
 # A few minutes on one core, in an environment as quick as Gymnasium's cart-pole.
 USUAL_STEPS = 10_000_000
 LIST, AUTO = BidList.kind, "auto"
@@ -58,6 +59,8 @@ class Settings:
     neat_config: str = Option(
         "", "A neat-python config file, in place of the search's own", is_file=True, alias="--config"
     ).field()
+    max_nodes: int | None = option(None, "The most nodes in a program of rules", 2, MAX_NODES)
+    tuning: Tuning = Option(Tuning(), "A choice of the search for rules, as NAME=VALUE", alias="--set").field()
     start: str = Option("", "A champion to start the search from", is_file=True, alias="--from").field()
 
     def __post_init__(self) -> None:
@@ -93,9 +96,11 @@ class Settings:
         data = {name: getattr(self, name) for name in self.rules() if is_read_by(self.method_record, name)}
         if not self.chooses_memory:
             del data["memory"]
-        for name in ("evaluations", "steps", "start", *(["ops"] if self.chooses_memory else [])):
+        for name in ("evaluations", "steps", "start", "max_nodes", *(["ops"] if self.chooses_memory else [])):
             if getattr(self, name) == self.rules()[name].default:
                 data.pop(name, None)
+        if "tuning" in data:
+            data["tuning"] = asdict(self.tuning)
         return data
 
     @property
@@ -174,7 +179,7 @@ def _read_memory(value: object) -> str:
     return ",".join(kind for kind in CHOOSABLE if kind in names)
 
 
-_READERS = {"memory": _read_memory, "ops": read_ops, "start": read_start}
+_READERS = {"memory": _read_memory, "ops": read_ops, "start": read_start, "tuning": read_tuning}
 
 
 def _owners(setting: str) -> list[Method]:

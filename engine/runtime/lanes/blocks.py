@@ -46,6 +46,7 @@ def block_of(steps: Steps, episodes: Ints) -> Block:
         np.zeros((count, steps.tokens.shape[1], MOST_TOKENS), np.uint64),
         np.empty(total, CASE),
         steps.tolerance,
+        longest,
     )
     return block._replace(cases=block.cases[: _fill(block, steps, episodes[order])])
 

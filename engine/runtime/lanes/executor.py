@@ -91,12 +91,13 @@ def _wrong_lanes(block: Block, step: int, rows: Floats, first_output: int) -> An
 
 @bare
 def play(wired: Wired, first: int, stop: int, block: Block, workspace: Workspace, results: Results) -> None:
-    """Play the programs from `first` up to `stop`."""
+    """Play the programs from `first` up to `stop`. The rows of `wired` begin with the first."""
     for program in range(first, stop):
-        extent, code, containers, case = wired.extents[program], wired.code[program], wired.containers[program], 0
+        place, case = program - first, 0
+        extent, code, containers = wired.extents[place], wired.code[place], wired.containers[place]
         for step in range(len(block.running)):
             if block.begins[step]:
-                _begin(extent, wired.first_values[program], workspace)
+                _begin(extent, wired.first_values[place], workspace)
             _step(code, extent.instructions, containers, block, step, workspace)
             asked = block.asked[step]
             results.wrong[step, program] = _wrong_lanes(block, step, workspace.rows, extent.output) if asked else NONE

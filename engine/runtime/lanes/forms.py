@@ -20,7 +20,10 @@ Bits = NDArray[np.uint64]
 
 
 def record(**fields: Any) -> np.dtype[Any]:
-    """A type whose values have these attributes, in a kernel and in plain Python alike."""
+    """A type whose values have these attributes, in a kernel and in plain Python alike.
+
+    NumPy does not align one such record within another, so there a flag takes eight bytes too.
+    """
     described = [(name, *kind) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()]
     return np.dtype((np.record, np.dtype(described, align=True)))
 
@@ -62,6 +65,8 @@ class Block(NamedTuple):
     tokens: Bits
     cases: Records
     tolerance: float
+    # The steps of its longest episode.
+    longest: int
 
 
 class Workspace(NamedTuple):

@@ -1,0 +1,1 @@
+"""Programs of rules in the form that the kernels breed and play."""

@@ -1,0 +1,1 @@
+"""Learning from rewards: on a recording where the environment allows one, and else in the environment itself."""

@@ -1,0 +1,185 @@
+"""Learning from recorded rewards, compiled. A case is a step, and its loss is what the best action would have added."""
+
+import logging
+import random
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from memgp.tasks.environments.base import roll_out
+from memgp.tasks.environments.recording import Recording, record
+from memgp.tasks.episode import Floats, Ints
+
+from ....objectives.reward import Reward
+from ....runtime.acting import actors_of
+from ....runtime.jit import bare
+from ....runtime.lanes.blocks import block_of
+from ....runtime.lanes.forms import LANES, Block
+from ....search.learner import Assignment
+from ....search.reviewer import Grade
+from ...crew import Brood
+from ...front import Candidate
+from ...genomes.genome import Genome, Genomes, gathered
+from ...genomes.primitives import Primitives
+from ...restarts import Restart
+from ...selection.graded import Losses, graded_lexicase
+from ..cases import Example, draw, steps_of
+from ..scoring import Scores, Superseded
+from .base import LARGEST_LOSS, RewardScoring, Saved
+from .delays import delays
+from .live import LiveScoring
+
+# The pool has at least LANES episodes and so many steps, unless playing it would take more real steps than these.
+_POOL_STEPS, _MOST_REAL_STEPS, _LEAST_EPISODES = 1500, 300_000, 4
+_SAMPLE_STEPS = 800
+_COUNTEREXAMPLES_KEPT, _COUNTEREXAMPLES_DRAWN = 32, 2
+
+
+def record_pool(objective: Reward, seeds: Sequence[int]) -> list[Recording] | None:
+    """None if the actions change more than their own rewards."""
+    pool: list[Recording] = []
+    steps, first_step = 0, objective.environment_steps
+    for seed in seeds:
+        if (recording := _recording(objective, seed)) is None:
+            return None
+        pool.append(recording)
+        steps += len(recording.inputs)
+        is_dear = objective.environment_steps - first_step >= _MOST_REAL_STEPS and len(pool) >= _LEAST_EPISODES
+        if is_dear or (len(pool) >= LANES and steps >= _POOL_STEPS):
+            break
+    return pool
+
+
+def _recording(objective: Reward, seed: int) -> Recording | None:
+    with objective.counted_world() as world:
+        return record(objective.task, world, seed)
+
+
+class _Tape:
+    """Recordings end to end. A step on which all actions earn the same is no case."""
+
+    def __init__(self, recordings: Sequence[Recording], primitives: Primitives) -> None:
+        rewards = np.concatenate([recording.rewards for recording in recordings])
+        self.regrets = np.minimum(rewards.max(axis=1, keepdims=True) - rewards, LARGEST_LOSS).astype(np.float32)
+        examples = [Example(each.inputs, np.full((len(each.inputs), 1), np.nan)) for each in recordings]
+        self.steps = steps_of(examples, primitives)._replace(is_case=self.regrets.any(axis=1))
+
+    @cached_property
+    def whole(self) -> Block:
+        return block_of(self.steps, np.arange(len(self.steps.starts) - 1))
+
+
+@bare
+def _look_up_regrets(actions: Floats, rows: Ints, regrets: Losses, losses: Losses) -> None:
+    for program in range(len(losses)):
+        for case in range(len(rows)):
+            losses[program, case] = regrets[np.uint64(rows[case]), np.uint64(actions[program, case, 0])]
+
+
+class RecordedScoring(RewardScoring):
+    """A loss is the mean regret of an episode."""
+
+    haste, wait_per_failure = 2, 10
+
+    def __init__(self, assignment: Assignment, rows: Floats, pool: list[Recording]) -> None:
+        super().__init__(assignment, rows)
+        self.objective.recorded = True
+        self.pool, self._best_totals = pool, np.array([recording.best_total for recording in pool])
+        self._validation = self._tape = _Tape(pool, self.primitives)
+        self._failed: list[Recording] = []
+        lengths = [len(recording.inputs) for recording in pool]
+        self._sample_size = min(len(pool), max(_LEAST_EPISODES, round(_SAMPLE_STEPS / np.mean(lengths))))
+        self._longest_delay = max(lengths) - 1 if self.tuning.delays else 0
+
+    def _regrets(self, brood: Brood, tape: _Tape, block: Block) -> Losses:
+        """By program and case."""
+        actions = self.crew.play(brood, block, watched=1).seen
+        losses = np.empty(actions.shape[:2], np.float32)
+        _look_up_regrets(actions, np.ascontiguousarray(block.cases["row"]), tape.regrets, losses)
+        return losses
+
+    def _total_regrets(self, genomes: Genomes, tape: _Tape) -> Floats:
+        totals: Floats = self._regrets(Brood.of(genomes), tape, tape.whole).sum(axis=1, dtype=float)
+        return totals
+
+    def score(self, brood: Brood, restart: Restart) -> Scores:
+        self.wait = max(0, self.wait - 1)
+        failed = np.arange(len(self._failed)) + len(self.pool)
+        drawn = [draw(np.arange(len(self.pool)), self._sample_size), draw(failed, min(len(failed), _COUNTEREXAMPLES_DRAWN))]
+        episodes = np.concatenate(drawn)
+        regrets = self._regrets(brood, self._tape, block_of(self._tape.steps, episodes))
+        losses = regrets.sum(axis=1).astype(float) / len(episodes)
+        return Scores(losses, lambda sizes, seed: graded_lexicase(regrets, sizes, self.tuning, seed))
+
+    def guesses(self, restart: Restart) -> Sequence[Genome]:
+        share = (self.assignment.settings.population or 0) // 3
+        first = share * (restart.age // self.haste)
+        return delays(self.primitives, self._longest_delay, range(first, first + share))
+
+    def validation_returns(self, genomes: Genomes) -> Floats:
+        tape = self._validation
+        owners = np.searchsorted(tape.steps.starts, tape.whole.cases["row"], side="right") - 1
+        regrets = self._regrets(Brood.of(genomes), tape, tape.whole)
+        returns: Floats = self._best_totals - np.array([np.bincount(owners, row, len(self.pool)) for row in regrets])
+        return returns
+
+    def loss_of(self, mean_return: float) -> float:
+        return max(0.0, round(float(self._best_totals.mean()) - mean_return, 12))
+
+    def fitness(self, loss: float) -> float:
+        return float(self._best_totals.mean()) - loss
+
+    def is_flawless(self, loss: float) -> bool:
+        return loss == 0
+
+    def crown(self, champion: Candidate, grade: Grade) -> None:
+        self._require_agreement(champion.genome, random.choice(self.pool))
+        super().crown(champion, grade)
+
+    def _require_agreement(self, genome: Genome, recording: Recording | None) -> Recording:
+        """If the real environment treats this program otherwise than the recording does, the search goes on live."""
+        if recording is not None:
+            with self.objective.counted_world() as world:
+                episode = roll_out(world, actors_of(self.program(genome))(), recording.seed)
+            if recording.explains(episode, episode.outputs[:, 0].astype(int).tolist()):
+                return recording
+        logging.getLogger("memgp").warning(
+            "%s does not always act as it was recorded, so the search goes on in the environment itself, more slowly.",
+            self.task.name,
+        )
+        self.reviewer.grade, self.objective.nothing_better = Grade.FAULTY, False
+        raise Superseded(LiveScoring(self.assignment, self.rows))
+
+    def may_allow_no_better(self, candidate: Candidate) -> bool:
+        return not self._total_regrets(gathered([candidate.genome]), self._tape)[0]
+
+    def allows_no_better(self, candidate: Candidate) -> bool:
+        if not self.may_allow_no_better(candidate):
+            return False
+        seeds = self.task.seeds(len(self.pool), random.getrandbits(62), "validation")
+        for fresh in record_pool(self.objective, seeds) or [None]:
+            recording = self._require_agreement(candidate.genome, fresh)
+            if self._total_regrets(gathered([candidate.genome]), _Tape([recording], self.primitives))[0]:
+                self._keep([*self._failed, recording])
+                return False
+        return True
+
+    def learn(self, genome: Genome, seed: int) -> None:
+        self._keep([*self._failed, self._require_agreement(genome, _recording(self.objective, seed))])
+
+    def _keep(self, failed: list[Recording]) -> None:
+        self._failed = failed[-_COUNTEREXAMPLES_KEPT:]
+        self.counterexamples = [recording.seed for recording in self._failed]
+        self._tape = _Tape(self.pool + self._failed, self.primitives)
+
+    def as_good(self, genomes: Genomes, solution: Genome) -> Sequence[int]:
+        allowed, *regrets = self._total_regrets(gathered([solution, *genomes]), self._tape)
+        return [place for place, regret in enumerate(regrets) if regret <= allowed]
+
+    def restore(self, saved: Saved) -> None:
+        failed = [_recording(self.objective, seed) for seed in saved.counterexamples[-_COUNTEREXAMPLES_KEPT:]]
+        if any(recording is None for recording in failed):
+            raise ValueError("its environment can no longer be recorded")
+        self._keep([recording for recording in failed if recording is not None])
+        super().restore(saved)

@@ -1,0 +1,1 @@
+"""Mutation and crossover, most of them as productions of a grammar."""
