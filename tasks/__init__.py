@@ -5,6 +5,7 @@ from .environments.environment import Environment
 from .environments.t_maze import TMaze
 from .episode import Episode, Step
 from .errors import InputError
+from .examples.task import Examples, read_examples
 from .offering import as_gymnasium, register_with_gymnasium
 from .options import Span, option
 from .reading.sequence import parse_sequence
@@ -25,6 +26,7 @@ __all__ = [
     "Copy",
     "Environment",
     "Episode",
+    "Examples",
     "InputError",
     "ListTask",
     "MachineTask",
@@ -42,6 +44,7 @@ __all__ = [
     "make_task",
     "option",
     "parse_sequence",
+    "read_examples",
     "read_series",
     "register_with_gymnasium",
 ]

@@ -20,6 +20,7 @@ from .environments.catalogue import is_users_own, known_so_far, names_environmen
 from .environments.environment import Environment
 from .environments.t_maze import TMaze
 from .errors import InputError, MissingTask, about, import_advice, unknown
+from .examples.task import Examples
 from .files import read_text
 from .series.forecast import Series, Sunspots
 from .series.seasonal import SeasonalSeries
@@ -72,6 +73,8 @@ def task_to_data(task: Task) -> dict[str, Any]:
 def task_from_data(data: Mapping[str, Any]) -> Task:
     """The task that a file names. Its class may also be one that the running program has defined."""
     name, options = name_and_options(data)
+    if name == Examples.name and {"columns", "source"} <= options.keys():  # a user's task may have that name too
+        return Examples.from_options(options)
     is_listed = name in task_types() or name.lower() in task_types()
     kind = None if is_listed else users_type(name)
     return task_of_type(kind, options) if kind else make_task(name, **options)

@@ -101,7 +101,7 @@ class Task(_Options):
 
     @property
     def wants(self) -> str:
-        """What an agent is judged on: "actions", "answers", a "forecast" or "reward". It chooses the objective."""
+        """What an agent is judged on: "actions", "answers", "examples", a "forecast" or "reward"."""
         return "actions" if self.judges_actions else "answers"
 
     @property
@@ -169,6 +169,16 @@ class Task(_Options):
     def options(self) -> dict[str, Any]:
         """Every option, as a champion file holds it."""
         return {name: _stored(getattr(self, name)) for name in self.rules()}
+
+    @property
+    def checkpoint_options(self) -> dict[str, Any]:
+        """All that a checkpoint needs to make the task again."""
+        return self.options
+
+    @property
+    def short_name(self) -> str:
+        """What its champions are named after."""
+        return self.name
 
     def replace(self, **options: Any) -> Self:
         """The same task with some options changed."""

@@ -5,7 +5,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..series.forecast import MAX_VALUES
@@ -13,6 +15,7 @@ from .cells import is_number
 
 _DELIMITERS = "\t;|,"
 _MOST_CELLS = 20_000_000
+_LINES_SAMPLED = 10 * MAX_VALUES + 1
 _QUOTED_CELL = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]|"")*+"')
 
 
@@ -27,19 +30,30 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
+class Grid(NamedTuple):
+    """Every row of the text, with its number as its index. `widths` counts the cells that each row really has."""
+
+    cells: NDArray[np.object_]
+    widths: list[int]
+    delimiter: str
+
+
 def split_rows(text: str) -> tuple[list[Row], str]:
     """The rows that are not empty, and the delimiter, which is "" if there is one column."""
     if text.count("\n") > 10 * MAX_VALUES:
         raise InputError(f"a series may have at most {MAX_VALUES:,} values. Keep the latest ones.")
+    grid = read_grid(text, _MOST_CELLS, "Keep only the times and the series, each in a column.")
+    rows = [Row(number, _trimmed(cells), grid.widths[number]) for number, cells in enumerate(grid.cells.tolist())]
+    return [row for row in rows if row.cells], grid.delimiter
+
+
+def read_grid(text: str, most_cells: int, how_to_narrow: str) -> Grid:
     if "\0" in text:
         raise InputError("this is not UTF-8 text. Save the sheet as CSV UTF-8.")
-    unquoted = _QUOTED_CELL.sub(lambda cell: re.sub(r"[\n\t;|,]", "", cell[0]), text).split("\n")
-    delimiter = _delimiter(unquoted)
-    separator = delimiter or "\t"
-    widths = {number: line.count(separator) + 1 for number, line in enumerate(unquoted, 1)}
-    width = max(widths.values())
-    if width > 2 * MAX_VALUES or width * len(unquoted) > _MOST_CELLS:
-        raise InputError("the table is too wide. Keep only the times and the series, each in a column.")
+    widths, delimiter = _measure(text)
+    separator, width = delimiter or "\t", max(widths)
+    if width > 2 * MAX_VALUES or width * len(widths) > most_cells:
+        raise InputError(f"the table is too wide. {how_to_narrow}")
     try:
         frame = pd.read_csv(
             io.StringIO(separator * (width - 1) + "\n" + text),  # pandas takes the width from the first row
@@ -52,11 +66,16 @@ def split_rows(text: str) -> tuple[list[Row], str]:
         )
     except ValueError:
         raise InputError('this is not CSV: a quote (") is out of place. Mend it, or save the sheet as CSV.') from None
-    rows = [
-        Row(number, _trimmed(cells), widths.get(number, width))
-        for number, cells in enumerate(frame.to_numpy().tolist())
-    ]
-    return [row for row in rows if row.cells], delimiter
+    return Grid(frame.to_numpy(), [width, *widths, *[width] * (len(frame) - len(widths))], delimiter)
+
+
+def _measure(text: str) -> tuple[list[int], str]:
+    """The number of cells in each row, and the delimiter."""
+    if '"' in text:
+        text = _QUOTED_CELL.sub(lambda cell: re.sub(r"[\n\t;|,]", "", cell[0]), text)
+    lines = text.split("\n")
+    delimiter = _delimiter(lines[:_LINES_SAMPLED])
+    return [line.count(delimiter or "\t") + 1 for line in lines], delimiter
 
 
 def _trimmed(cells: list[str]) -> list[str]:

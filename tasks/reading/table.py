@@ -9,7 +9,7 @@ from .dates import is_date
 from .rows import Row, split_rows
 
 _MOST_TITLE_ROWS = 50
-_SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
+SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 class Table(NamedTuple):
@@ -42,7 +42,7 @@ def parse_table(text: str, column: str | None) -> Table:
     header, body = _header_and_body(rows, column)
     if not body:
         raise InputError("it has no rows under its header. Give a CSV file with the series in a column.")
-    if fold(body[-1].cell(0)).rstrip(":") in _SUMMARIES:
+    if fold(body[-1].cell(0)).rstrip(":") in SUMMARIES:
         raise InputError(f"row {body[-1].number} sums up the others, and is no part of the series. Delete it.")
     return Table(header, body, delimiter)
 

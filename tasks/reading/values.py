@@ -15,7 +15,7 @@ _PLAIN_DECIMAL = re.compile(r"[-+]?\d+\.\d+")
 
 def read_values(table: Table, column: int, decimal: str | None) -> tuple[list[float | None], list[Gap]]:
     """A value for each row, with None and a gap where its cell is empty or says that it has none."""
-    decimal = decimal or _decimal_mark(table, column)
+    decimal = decimal or decimal_mark(table, column)
     name = table.name(column)
     values, gaps = [], []
     for at, row in enumerate(table.body):
@@ -57,7 +57,7 @@ def _refuse_spilt_number(row: Row, width: int) -> None:
         )
 
 
-def _decimal_mark(table: Table, column: int) -> str:
+def decimal_mark(table: Table, column: int) -> str:
     numbers = [(row, bare(row.cell(column))) for row in table.body if is_number(row.cell(column))]
     open_cases = []
     for row, cell in numbers:

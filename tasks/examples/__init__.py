@@ -1,0 +1,1 @@
+"""Stored examples as a task: from a file, a DataFrame or lists."""
