@@ -13,6 +13,8 @@ def success_text(champion: "Champion", score: "Score") -> str:
     """Such as `39.4% of 1,000 episodes`, or `0.98 ± 0.012 on 100 episodes`."""
     if champion.task.wants == "forecast":  # its one episode is scored value by value
         return f"{percent(score.success)} of the test values"
+    if champion.task.wants == "examples":
+        return f"{percent(score.success)} of the held-out answers"
     joint = "on" if _mean_return(score) is not None else "of"
     return f"{figure(score)} {joint} {plural(score.episodes, 'episode')}"
 

@@ -26,11 +26,12 @@ from memgp.tasks.task import is_built_in
 from .description import KEY as DESCRIPTION
 from .description import Description, described_task, description_data, keeps_built_in_name
 from .policy import EnvironmentPolicy, Policy
+from .predicting import as_examples, predict
 from .untaught import task_to_trace
 
 FORMAT = 3
 A_CHAMPION = "a Champion, such as load('copy-example')"
-_SCORE_KEYS = ("success", "accuracy", "baseline", "mean_return", "return_std", "return_interval")
+_SCORE_KEYS = ("success", "accuracy", "baseline", "rmse", "held_out", "mean_return", "return_std", "return_interval")
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,14 @@ class Champion:
                 f"{len(task.input_names)}. Keep the options that it was trained with."
             )
         return replace(self, task=task)
+
+    def with_data(self, data: Any, answers: Any = None, *, decimal: str | None = None) -> Self:
+        """A champion of examples on others: a file, a DataFrame, or sequences and answers. Its test takes them all."""
+        return replace(self, task=as_examples(self.task).with_data(data, answers, decimal))
+
+    def predict(self, data: Any) -> list[Any]:
+        """Its answers in the examples' own words: one for each row of a file or a DataFrame, or for each sequence."""
+        return predict(self, data)
 
     def test(self, episodes: int | None = None, seed: int = 0) -> Score:
         """Success on fresh episodes: 1,000 of them, or fewer if they are very long."""

@@ -10,6 +10,7 @@ from memgp.engine.runtime.data import typed
 from memgp.engine.runtime.execution import ConstantScore
 from memgp.tasks import InputError
 from memgp.tasks.environments.base import BrokenEnvironment
+from memgp.tasks.errors import MissingTask
 from memgp.tasks.task import is_built_in
 
 if TYPE_CHECKING:
@@ -79,6 +80,6 @@ def with_stored_success(champion: "Champion") -> "Champion":
     """Ready to be saved. A figure on a user's task would not be trusted, so none is measured."""
     if "untested" in champion.record.get("training", {}):
         return champion
-    with suppress(BrokenEnvironment):  # the champion must be saved all the same
+    with suppress(BrokenEnvironment, MissingTask):  # the champion must be saved all the same
         return with_success(champion) if is_built_in(type(champion.task)) else champion
     return champion

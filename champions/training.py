@@ -142,7 +142,7 @@ class Training:
         if report is None:
             raise InputError("there is no champion before the first generation. Iterate over the training first.")
         # The name becomes a file's, and not every system allows the colon of gym:ID there.
-        name = f"{self.task.name}-{getattr(settings, settings.method_record.named_after)}-{settings.seed}"
+        name = f"{self.task.short_name}-{getattr(settings, settings.method_record.named_after)}-{settings.seed}"
         return Champion(self.task, report.champion, name.replace(":", "-"))
 
     def _record(self, scores: dict[str, Any]) -> dict[str, Any]:

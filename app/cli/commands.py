@@ -54,7 +54,8 @@ _COMMANDS = {
     "list": ("inspecting:list_champions", "List your champions and the bundled ones."),
     "show": ("inspecting:show", "Show a champion's formulas."),
     "step": ("stepping:step", "Open a champion in the app's stepper."),
-    "test": ("inspecting:test", "Measure a champion's success on fresh episodes."),
+    "test": ("inspecting:test", "Measure a champion's success on fresh episodes, or on held-out examples."),
+    "predict": ("examples:predict", "Add a champion's answers to a file of examples, as a column."),
     "trace": ("tracing:trace", "Print every step of one episode."),
     "simplify": ("inspecting:simplify", "Save a smaller champion that does the same. The original is kept."),
     "verify": (

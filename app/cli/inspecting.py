@@ -9,6 +9,7 @@ from memgp.tasks.task import lexicon_of
 from ..success_words import accuracy_text
 from ..symbol_words import spelled
 from ..words import columns, percent, plural, size_of, trained_success
+from .examples import NO_DATA_FLAGS, DataFlags
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
 from .output import answer, program, warn_if_compiling
 from .returns import test_summary
@@ -167,11 +168,12 @@ def test(
     ] = None,
     seed: Seed = 0,
     json: Json = False,
+    examples: DataFlags = NO_DATA_FLAGS,
     task: TaskFlags = NO_TASK_FLAGS,
 ) -> None:
     from .lengths import task_text
 
-    tested = task.champion(champion)
+    tested = examples.applied_to(task.champion(champion))
     warn_if_compiling(champion=tested)
     if tested.task.wants == "reward":
         data, lines = test_summary(tested, episodes, seed)
@@ -207,6 +209,7 @@ def simplify(
     out: Out = None,
     json: Json = False,
     task_file: TaskFiles = None,
+    examples: DataFlags = NO_DATA_FLAGS,
 ) -> None:
     from memgp import champions
     from memgp.champions.library import locate
@@ -214,8 +217,8 @@ def simplify(
 
     from .saving import check_destination, save
 
-    original = TaskFlags(task_file=task_file).champion(champion)
-    check_destination(out, locate(champion))
+    original = examples.applied_to(TaskFlags(task_file=task_file).champion(champion))
+    check_destination(out, locate(champion), examples.data)
     warn_if_compiling(champion=original)
     result = champions.simplify(original, exact=exact, seconds=seconds)
     path = save(result.champion, out)

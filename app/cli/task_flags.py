@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Group, Parameter
 
 from memgp.tasks import Environment, InputError, Task, load_task_file, make_task
+from memgp.tasks.examples.source import names_examples
 from memgp.tasks.options import Option, Span, parse_assignments
 from memgp.tasks.registry import environments_of, task_types
 
@@ -83,6 +84,10 @@ class TaskFlags(flag_set(_DECLARED)):  # type: ignore[misc]
             if name in flagged:
                 notice(f"Warning: {name} is given twice, and --option {name}={value} counts. Leave one out.")
         return flagged | assigned
+
+    def names_file(self, name: str) -> bool:
+        """Whether it is a file of examples. A built-in task of that name comes first."""
+        return name.lower() not in task_types() and names_examples(name)
 
     def task(self, name: str) -> Task:
         """The task of that name, or the one in that Python file."""

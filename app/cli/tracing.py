@@ -8,8 +8,9 @@ from memgp.tasks import InputError, Task
 from memgp.tasks.reading.sequence import read_sequence
 
 from ..words import columns, plural
+from .examples import NO_DATA_FLAGS, DataFlags, Row, place_in_examples
 from .flags import ChampionName, Json, Seed, SequenceFile, switch
-from .output import answer, say, warn_if_compiling
+from .output import answer, notice, say, warn_if_compiling
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 if TYPE_CHECKING:
@@ -25,17 +26,22 @@ def trace(
     *,
     seed: Seed = 0,
     sequence: SequenceFile = None,
+    row: Row = None,
     csv: Annotated[bool, switch("Print CSV.")] = False,
     json: Json = False,
+    examples: DataFlags = NO_DATA_FLAGS,
     task: TaskFlags = NO_TASK_FLAGS,
 ) -> None:
     from memgp.champions.exchange.traces import trace_csv, trace_data
 
     if csv and json:
         raise InputError("give --csv or --json, not both.")
-    traced = task.champion(champion)
+    traced = examples.applied_to(task.champion(champion))
     episode = read_sequence(traced.task, sequence) if sequence else None
     warn_if_compiling(champion=traced)
+    if place := place_in_examples(traced, row, seed, sequence):
+        episode = place.episode
+        notice(str(place))
     steps = traced.trace(episode, seed)
     if json:
         answer(json, trace_data(steps))

@@ -22,6 +22,7 @@ from memgp.tasks import InputError
 from ..options import named_tasks, refuse_unjudged_actions
 from ..success_words import accuracy_text
 from ..words import checks_passed, chosen_memories, ending, overturned, percent, plural, size_of
+from .examples import NO_FILE_FLAGS, FileFlags
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
 from .lengths import length_lines, success_by_length, task_text
 from .output import answer, notice, program, progress_bar, warn_if_compiling
@@ -32,7 +33,7 @@ from .summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 INTERRUPTED = 130
-_TASK_HELP = f"{', '.join(kind.name for kind in named_tasks())}, gym:ID, or your own task's name or .py file."
+_TASK_HELP = f"{', '.join(kind.name for kind in named_tasks())}, gym:ID, a file of examples, or your own task."
 
 Generations = Annotated[int | None, flag("The most generations to run.")]
 NoStop = Annotated[bool, switch("Go on after solving.")]
@@ -47,9 +48,17 @@ def train(
     out: Out = None,
     checkpoint: CheckpointFile = None,
     json: Json = False,
+    file_flags: FileFlags = NO_FILE_FLAGS,
     options: TaskFlags = NO_TASK_FLAGS,
 ) -> int:
-    settings, chosen = search_flags.settings(), options.task(task)
+    settings = search_flags.settings()
+    if options.names_file(task):
+        check_destination(out, task, file_flags.test)
+        chosen, read = file_flags.read(task, json)
+        chosen = chosen.replace(**options.options())
+    else:
+        chosen, read = options.task(task), {}
+        file_flags.refuse_for(task)
     start = locate(search_flags.start) if search_flags.start else None
     check_destination(out, checkpoint, search_flags.neat_config, start)
     try:
@@ -57,7 +66,7 @@ def train(
     except ConfigError as error:
         raise error.naming(search_flags.neat_config) from None
     refuse_unjudged_actions(options.options(), training.task)
-    return run_training(training, out, json)
+    return run_training(training, out, json, more=read)
 
 
 def resume(
@@ -136,7 +145,7 @@ def run_training(
         data["success_by_length"] = {length: score.success for length, score in by_length.items()}
         score_lines = [*length_lines(champion, by_length), f"Verdict: {data['verdict']}."]
     lines += score_lines or _success_lines(champion)
-    if training.report and training.report.solved and not data["solved"]:
+    if training.report and training.report.solved and not data["solved"] and "held_out" not in scores:
         lines.append(overturned(champion))
     elif data["success"] == 100 and data["verdict"] == "fails":
         lines.append("Not solved: it fails on an episode that the test did not draw. `memgp verify` shows which.")

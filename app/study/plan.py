@@ -4,6 +4,7 @@ import math
 import os
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import product
@@ -13,8 +14,10 @@ from typing import Any
 from memgp.engine import Settings
 from memgp.engine.search.method import Method, choosing_methods
 from memgp.engine.search.settings import LIST, is_read_by
-from memgp.tasks import InputError, Task, make_task
+from memgp.tasks import InputError, Task, make_task, read_examples
 from memgp.tasks.errors import about, unknown
+from memgp.tasks.examples.source import names_examples
+from memgp.tasks.examples.task import FILE_KEYS
 from memgp.tasks.files import read_text
 from memgp.tasks.options import Option
 from memgp.tasks.registry import task_to_data
@@ -145,7 +148,7 @@ def _cells_of(grid: dict[str, Any], folder: Path) -> list[tuple[Cell, list[str]]
     test_at = [_TEST_SIZE.read("test_at", size) for size in _listed(grid.get("test_at", []))]
     cells = []
     for point in points:
-        task = _task_at(point)
+        task = _task_at(point, folder)
         settings = _settings_at(point, task, folder)
         refuse_unjudged_actions(point, settings.method_record.posed(task))
         for size in test_at:
@@ -156,6 +159,8 @@ def _cells_of(grid: dict[str, Any], folder: Path) -> list[tuple[Cell, list[str]]
 
 def _keys_read(grid: dict[str, Any], task: Task, method: Method) -> list[str]:
     keys = ["task", "seeds" if "seeds" in grid else "runs", *task.rules(), *_settings_read(task, method)]
+    if task.wants == "examples":
+        keys += FILE_KEYS
     if task.size_option:
         keys.append("test_at")
     return [key for key in keys if key in grid]
@@ -171,11 +176,15 @@ def _settings_read(task: Task, method: Method) -> list[str]:
 def _check_keys(grid: dict[str, Any]) -> None:
     if "task" not in grid:
         raise InputError('name a task, such as task = "recall" or task = ["recall", "copy"].')
-    options = {key for name in _listed(grid["task"]) for key in make_task(str(name)).rules()}
+    options = {key for name in _listed(grid["task"]) for key in _options_of(str(name))}
     known = ["task", *_PER_CELL, *_SETTINGS, *sorted(options)]
     for key in grid:
         if key not in known:
             raise unknown("key", key, known)
+
+
+def _options_of(name: str) -> Iterable[str]:
+    return FILE_KEYS if names_examples(name) else make_task(name).rules()
 
 
 def _points(grid: dict[str, Any]) -> list[dict[str, Any]]:
@@ -194,7 +203,12 @@ def _seeds(grid: dict[str, Any]) -> list[int]:
     return seeds
 
 
-def _task_at(point: dict[str, Any]) -> Task:
+def _task_at(point: dict[str, Any], folder: Path) -> Task:
+    """The paths of examples start from the plan's folder."""
+    if names_examples(str(point["task"])):
+        reading: dict[str, Any] = {key: str(value) for key, value in point.items() if key in FILE_KEYS}
+        test = reading.pop("test", None)
+        return read_examples(folder / str(point["task"]), test=test and folder / test, **reading)
     task = make_task(str(point["task"]))
     return task.replace(**{key: value for key, value in point.items() if key in task.rules()})
 

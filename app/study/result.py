@@ -1,6 +1,7 @@
 """One run of a study, as its champion file records it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from memgp.engine.search.run import Curve
 
@@ -32,6 +33,8 @@ class Result:
     mean_return: float | None = None
     return_std: float | None = None
     environment_steps: int | None = None
+    # On examples: what `train --json` gives under this key.
+    held_out: dict[str, Any] = field(default_factory=dict)
 
     @property
     def solved(self) -> bool:

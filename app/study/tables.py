@@ -49,7 +49,7 @@ def mean_curve(runs: Sequence[Result], length: int) -> tuple[Floats, Floats]:
 
 def tables(study: Study) -> list[Table]:
     cells = [(cell, runs) for cell in study.cells if (runs := study.runs_of(cell))]
-    scored = [(cell, runs) for cell, runs in cells if not runs[0].nmse]
+    scored = [(cell, runs) for cell, runs in cells if not runs[0].nmse and not runs[0].held_out]
     rewarded = [(cell, runs) for cell, runs in scored if runs[0].mean_return is not None]
     forecasts = [(cell, runs) for cell, runs in cells if runs[0].nmse]
     errors = [(cell, str(seed), error) for (cell, seed), error in sorted(study.errors.items())]
@@ -68,6 +68,13 @@ def tables(study: Study) -> list[Table]:
             "is solved if its return reaches the target. Steps are the median that a search took in the environment.",
             ("task", "learner", "return", "least", "most", "solved", "steps"),
             [_returns(cell, runs) for cell, runs in rewarded],
+        ),
+        Table(
+            "examples",
+            "The champions on the held-out examples, in accuracy (%) or rmse: the median, least and most, and the "
+            "baselines. A run is solved if it gets them all right, and they are enough to tell.",
+            ("task", "learner", "measure", "median", "least", "most", "baselines", "solved"),
+            [_held_out(cell, runs) for cell, runs in cells if runs[0].held_out],
         ),
         Table(
             "effort",
@@ -127,6 +134,20 @@ def _returns(cell: Cell, runs: list[Result]) -> list[str]:
         *(f"{value:.4g}" for value in (median(returns), min(returns), max(returns))),
         f"{sum(run.solved for run in runs)}/{len(runs)}" if has_target else "no target",
         f"{median(run.environment_steps or 0 for run in runs):,.0f}",
+    ]
+
+
+def _held_out(cell: Cell, runs: list[Result]) -> list[str]:
+    measure = "rmse" if "rmse" in runs[0].held_out else "accuracy"
+    figures = [float(run.held_out[measure]) for run in runs]
+    baselines = runs[0].held_out["baselines"]
+    return [
+        cell.title,
+        cell.learner,
+        measure,
+        *(f"{value:.4g}" for value in (median(figures), min(figures), max(figures))),
+        ", ".join(f"{name.replace('_', ' ')} {float(value):.4g}" for name, value in baselines.items()),
+        f"{sum(run.solved for run in runs)}/{len(runs)}",
     ]
 
 

@@ -11,7 +11,7 @@ from .result import Result
 _RESULTS = ("cell", "seed", "success", "generations", "evaluations", "solved_after", "fitness", "nodes", "verdict")
 _ABOUT = ("nmse", "task", "method", "memories", "cpu_seconds")
 _RETURNS = ("mean_return", "return_std", "environment_steps")
-_NOT_OPTIONS = ("name", "spaces")
+_NOT_OPTIONS = ("name", "spaces", "columns", "source")
 CURVE_HEADER = ("cell", "seed", "generation", "best", "mean", "success", "evaluations")
 
 
@@ -20,12 +20,13 @@ class RunsTable:
 
     def __init__(self, cells: Sequence[Cell]) -> None:
         self._sizes = sorted({size for cell in cells for size in cell.test_at})
+        self._held_out = ("accuracy", "rmse") if any("source" in cell.task for cell in cells) else ()
         self._settings = _keys([cell.all_settings for cell in cells], but=("method",))
         self._options = _keys([cell.task for cell in cells], but=_NOT_OPTIONS)
 
     @property
     def header(self) -> list[str]:
-        names = [*_RESULTS, *(f"success_at_{size}" for size in self._sizes), *_ABOUT, *_RETURNS]
+        names = [*_RESULTS, *(f"success_at_{size}" for size in self._sizes), *_ABOUT, *_RETURNS, *self._held_out]
         # The setting `evaluations` is the budget, and the result of that name is what was spent.
         for prefix, keys in (("setting", self._settings), ("option", self._options)):
             names += [f"{prefix}_{key}" if key in names else key for key in keys]
@@ -41,6 +42,7 @@ class RunsTable:
             run.chosen,
             run.cpu_seconds,
             *(getattr(run, column) for column in _RETURNS),
+            *(run.held_out.get(measure) for measure in self._held_out),
             *(shown_value(key, cell.all_settings.get(key)) for key in self._settings),
             *(_options_in_use(cell).get(key) for key in self._options),
         ]

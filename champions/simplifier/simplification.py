@@ -13,11 +13,14 @@ from ..champion import A_CHAMPION, Champion, derived, with_verdict
 from ..verifier.verdict import Verdict, check_for_training, verdict_from, verify
 from ..verifier.wording import everywhere, other_options
 from .behaviour import Behaviour
+from .examples import simplify_on_examples
 from .outcome import Outcome, shrunk
 from .rewards import simplify_in_environment
 
 SECONDS = Option(20.0, "Time limit of the search, without the checks before and after it", 0, 86_400)
 _MOST_ATTEMPTS = 8
+# By what the task wants.
+_OWN_WAYS = {"reward": simplify_in_environment, "examples": simplify_on_examples}
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def simplify(champion: Champion, *, exact: bool = False, seconds: float = SECOND
     """
     expect(champion, Champion, A_CHAMPION)
     seconds = SECONDS.read("seconds", seconds)
-    way = simplify_in_environment if champion.task.wants == "reward" else _simplify_keeping_behaviour
+    way = _OWN_WAYS.get(champion.task.wants, _simplify_keeping_behaviour)
     result, proven, guarantee, verdict, algebra = way(champion, exact, seconds)
     return Simplification(
         champion=with_verdict(derived(champion, result, "simplified"), verdict.status),

@@ -30,6 +30,10 @@ from .trust import one_episode_per_size, trust_in, trusted_machine, trusted_pile
 from .wording import failure_message, lock_step_message, proven_message, unknown_message, what_was_checked
 
 _TRAINING_STATES = 500
+_NO_PROOF_OF_EXAMPLES = (
+    "Examples do not say what is right for other sequences, and may be wrong themselves, so there is no proof. "
+    "`memgp test` gives the score on those that are held out."
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ def verify(champion: Champion) -> Verdict:
     expect(champion, Champion, A_CHAMPION)
     if champion.task.wants == "reward":
         return _verdict_in_environment(champion)
+    if champion.task.wants == "examples":
+        return Verdict("unknown", _NO_PROOF_OF_EXAMPLES)
     return _Examination(champion.agent, champion.task, THOROUGH).verdict()
 
 
@@ -82,6 +88,8 @@ def _verdict_in_environment(champion: Champion) -> Verdict:
 
 def check_for_training(task: Task, agent: Agent) -> Review:
     """A quick `verify`. Where no proof is possible, an agent that cannot be faulted is accepted."""
+    if task.wants == "examples":
+        return Review(True)
     program = agent.compile(task).pruned()
     if program.layout.chosen or task.training_limit is not None:
         return _check_within_limit(program, task)

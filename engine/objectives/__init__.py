@@ -1,4 +1,4 @@
-"""What counts as good: a teacher's actions, answers, a forecast, or reward."""
+"""What counts as good: a teacher's actions, answers, stored examples, a forecast, or reward."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from memgp.tasks import Task
 
 from .answers import Answers
+from .examples.objective import Imitation
 from .forecast import Forecasting
 from .objective import Objective
 from .reward import Reward
@@ -17,6 +18,7 @@ __all__ = ["Objective", "objective_for"]
 _OBJECTIVES: dict[str, Callable[[Any], Objective]] = {
     "actions": Teacher,
     "answers": Answers,
+    "examples": Imitation,
     "forecast": Forecasting,
     "reward": Reward,
 }

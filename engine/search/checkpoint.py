@@ -35,7 +35,7 @@ class _Stored:
 def save_checkpoint(run: Run, path: str | Path) -> None:
     assert run.report, "a run has no state before its first generation"
     stored = _Stored(
-        task_to_data(run.task),
+        task_to_data(run.task) | run.task.checkpoint_options,
         run.settings.to_data(),
         run.report.evaluations,
         run.solved_after,

@@ -1,0 +1,1 @@
+"""What counts as good on stored examples."""
