@@ -1,5 +1,6 @@
 """Why a step went wrong, in words."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -8,11 +9,11 @@ import numpy as np
 
 from memgp.engine import Trace
 from memgp.engine.functions.builtin import WRAP
-from memgp.engine.functions.numbers import LARGEST
-from memgp.engine.memories.choosable import MAX_ITEMS
-from memgp.engine.memories.queue import QueueMemory as Pile
+from memgp.engine.functions.numbers import LARGEST, is_name
 from memgp.engine.runtime.agent import number
-from memgp.engine.runtime.rule_program import LOOK_UP
+from memgp.engine.runtime.names import names_of
+from memgp.engine.runtime.program import Instruction, Program
+from memgp.engine.runtime.rule_program import LOOK_UP, READ, READINGS
 from memgp.tasks.episode import Floats
 from memgp.tasks.teacher import ACTIONS
 
@@ -58,36 +59,50 @@ def _overflows(trace: Trace, step: int) -> Iterator[Cause]:
     program, registers = trace.program, trace.registers(step)
     live = program.live_registers()
     names = {register: name for register, name in enumerate(program.states, len(program.inputs)) if register in live}
-    names |= {operands[0]: "the output" for op, operands, _ in program.instructions if op == WRAP}
+    for register, (op, operands, _) in enumerate(program.instructions, program.width):
+        if op == WRAP and register in program.deciding_taps:
+            names[operands[0]] = "the output"
     for register, name in names.items():
-        if not abs(value := registers[register]) <= LARGEST:
+        if not abs(value := registers[register]) <= LARGEST and not is_name(value):
             yield Cause("overflow", f"{name} reached {number(value)}, past the 1e15 up to which numbers count as whole")
 
 
 def _lost_items(trace: Trace, step: int) -> Iterator[Cause]:
-    layout, live = trace.layout, trace.program.live_registers()
-    for index, (reads, places) in enumerate(zip(layout.read_ranges, layout.tap_ranges, strict=True)):
-        memory = layout.memories[index]
-        if isinstance(memory, Pile) and not live.isdisjoint(reads):
-            _, pushes, pops = trace.role_values[:step, places.start : places.stop].T
-            is_full = trace.read[:step, reads[1]] == (memory.gene or MAX_ITEMS)
-            losses = np.flatnonzero(is_full & (pushes != 0) & (pops == 0))
-            if len(losses) and capacity_is_to_blame(trace, step, index):
-                yield Cause("full memory", f"{memory.name} was full and lost an item at step {losses[0] + 1:,}")
+    read = {int(instruction.value) for _, instruction in _live_readings(trace.program)}
+    for index, history in enumerate(trace.histories):
+        losses = history.course.losses if index in read and not history.memory.single else []
+        if losses and losses[0].step <= step and capacity_is_to_blame(trace, step, index):
+            yield Cause(
+                "full memory", f"{history.memory.name} was full and lost an item at step {losses[0].step + 1:,}"
+            )
 
 
 def _nothing_found(trace: Trace, step: int) -> Iterator[Cause]:
-    program, live = trace.program, trace.program.live_registers()
-    for index, (history, reads) in enumerate(zip(trace.histories, trace.layout.read_ranges, strict=True)):
-        is_empty = reads and reads[0] in live and history.after(step - 1).item_shown() is None
-        if is_empty and an_item_would_mend(trace, step, index):
-            yield Cause("empty memory", f"{history.memory.name} was empty")
-    registers = trace.registers(step)
-    for register, (op, operands, memory) in enumerate(program.instructions, program.width):
-        if op == LOOK_UP and register in live:
-            history, cue = trace.histories[int(memory)], registers[operands[0]]
-            if history.after(step - 1).item_found(cue) is None and an_item_would_mend(trace, step, int(memory), cue):
-                yield Cause("empty memory", f"{history.memory.name} had nothing for {number(cue, 10)}")
+    """Readings that found nothing are tried together if they are of one memory, and for one cue."""
+    worked, layout = trace.worked(step), trace.layout
+    empty: dict[str, list[int]] = defaultdict(list)
+    sizes: dict[str, list[int]] = defaultdict(list)
+    for register, (op, operands, value) in _live_readings(trace.program):
+        memory = layout.memories[int(value)]
+        if memory.single or register in worked.skipped or register in worked.items:
+            continue
+        if op == LOOK_UP:
+            cue = worked.registers[operands[0]]
+            empty[f"{memory.name} had nothing for {names_of(layout.lexicon).name_of(cue) or number(cue, 10)}"].append(
+                register
+            )
+        elif op == READ and operands[0] != layout.read_ranges[int(value)].start:
+            sizes[f"{memory.name} was empty"] += [register] if worked.registers[register] == 0 else []
+        elif op == READ or all(worked.registers[is_taken] for is_taken in operands):
+            empty[f"{memory.name} was empty"].append(register)
+    for text, registers in empty.items():
+        if an_item_would_mend(trace, step, registers, sizes[text]):
+            yield Cause("empty memory", text)
+
+
+def _live_readings(program: Program) -> list[tuple[int, Instruction]]:
+    live, numbered = program.live_registers(), enumerate(program.instructions, program.width)
+    return [(register, each) for register, each in numbered if each.op in READINGS and register in live]
 
 
 def _wrong_action(trace: Trace, step: int) -> Cause:

@@ -1,127 +1,174 @@
-"""The proof for an agent that pushes and pops one stack or queue on the same steps as its task's own machine.
+"""The proof for an agent whose stack or queue stays about as full as that of its task's own machine.
 
-The two piles then have equal sizes, so they are one pile of pairs: the agent's item and the machine's. Of that pile,
-the proof keeps the top alone. After a pop, it tries every pair that was ever pushed as the new top, and the empty pile.
-That covers all that can happen, at any size.
+The two piles are then one pile of pairs, but for a few items at the ends: see `paired_piles.py`. That leaves finitely
+many cases, which cover all that can happen at any size.
 """
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from memgp.engine.functions import builtin as ops
-from memgp.engine.memories import CHOOSABLE_KINDS
+from memgp.engine.functions.builtin import CONST, FUNCTIONS
+from memgp.engine.functions.function import Binding, Sort
+from memgp.engine.memories.choosable import MAX_ITEMS
 from memgp.engine.memories.memory import Store
-from memgp.engine.runtime.plain import compute_from
-from memgp.engine.runtime.program import ABSENT, Program
+from memgp.engine.runtime.acting import stepper_of
+from memgp.engine.runtime.program import Instruction
+from memgp.engine.runtime.rule_program import READ, RULE, TAKE, WHEN, RuleProgram
 from memgp.tasks.strings.piles import PileMachine, PileMove
 
-from .effort import Effort
+from .effort import Effort, OverBudget
+from .exploring import explore
+from .paired_piles import HIDDEN, Neighbours, Piles
 from .proof import Proof
 
-_TESTS_FOR_ZERO = (ops.NOT, ops.AND, ops.OR)
-_MOST_ITEMS_ELSEWHERE = 8
-
-
-class _Pair(NamedTuple):
-    """The agent's item is text, in which NaN equals itself."""
-
-    agents: str
-    machines: Hashable
+_MOST_UNPAIRED, _MOST_ITEMS_ELSEWHERE = 4, 8
 
 
 class _Node(NamedTuple):
-    """`others` is what the agent's other memories hold. `top` is None on an empty pile."""
+    """`others` is what the agent's other memories hold."""
 
     place: Hashable
     others: Hashable
-    top: _Pair | None
+    piles: Piles
 
 
-def prove_in_lock_step(program: Program, machine: PileMachine, effort: Effort) -> Proof:
-    memories = program.layout.memories
-    plain_form = CHOOSABLE_KINDS[machine.kind]
-    piles = [index for index, memory in enumerate(memories) if memory == plain_form(memory.name)]
-    obstacle = f"The proof for this task needs an agent with a {machine.kind} of no set capacity"
-    for pile in piles:
+def prove_in_lock_step(program: RuleProgram, machine: PileMachine, effort: Effort) -> Proof:
+    proof = Proof(f"The proof for this task needs an agent with a {machine.kind} of no set capacity")
+    for pile, memory in enumerate(program.memories):
+        if memory.kind != machine.kind or memory.capacity:
+            continue
         if _counts_items(program, pile):
-            obstacle = f"The agent computes with the size of its {machine.kind}, which the proof does not follow"
-        elif not (obstacle := _LockStep(program, pile, machine).obstacle(effort.states)):
+            proof = Proof(f"The agent computes with the size of its {machine.kind}, which the proof does not follow")
+        elif not (proof := _LockStep(program, pile, machine, effort.proof_steps // 10).prove()).obstacle:
             break
-    return Proof(obstacle)
+    return proof
 
 
-def _counts_items(program: Program, pile: int) -> bool:
+def _counts_items(program: RuleProgram, pile: int) -> bool:
     """Whether the size is used for more than to tell if the pile is empty."""
     _, size = program.layout.read_ranges[pile]
-    for op, operands, _ in program.instructions:
-        as_numbers = () if op in _TESTS_FOR_ZERO else operands[1:] if op == ops.IF else operands
-        if size in as_numbers:
-            return True
-    _, push, pop = program.layout.tap_ranges[pile]
-    return any(tap == size for place, tap in enumerate(program.taps) if place not in (push, pop))
+    numbered = list(enumerate(program.instructions, program.width))
+    sizes = {register for register, (op, operands, _) in numbered if op == READ and operands == (size,)}
+    zeros = {register for register, (op, _, value) in numbered if op == CONST and value == 0}
+    as_numbers = {register for instruction in program.instructions for register in _used_as_numbers(instruction, zeros)}
+    return not sizes.isdisjoint([*as_numbers, *program.deciding_taps])
+
+
+def _used_as_numbers(instruction: Instruction, zeros: set[int]) -> Sequence[int]:
+    """The operands of which it may tell one value above 0 from another."""
+    op, operands, _ = instruction
+    if op >= RULE:
+        return () if op in (WHEN, TAKE) else operands
+    function = FUNCTIONS[op]
+    if function.binding is Binding.COMPARISON and not zeros.isdisjoint(operands):
+        return ()
+    return [operand for operand, sort in zip(operands, function.takes, strict=True) if sort is not Sort.CONDITION]
+
+
+class _HiddenItemRead(Exception):
+    """The step depends on an item that is among the hidden pairs."""
+
+
+class _WatchedPile(Store):
+    """A real store with the agent's items, in which one item stands for the hidden ones, and may not be read."""
+
+    _STAND_IN = -2
+
+    def __init__(self, store: Store, items: Sequence[Hashable]) -> None:
+        """The items come in the order in which they were pushed."""
+        self._store = store
+        for item in items:
+            if item is HIDDEN:
+                store.write(self._STAND_IN, 0, 0.0)
+            else:
+                store.write(0, 0, float.fromhex(str(item)))
+        self.fullest = len(store)
+
+    def shown(self) -> tuple[float, ...]:
+        if (top := self._store.item_behind(0)) and top.written == self._STAND_IN:
+            raise _HiddenItemRead
+        return self._store.shown()
+
+    def take(self) -> float:
+        self.shown()
+        return self._store.take()
+
+    def write(self, step: int, rule: int, *operands: float) -> None:
+        self._store.write(step, rule, *operands)
+        self.fullest = max(self.fullest, len(self._store))
+
+    def contents(self) -> tuple[Hashable, ...]:
+        """As text, in which NaN equals itself."""
+        return tuple([HIDDEN if item.written == self._STAND_IN else item.value.hex() for item in self._store.items()])
 
 
 class _LockStep:
-    def __init__(self, program: Program, pile: int, machine: PileMachine) -> None:
-        self._program, self._pile, self._machine = program, pile, machine
+    def __init__(self, program: RuleProgram, pile: int, machine: PileMachine, most_steps: int) -> None:
+        self._program, self._pile, self._machine, self._steps_left = program, pile, machine, most_steps
+        self._step, self._neighbours = stepper_of(program), Neighbours()
         # The pile's own store stays empty.
         self._stores: dict[Hashable, list[Store]] = {}
-        self._start = _Node(None, self._remember([memory.new_store() for memory in program.layout.memories]), None)
+        # The most items that the agent ever holds beyond the machine's, even part-way through a step.
+        self._surplus = 0
 
-    def obstacle(self, most_nodes: int) -> str:
-        """Why there is no proof, or nothing. Each round allows for the pairs that the last one saw pushed."""
-        kind = self._machine.kind
-        pushed: dict[_Pair, None] = {}
+    def prove(self) -> Proof:
+        """Each round allows for the neighbours that the last one saw."""
+        start = _Node(None, self._remember([memory.new_store() for memory in self._program.memories]), Piles())
         while True:
-            known = list(pushed)
-            seen, pending = {self._start}, [self._start]
-            for node in pending:
-                for move in self._machine.moves(node.place, node.top.machines if node.top else None):
-                    output, (item, push, pop), stores = self._step(node, move)
-                    if (push != 0, pop != 0 and node.top is not None) != (move.push is not None, move.pop):
-                        return f"The agent does not push and pop its {kind} on the steps that the proof expects"
-                    if not math.isnan(move.step.answer) and output != move.step.answer:
-                        return f"The answers depend on more than the proof follows: the top of the {kind}"
-                    pair = None if move.push is None else _Pair(item.hex(), move.push)
-                    if pair:
-                        pushed[pair] = None
-                    others = self._remember(stores)
-                    for top in self._tops_after(node.top, move.pop, pair, known):
-                        most_nodes -= 1
-                        if (after := _Node(move.to, others, top)) not in seen:
-                            seen.add(after)
-                            pending.append(after)
-                    if most_nodes < 0 or max(map(len, stores)) > _MOST_ITEMS_ELSEWHERE:
-                        return f"The items of the {kind}, or the states of the other memories, did not close"
-            if len(pushed) == len(known):
-                return ""
+            known = len(self._neighbours)
+            found = explore(start, self._moves)
+            if found.mistake:
+                return Proof(found.mistake[-1])
+            if not found.closed:
+                return Proof(
+                    f"The items of the {self._machine.kind}, or the states of the other memories, did not close"
+                )
+            if len(self._neighbours) == known:
+                return Proof(longest=MAX_ITEMS - self._surplus)
 
-    def _tops_after(
-        self, top: _Pair | None, pop: bool, new: _Pair | None, known: list[_Pair]
-    ) -> Iterator[_Pair | None]:
-        if new and self._machine.newest_leaves_first:
-            yield new
-        elif pop:
-            yield from known
-            yield new
+    def _moves(self, node: _Node) -> Iterator[tuple[str, _Node | None]]:
+        """A mistake's label says why there is no proof."""
+        top = self._leaving_order(node.piles.machines)[:1]
+        if top == (HIDDEN,):
+            yield from self._moves_with_a_pair_revealed(node)
+            return
+        try:
+            moves = [self._after(node, move) for move in self._machine.moves(node.place, top[0] if top else None)]
+        except _HiddenItemRead:
+            yield from self._moves_with_a_pair_revealed(node)
         else:
-            yield top or new
+            yield from moves
 
-    def _step(self, node: _Node, move: PileMove) -> tuple[float, list[float], list[Store]]:
-        """The output, what the pile is told to do, and the other memories afterwards. Any size above 0 reads as 1."""
-        program, stores = self._program, [store.copy() for store in self._stores[node.others]]
-        shown = [store.shown() for store in stores]
-        if node.top:
-            shown[self._pile] = float.fromhex(node.top.agents), 1.0
-        reads = [*move.step.inputs, *(value for values in shown for value in values)]
-        registers = compute_from(program, reads, lambda memory, cue: stores[memory].look_up(cue))
-        values = numbers([None if tap == ABSENT else registers[tap] for tap in program.taps])
-        roles = [values[places.start : places.stop] for places in program.layout.tap_ranges]
-        for index, store in enumerate(stores):
-            if index != self._pile:
-                store.update(roles[index], 0, 0.0)
-        return values[0], roles[self._pile], stores
+    def _moves_with_a_pair_revealed(self, node: _Node) -> Iterator[tuple[str, _Node | None]]:
+        for piles in node.piles.revealing(self._neighbours, newest=self._machine.newest_leaves_first):
+            yield from self._moves(node._replace(piles=piles))
+
+    def _after(self, node: _Node, move: PileMove) -> tuple[str, _Node | None]:
+        self._steps_left -= 1
+        others = [store.copy() for store in self._stores[node.others]]
+        pile = _WatchedPile(others[self._pile].copy(), node.piles.agents)
+        output = self._step(move.step.inputs, [*others[: self._pile], pile, *others[self._pile + 1 :]], 0, 0.0)[0]
+        if self._steps_left < 0 or max(map(len, others)) > _MOST_ITEMS_ELSEWHERE:
+            raise OverBudget
+        kind, machines = self._machine.kind, self._moved(node, move)
+        self._surplus = max(self._surplus, pile.fullest - max(len(node.piles.machines), len(machines)))
+        piles = Piles(pile.contents(), machines, node.piles.ends).paired_off(self._neighbours)
+        if max(len(piles.agents), len(piles.machines)) > 1 + _MOST_UNPAIRED:
+            return f"The agent does not push and pop its {kind} on the steps that the proof expects", None
+        if not math.isnan(move.step.answer) and output != move.step.answer:
+            return f"The answers depend on more than the proof follows: the ends of the {kind}", None
+        return "", _Node(move.to, self._remember(others), piles)
+
+    def _moved(self, node: _Node, move: PileMove) -> tuple[Hashable, ...]:
+        """The machine's items after its move."""
+        items = node.piles.machines
+        if move.pop:
+            items = items[:-1] if self._machine.newest_leaves_first else items[1:]
+        return items if move.push is None else (*items, move.push)
+
+    def _leaving_order(self, items: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
+        return items[::-1] if self._machine.newest_leaves_first else items
 
     def _remember(self, stores: list[Store]) -> Hashable:
         contents = tuple([store.state_key() for store in stores])

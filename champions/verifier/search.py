@@ -14,7 +14,8 @@ from memgp.tasks.task import is_built_in
 from memgp.tasks.teacher import ListMemory
 
 from .automaton import Automaton
-from .effort import Effort, OverBudget
+from .effort import Effort
+from .exploring import Exploration, explore
 from .noise import Noise
 from .sampling import first_failure, listed_sizes, sized_episodes
 from .state_space import START, Response, StateSpace
@@ -55,35 +56,30 @@ def search_by_size(task: Task, space: StateSpace, automaton: Automaton, noise: N
     """A size is covered only while the noise values that were tried stand for all."""
     covered, noise.exhaustive = 0, True
     for size in range(1, _MOST_SIZES + 1):
-        try:
-            if steps := _failing_steps(task, space, automaton, noise, size):
-                return Search(covered, task.teach(steps, size))
-        except OverBudget:
+        found = _explore_size(task, space, automaton, noise, size)
+        if found.mistake:
+            steps = [move.step for move in found.mistake]
+            return Search(covered, task.teach([*steps, *_shortest_ending(task, found.mistake[-1].to, size)], size))
+        if not found.closed:
             break
         if noise.exhaustive:
             covered = size
     return Search(covered, None)
 
 
-def _failing_steps(task: Task, space: StateSpace, automaton: Automaton, noise: Noise, size: int) -> list[Step]:
+def _explore_size(task: Task, space: StateSpace, automaton: Automaton, noise: Noise, size: int) -> Exploration[Move]:
     tracked = _list_to_track(task, space.layout)
-    start = _Node(None, START, (), ())
-    came_from: dict[_Node, tuple[_Node, Step] | None] = {start: None}
-    pending = [start]
-    for node in pending:
+
+    def moves_from(node: _Node) -> Iterator[tuple[Move, _Node | None]]:
         moves = automaton.moves(node.place, size)
         read = _ends_read(space.layout, node)
         if task.noise_bound:
             moves = [filled for move in moves for filled in noise.fill(move, read)]
         responses = space.respond(node.state, [(*move.step.inputs, *read) for move in moves])
         for move, response in zip(moves, responses, strict=True):
-            after = _after(task, node, move, response, tracked)
-            if after is None:
-                return [*_path_to(node, came_from), move.step, *_shortest_ending(task, move.to, size)]
-            if after not in came_from:
-                came_from[after] = node, move.step
-                pending.append(after)
-    return []
+            yield move, _after(task, node, move, response, tracked)
+
+    return explore(_Node(None, START, (), ()), moves_from)
 
 
 def _list_to_track(task: Task, layout: Layout) -> BidList | None:
@@ -110,14 +106,6 @@ def _after(task: Task, node: _Node, move: Move, response: Response, tracked: Bid
     if task.judges_actions:
         return after if response.action == step.action else None
     return after if math.isnan(wanted) or abs(answer - wanted) <= task.tolerance else None
-
-
-def _path_to(node: _Node, came_from: dict[_Node, tuple[_Node, Step] | None]) -> list[Step]:
-    steps = []
-    while link := came_from[node]:
-        node, step = link
-        steps.append(step)
-    return steps[::-1]
 
 
 def _shortest_ending(task: Task, place: Hashable, size: int) -> Iterator[Step]:

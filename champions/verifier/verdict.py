@@ -8,6 +8,7 @@ from memgp.engine.objectives import objective_for
 from memgp.engine.objectives.objective import BlowUpCheck
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.program import Program
+from memgp.engine.runtime.rule_program import RuleProgram
 from memgp.engine.search.method import method_of
 from memgp.engine.search.reviewer import Review
 from memgp.tasks import Episode, Task
@@ -19,7 +20,7 @@ from .cause import cause_at
 from .effort import QUICK, THOROUGH, Effort
 from .lock_step import prove_in_lock_step
 from .noise import Noise, NoiseInterval
-from .product import Product, explore
+from .product import Product, product_of
 from .proof import Proof, prove
 from .rewards import try_in_environment
 from .sampling import first_failure, kept_spot_checks, samples, shrink, sized_episodes, sizes_start_at_one
@@ -110,7 +111,7 @@ def _check_within_limit(program: Program, task: Task) -> Review:
     if machine is None:
         failing = screen_for_rare_faults(program, task)
         return Review(failing is None, failing)
-    product = explore(machine, state_space(program, _TRAINING_STATES), QUICK.proof_steps, machine.training_limit)
+    product = product_of(machine, state_space(program, _TRAINING_STATES), QUICK.proof_steps, machine.training_limit)
     return Review(product.closed, product.failing)
 
 
@@ -131,7 +132,7 @@ class _Examination:
         if not proof.obstacle:
             if failing := self._contradiction():
                 return self.fails(shrink(program, task, failing, 0, self._one_per_size), 0)
-            return Verdict("proven", self._proven_message())
+            return Verdict("proven", self._proven_message(proof))
         covered, failing = self._search(proof)
         if failing:
             return self.fails(failing, covered)
@@ -145,7 +146,7 @@ class _Examination:
         return Verdict("unknown", unknown_message(task, proof.obstacle, checked), checked=checked)
 
     def _prove(self) -> Proof:
-        if self._pile_machine:
+        if self._pile_machine and isinstance(self._program, RuleProgram):
             return prove_in_lock_step(self._program, self._pile_machine, self._effort)
         if self._trust.doubt:
             return Proof(self._trust.doubt)
@@ -157,11 +158,11 @@ class _Examination:
     @cached_property
     def _product(self) -> Product | None:
         machine = trusted_machine(self._task)
-        return explore(machine, self._space, self._effort.proof_steps) if machine else None
+        return product_of(machine, self._space, self._effort.proof_steps) if machine else None
 
-    def _proven_message(self) -> str:
-        if self._pile_machine:
-            return lock_step_message(self._task, self._pile_machine.kind)
+    def _proven_message(self, proof: Proof) -> str:
+        if self._pile_machine and proof.longest:
+            return lock_step_message(self._task, self._pile_machine.kind, proof.longest)
         return proven_message(self._task, self._space.states, not self._trust.exact)
 
     def _contradiction(self) -> Episode | None:

@@ -35,9 +35,10 @@ def proven_message(task: Task, states: int, own_automaton: bool) -> str:
     return message
 
 
-def lock_step_message(task: Task, kind: str) -> str:
+def lock_step_message(task: Task, kind: str, longest: int) -> str:
+    holds = f"the most that a {kind} holds" if longest == MAX_ITEMS else f"where its {kind} is full"
     return (
-        f"Right at every {task.size_option} up to {MAX_ITEMS:,}, the most that a {kind} holds{other_options(task)}: "
+        f"Right at every {task.size_option} up to {longest:,}, {holds}{other_options(task)}: "
         f"it pushes and pops in step with the task's own {kind}, and no item on top gives a wrong answer."
     )
 

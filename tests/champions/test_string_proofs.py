@@ -10,7 +10,6 @@ from memgp.champions import Champion, train, verify
 from memgp.champions.verifier import verdict as verdicts
 from memgp.champions.verifier.cause import cause_at
 from memgp.champions.verifier.effort import QUICK
-from memgp.engine.choosing.bounding import finite_forms
 from memgp.engine.formulas.expr import Expr, argument, call, constant
 from memgp.engine.runtime.execution import failures
 from memgp.engine.teams.team import ChoosingTeam
@@ -223,20 +222,6 @@ def test_tasks_without_a_machine_get_unknown_or_a_real_failure(quick):
         assert wrong.trace(found.episode).mistakes[0] == found.step
 
 
-@pytest.mark.parametrize(
-    "unbounded",
-    [
-        counter(0),
-        first_and_last("1"),
-        champion("parity-check", ["heap"], output="heap.size", heap_item="1", heap_push="symbol", heap_pop="0"),
-    ],
-)
-def test_an_unbounded_team_has_a_form_that_is_proven(unbounded, quick):
-    forms = finite_forms(unbounded.agent, unbounded.task)
-    assert verify(unbounded).status == "unknown"
-    assert any(verify(Champion(unbounded.task, form)).status == "proven" for form in forms)
-
-
 @pytest.mark.parametrize("task", [make_task("even-pairs"), DivisibleByThree()])
 def test_training_on_a_state_machine_ends_on_a_proven_team(task):
     assert train(task, seed=0).record["verdict"]["status"] == "proven"
@@ -256,7 +241,7 @@ def mutated(original, rng):
         rarely = call("if_then_else", call("eq", rng.choice(leaves[7:]), constant(rng.randint(2, 7))), args[0], old)
         new = rng.choice([rng.choice(leaves), call(name, *args), call(name, *args), rarely])
         team = team.with_tree(role, team.trees[role].replaced(path, new))
-    if rng.random() < 0.2 and (memory := rng.choice(team.memories)).gene_rule.most:
+    if rng.random() < 0.2 and (memory := rng.choice(team.memories)).form.most:
         team = team.with_gene(memory.name, rng.randint(0, 7))
     return Champion(original.task, team)
 
