@@ -14,6 +14,7 @@ from ..runtime.graph import Graph
 from ..runtime.program import Program
 from ..runtime.rule_program import RuleProgram
 from ..runtime.shrinker import Algebra, Shrinker
+from . import shrinking
 from .compiling import compile_listing
 from .equations import effect_equation, has_fired
 from .flow import with_implied_modulus
@@ -81,11 +82,14 @@ class Rules(Listing):
     def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
         return None
 
-    def tidied(self, shrinker: Shrinker) -> "Rules":
-        raise NotImplementedError
+    def as_rules(self, task: Task) -> Self:
+        return self
 
-    def pruned(self, shrinker: Shrinker) -> "Rules":
-        raise NotImplementedError
+    def tidied(self, shrinker: Shrinker) -> Self:
+        return shrinking.tidied(self, shrinker)
+
+    def pruned(self, shrinker: Shrinker) -> Self:
+        return shrinking.pruned(self, shrinker)
 
     def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
         return self.formulas(task)

@@ -19,6 +19,8 @@ _FUNCTION_COSTS = {
 }  # fmt: skip
 _OTHER_FUNCTION = 5
 _ARITHMETIC_ON_A_NAME = 2
+# A rule of up to so many nodes is read at a glance, as is a number of up to so many characters.
+_SHORT_RULE, _SHORT_NUMBER = 8, 8
 
 
 class Cost(NamedTuple):
@@ -48,6 +50,21 @@ def cost(listing: Listing) -> Cost:
         declarations=sum(map(_declarations, listing.memories)),
         leaves=leaves + sum(_number_cost(memory.start) + memory.modulus for memory in listing.memories),
     )
+
+
+def is_as_readable(changed: Listing, original: Listing) -> bool:
+    """No rule grows past a short line, and no number gains many digits, however many nodes that would save."""
+    replaced = set(original.rules) - set(changed.rules)
+    for rule in set(changed.rules) - set(original.rules):
+        if rule.size > max([_SHORT_RULE, *(old.size for old in replaced)]):
+            return False
+        if _longest_number(rule) > max([_SHORT_NUMBER, *map(_longest_number, replaced)]):
+            return False
+    return True
+
+
+def _longest_number(rule: Rule) -> int:
+    return max([len(repr(node.value)) for node in rule.nodes if isinstance(node, Number)], default=0)
 
 
 def _declarations(memory: Choosable) -> int:

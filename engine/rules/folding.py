@@ -11,7 +11,8 @@ from ..functions.function import Sort
 from ..functions.plain import PLAIN
 from .flow import NameFlow, function_of, reads_an_item
 from .listing import Listing
-from .syntax import Call, Effect, Name, Node, Number, Reading, Rule, Shown, Take, call
+from .syntax import NUMBER_WORDS, Call, Effect, Guard, Input, Name, Node, Number, Reading, Rule, Shown, Take, call
+from .vocabulary import spellings
 
 ZERO, ONE = Number(0.0), Number(1.0)
 # Sums and products of inputs and of numbers up to this are taken to be finite.
@@ -60,6 +61,12 @@ class Folder:
 
     def knowing_a_number(self, known: Node) -> "Folder":
         return Folder(lambda node: node != known and self.may_be_name(node), self.is_finite)
+
+    def under(self, guard: Guard | None, task: Task) -> "Folder":
+        """For a rule with that guard."""
+        if guard and all(isinstance(symbol, Number) or symbol in NUMBER_WORDS for symbol in guard.symbols):
+            return self.knowing_a_number(Input(guard.input or spellings(tuple(task.inputs))[0]))
+        return self
 
     def rule(self, rule: Rule) -> Rule | None:
         """None if it does nothing."""
@@ -187,6 +194,26 @@ _REWRITES: dict[str, Callable[..., Node | None]] = {
     "or_": Folder._or,
     "if_then_else": Folder._if,
 }
+
+
+def with_plain_signs(node: Call) -> Node:
+    """`0 - x` and `-1 * x` are `-x`, `a + -b` is `a - b`, and `a - -b` is `a + b`."""
+    left, right = node.args[0], node.args[-1]
+    if node.function == "sub" and left == ZERO:
+        return call("neg", right)
+    if node.function == "mul" and Number(-1.0) in node.args:
+        return call("neg", right if left == Number(-1.0) else left)
+    if node.function in ("add", "sub") and (positive := _without_minus(right)):
+        return call("sub" if node.function == "add" else "add", left, positive)
+    if node.function == "add" and (positive := _without_minus(left)):
+        return call("sub", right, positive)
+    return node
+
+
+def _without_minus(node: Node) -> Node | None:
+    if isinstance(node, Number) and node.value < 0:
+        return Number(-node.value)
+    return node.args[0] if is_call(node, "neg") else None
 
 
 def _as_operand(node: Node, sort: Sort) -> Node:

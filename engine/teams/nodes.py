@@ -1,9 +1,9 @@
 """Between a team's trees and the expressions of rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..formulas.expr import Expr, argument, constant
-from ..rules.syntax import Call, LookUp, Node, Number, Shown, call
+from ..rules.syntax import Call, Effect, LookUp, Node, Number, Rule, Shown, call
 from .naming import TeamMemory, deap_name
 
 
@@ -34,3 +34,12 @@ class TreeReader:
         if isinstance(node, Call):
             return Expr(node.function, args)
         return constant(node.value) if isinstance(node, Number) else Expr(self._words[node])
+
+
+def update_rules(memory: TeamMemory, by_role: Mapping[str, Node]) -> Iterator[Rule]:
+    """A pop, and then a write."""
+    trees = {role.partition(".")[2]: by_role[role] for role in memory.roles}
+    if "pop" in trees:
+        yield Rule(Effect(memory.name, memory.plain.takes, ()), condition=trees.pop("pop"))
+    switch = trees.pop("push", None) or trees.pop("write", None)
+    yield Rule(Effect(memory.name, memory.plain.writes, tuple(trees.values()), memory.adds), condition=switch)

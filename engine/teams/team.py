@@ -18,6 +18,7 @@ from ..formulas.notation import drawing, formula
 from ..formulas.parse import parse_tree
 from ..formulas.vocabulary import Vocabulary
 from ..functions.builtin import ADD, COPY, WRAP
+from ..rules.agent import Rules
 from ..runtime.agent import Line
 from ..runtime.data import to_json, typed
 from ..runtime.equation import Equation
@@ -26,7 +27,10 @@ from ..runtime.layout import OUTPUT, Layout, output_roles
 from ..runtime.program import ABSENT, Program
 from ..runtime.rule_program import LOOK_UP, TAKE, WHEN, RuleBuilder, RuleProgram
 from ..runtime.shrinker import Algebra, Shrinker
+from . import shrinking
 from .naming import FORMS, MAX_TEAM_MEMORIES, Form, TeamMemory, clashes, deap_name, new_memory, vocabulary
+from .translation import as_rules
+from .trees import Trees, roles_of
 
 MEMORIES_COMMENT = "# memories:"
 
@@ -37,30 +41,12 @@ class _Stored(msgspec.Struct, forbid_unknown_fields=True):
 
 
 @dataclass(frozen=True)
-class ChoosingTeam:
-    """`trees` has a tree for every role, in the order of `roles`."""
-
+class ChoosingTeam(Trees):
     method: ClassVar[str] = "trees"
     file_key: ClassVar[str] = "team"
     file_format: ClassVar[int] = 2
     lists_lines: ClassVar[bool] = False
     tidies_by_algebra: ClassVar[bool] = True
-
-    memories: tuple[TeamMemory, ...]
-    trees: dict[str, Expr]
-
-    @property
-    def size(self) -> int:
-        return sum(tree.size for tree in self.trees.values())
-
-    @property
-    def roles(self) -> tuple[str, ...]:
-        return _roles(self.outputs, self.memories)
-
-    @property
-    def outputs(self) -> tuple[str, ...]:
-        """One, unless an action has several numbers."""
-        return tuple(role for role in self.trees if role.startswith(OUTPUT)) or (OUTPUT,)
 
     @property
     def kinds(self) -> list[str]:
@@ -73,7 +59,7 @@ class ChoosingTeam:
             chosen=True,
             classes=task.class_count,
             output_count=task.output_count,
-            further_roles=_roles((), self.memories),
+            further_roles=roles_of((), self.memories),
         )
 
     def vocabulary(self, task: Task) -> Vocabulary:
@@ -169,11 +155,14 @@ class ChoosingTeam:
     def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
         return None
 
-    def tidied(self, shrinker: Shrinker) -> "ChoosingTeam":
-        raise NotImplementedError
+    def as_rules(self, task: Task) -> Rules:
+        return as_rules(self, task)
 
-    def pruned(self, shrinker: Shrinker) -> "ChoosingTeam":
-        raise NotImplementedError
+    def tidied(self, shrinker: Shrinker) -> Self:
+        return shrinking.tidied(self, shrinker)
+
+    def pruned(self, shrinker: Shrinker) -> Self:
+        return shrinking.pruned(self, shrinker)
 
     def simplified_formulas(self, task: Task, algebra: Algebra) -> dict[str, str]:
         return self.formulas(task)
@@ -202,7 +191,7 @@ class ChoosingTeam:
     def from_data(cls, data: Any, task: Task) -> Self:
         stored = typed(data, _Stored)
         memories = _read_memories(stored.memories, task.inputs)
-        roles = _roles(output_roles(task.output_count), memories)
+        roles = roles_of(output_roles(task.output_count), memories)
         words, trees = vocabulary(task.inputs, memories), {}
         for role in stored.trees:
             if role not in roles:
@@ -229,10 +218,6 @@ def _update(builder: RuleBuilder, number: int, memory: TeamMemory, roles: dict[s
     if memory.adds:
         value = builder.emit(ADD, builder.emit(LOOK_UP, *key, value=float(number)), value)
     builder.write(number, *key, value)
-
-
-def _roles(outputs: Sequence[str], memories: Sequence[TeamMemory]) -> tuple[str, ...]:
-    return (*outputs, *(role for memory in memories for role in memory.roles))
 
 
 def _memory_data(memory: TeamMemory) -> dict[str, Any]:

@@ -17,15 +17,14 @@ from ..rules.cost import cost
 from ..rules.folding import Folder
 from ..rules.syntax import Effect, Guard, Input, LookUp, Name, Node, Number, Rule, Shown, Take, call
 from ..rules.vocabulary import free_name, number_word, spellings
-from .naming import TeamMemory
-from .nodes import TreeReader
-from .team import ChoosingTeam
+from .nodes import TreeReader, update_rules
+from .trees import Trees
 
 # With more names than this, a register holds the symbol's code, and the other rules read that.
 _MOST_NAMES_BY_CASE = 12
 
 
-def as_rules(team: ChoosingTeam, task: Task) -> Rules:
+def as_rules(team: Trees, task: Task) -> Rules:
     """They give the team's outputs on every step, whether it asks for an answer or not."""
     read = {node.input for tree in team.trees.values() for _, node in tree.walk()}
     inputs = spellings(tuple(task.inputs))
@@ -39,7 +38,7 @@ def as_rules(team: ChoosingTeam, task: Task) -> Rules:
 
 
 class _Translation:
-    def __init__(self, team: ChoosingTeam, task: Task, cases: Cases | None) -> None:
+    def __init__(self, team: Trees, task: Task, cases: Cases | None) -> None:
         self._team, self._task, self._cases = team, task, cases
         self._inputs = spellings(tuple(task.inputs))
         self._names: dict[str, str] = {}
@@ -47,7 +46,7 @@ class _Translation:
         reader = TreeReader(team.memories, [self._code_of(column) for column in range(len(self._inputs))])
         self._trees = {role: reader.node(tree) for role, tree in team.trees.items()}
         self._outputs = [Rule(Effect(role, "", (self._trees[role],))) for role in team.outputs]
-        self._updates = [list(self._update(memory)) for memory in team.memories]
+        self._updates = [list(update_rules(memory, self._trees)) for memory in team.memories]
 
     def in_each_order(self) -> Iterator[Rules]:
         whole = self._program([*self._decoding, *self._outputs, *(rule for rules in self._updates for rule in rules)])
@@ -86,14 +85,6 @@ class _Translation:
         for number, text in alphabet.names:
             self._decoding.append(Rule(Effect(register, "", (Number(float(number)),)), Guard((Name(text),), said)))
         return Shown(register)
-
-    def _update(self, memory: TeamMemory) -> Iterator[Rule]:
-        """A pop, and then a write."""
-        trees = {role.partition(".")[2]: self._trees[role] for role in memory.roles}
-        if "pop" in trees:
-            yield Rule(Effect(memory.name, memory.plain.takes, ()), condition=trees.pop("pop"))
-        switch = trees.pop("push", None) or trees.pop("write", None)
-        yield Rule(Effect(memory.name, memory.plain.writes, tuple(trees.values()), memory.adds), condition=switch)
 
     def _by_case(self, rules: list[Rule], folder: Folder) -> list[Rule]:
         if self._cases:

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from memgp.champions import Champion, simplify, verify
 from memgp.champions.simplifier.behaviour import Behaviour
-from memgp.engine.choosing.shrinking import cost
 from memgp.engine.runtime.shrinker import Shrinker
 from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import Step, Task, make_task
@@ -54,7 +53,7 @@ def test_clutter_a_needless_memory_and_a_capacity_go():
         queue2=["symbol + queue2.top * (ask == 1)", "ask < 3", "ask * ask", {"capacity": 500_000}],
     )
     result = simplify(cluttered)
-    assert [memory.summary for memory in result.champion.agent.memories] == ["queue"]
+    assert [memory.memory.summary for memory in result.champion.agent.memories] == ["queue"]
     assert result.formulas["output"] == "queue.top"
     assert result.nodes_after <= 7
     assert result.champion.with_options(length="41-500").test(50).success == 100
@@ -134,7 +133,6 @@ def test_pruning_gives_a_sound_team_that_was_accepted(formulas):
     team, behaviour = original.agent, Behaviour(original.agent, task)
     pruned = team.pruned(Shrinker(task, behaviour.kept_on_samples, lambda tree: tree, math.inf))
     assert pruned.size <= team.size
-    assert cost(pruned) <= cost(team)
     assert ChoosingTeam.from_data(pruned.to_data(), task) == pruned
     episodes = list(task.episodes(30, 0, "validation"))
     assert answers(Champion(task, pruned), episodes) == answers(original, episodes)

@@ -9,7 +9,7 @@ from memgp.tasks import Task
 from ..cases import Cases
 from ..folding import ONE, ZERO, Folder
 from ..listing import Listing
-from ..syntax import NUMBER_WORDS, Input, Node, Number, Path, Rule, Shown
+from ..syntax import Input, Node, Number, Path, Rule, Shown
 from ..vocabulary import spellings
 
 SMALL_NUMBERS = (ZERO, ONE, Number(-1.0), Number(2.0))
@@ -65,10 +65,7 @@ class Draft:
         return self.listing.with_rules(new for rule in self.rules for new in self.folded(rule.mapped(change)))
 
     def folded(self, rule: Rule) -> list[Rule]:
-        folder, guard = self.folder, rule.guard
-        if guard and all(isinstance(symbol, Number) or symbol in NUMBER_WORDS for symbol in guard.symbols):
-            folder = folder.knowing_a_number(Input(guard.input or self.inputs[0]))
-        return [folded] if (folded := folder.rule(rule)) else []
+        return [folded] if (folded := self.folder.under(rule.guard, self.task).rule(rule)) else []
 
 
 def replacing(old: Node, new: Node) -> Callable[[Node], Node]:

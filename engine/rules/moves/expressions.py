@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from ..folding import ONE, ZERO, is_call
+from ..folding import ONE, ZERO, is_call, with_plain_signs
 from ..listing import Listing, is_output
 from ..syntax import Call, Input, Node, Number, Reading, call
 from .draft import SMALL_NUMBERS, Draft, replacing
@@ -63,40 +63,20 @@ def _wrapped(node: Node, modulus: int) -> Node:
         remainder = node.value % modulus
         return Number(remainder - modulus if 2 * remainder > modulus else remainder)
     if isinstance(node, Call) and is_call(node, "add", "sub", "mul", "neg"):
-        return _plain_signs(call(node.function, *[_wrapped(arg, modulus) for arg in node.args]))
+        return with_plain_signs(call(node.function, *[_wrapped(arg, modulus) for arg in node.args]))
     return node
 
 
 def with_a_plainer_function(draft: Draft) -> Iterator[Listing]:
     for place in draft.places:
         if isinstance(node := place.node, Call):
-            forms = [_plain_signs(node), *(call(name, *node.args) for name in _STAND_INS.get(node.function, ()))]
+            forms = [with_plain_signs(node), *(call(name, *node.args) for name in _STAND_INS.get(node.function, ()))]
             inner = node.args[0]
             if node.function == "not_" and isinstance(inner, Call) and inner.function in _OPPOSITES:
                 forms.append(call(_OPPOSITES[inner.function], *inner.args))
             if len(node.args) > 1:
                 forms += [call("not_", arg) for arg in node.args]
             yield from (draft.with_node(place, form) for form in forms if form != node)
-
-
-def _plain_signs(node: Call) -> Node:
-    """`0 - x` and `-1 * x` are `-x`, `a + -b` is `a - b`, and `a - -b` is `a + b`."""
-    left, right = node.args[0], node.args[-1]
-    if node.function == "sub" and left == ZERO:
-        return call("neg", right)
-    if node.function == "mul" and Number(-1.0) in node.args:
-        return call("neg", right if left == Number(-1.0) else left)
-    if node.function in ("add", "sub") and (positive := _without_minus(right)):
-        return call("sub" if node.function == "add" else "add", left, positive)
-    if node.function == "add" and (positive := _without_minus(left)):
-        return call("sub", right, positive)
-    return node
-
-
-def _without_minus(node: Node) -> Node | None:
-    if isinstance(node, Number) and node.value < 0:
-        return Number(-node.value)
-    return node.args[0] if is_call(node, "neg") else None
 
 
 def with_a_plainer_leaf(draft: Draft) -> Iterator[Listing]:

@@ -19,12 +19,16 @@ from .draft import Draft
 
 
 def with_plain_names(listing: SomeListing, task: Task) -> SomeListing:
-    """`register`, `register2`, `stack` and so on, in the order in which the rules mention them."""
+    """`register`, `register2`, `stack` and so on, in the order in which the rules mention them. A user's name stays."""
     names: dict[str, str] = {}
     for memory in listing.memories:
-        if not is_output(memory.name):
+        if _is_plain(memory.name):
             names[memory.name] = free_name(memory.kind, [*spellings(tuple(task.inputs)), *names.values()])
     return listing.renamed(names)
+
+
+def _is_plain(name: str) -> bool:
+    return implied_kind(name) in CHOOSABLE_KINDS
 
 
 def _reading_as(name: str, new: Node) -> Callable[[Node], Node]:
@@ -43,7 +47,8 @@ def without_a_memory(draft: Draft) -> Iterator[Listing]:
 def with_two_merged(draft: Draft) -> Iterator[Listing]:
     """One memory is read in the place of another of its kind, or takes over its writes too."""
     listing = draft.listing
-    for gone, kept in permutations(listing.memories, 2):
+    named_last = sorted(listing.memories, key=lambda memory: not _is_plain(memory.name))  # a user's name is kept
+    for gone, kept in permutations(named_last, 2):
         if gone.kind != kept.kind or is_output(gone.name):
             continue
         rules = listing.renamed({gone.name: kept.name}).rules

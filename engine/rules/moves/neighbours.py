@@ -5,7 +5,7 @@ from itertools import chain
 
 from memgp.tasks import Task
 
-from ..cost import cost
+from ..cost import cost, is_as_readable
 from ..flow import SomeListing, with_implied_modulus
 from ..listing import Listing
 from . import expressions, guards, memories, statements
@@ -44,5 +44,5 @@ def neighbours(listing: SomeListing, task: Task) -> Iterator[SomeListing]:
             continue
         seen.add(candidate)
         candidate = with_implied_modulus(candidate, task)
-        if candidate.size < listing.size or cost(candidate) < to_beat:
+        if (candidate.size < listing.size or cost(candidate) < to_beat) and is_as_readable(candidate, listing):
             yield candidate  # type: ignore[misc]

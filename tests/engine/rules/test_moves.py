@@ -63,4 +63,4 @@ def test_a_stack_that_only_counts_has_a_finite_form():
 
 def test_plain_names_follow_the_order_of_mention():
     rules = parsed("stack pile; register2 = symbol; pile.push(register2); b = pile.top; output = b")
-    assert list(with_plain_names(rules, SUMS).by_name) == ["output", "register", "stack", "register2"]
+    assert list(with_plain_names(rules, SUMS).by_name) == ["output", "register", "pile", "b"]
