@@ -11,7 +11,7 @@ from memgp.tasks.options import Option
 from memgp.tasks.registry import task_types
 from memgp.tasks.task import is_built_in
 
-_MOST_MEGABYTES = 1
+_MOST_MEGABYTES, _MOST_START_MEGABYTES = 1, 20
 
 
 def comes_from_file(kind: type[Task]) -> bool:
@@ -33,6 +33,18 @@ def with_files_read(
         if rules[name].is_file and (path := str(value).strip()):
             values[name] = read_text(folder / path if folder else path, _MOST_MEGABYTES)
     return values
+
+
+def start_text(champion: str) -> str:
+    """What the setting `start` holds for a champion's path or name, or for a row of its front."""
+    from memgp.champions.champion import champion_text
+    from memgp.champions.front import split_row
+    from memgp.champions.library import load, locate
+
+    if not champion:
+        return ""
+    is_row = split_row(champion)[1] is not None
+    return champion_text(load(champion)) if is_row else read_text(locate(champion), _MOST_START_MEGABYTES)
 
 
 def refuse_unjudged_actions(given: Mapping[str, Any], posed: Task) -> None:

@@ -25,6 +25,7 @@ from memgp.tasks.task import is_built_in
 
 from .description import KEY as DESCRIPTION
 from .description import Description, described_task, description_data, keeps_built_in_name
+from .front import Row, front_of
 from .policy import EnvironmentPolicy, Policy
 from .predicting import as_examples, predict
 from .untaught import task_to_trace
@@ -68,6 +69,11 @@ class Champion:
     def memories(self) -> list[str]:
         """The kinds of its memories, such as `["queue", "register"]`. The thesis's agent has `["list"]`."""
         return self.agent.memory_kinds(self.task)
+
+    @cached_property
+    def front(self) -> tuple[Row, ...]:
+        """The best program of each size that its search found, smallest first. Each row has a `champion`."""
+        return front_of(self)
 
     def formulas(self) -> dict[str, str]:
         return self.agent.formulas(self.task)

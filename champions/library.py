@@ -16,6 +16,7 @@ from memgp.tasks.errors import MissingTask, expect, quoted
 from memgp.tasks.files import move_to_new, write_text
 
 from .champion import A_CHAMPION, Champion, champion_text, read_champion
+from .front import row_with, split_row
 
 BUNDLED = Path(__file__).parent / "bundled"
 _MAX_NAME_BYTES, _LONGEST_DEFAULT_NAME = 200, 150
@@ -161,8 +162,18 @@ def _entry(path: Path) -> Entry:
     return Entry(path.stem, path, path.parent == BUNDLED, champion, lacks_task=bool(champion.task.why_no_episodes))
 
 
-def locate(champion: str | Path) -> Path:
-    """A path as it is; any other word is a name in the library."""
+def _file_and_row(champion: str | Path) -> tuple[Path, int | None]:
+    """A file that has the whole name comes before a row of a front."""
+    source, nodes = split_row(str(champion))
+    if nodes is not None:
+        with suppress(InputError):
+            if os.path.isfile(_file_named(champion)):
+                return _file_named(champion), None
+        return _file_named(Path(source) if isinstance(champion, Path) else source), nodes
+    return _file_named(champion), None
+
+
+def _file_named(champion: str | Path) -> Path:
     path = Path(os.path.expanduser(champion))
     is_file = os.path.exists(path) and not os.path.isdir(path)
     if is_file or isinstance(champion, Path) or os.sep in champion:
@@ -170,6 +181,13 @@ def locate(champion: str | Path) -> Path:
     return Library().path(champion.removesuffix(".json"))
 
 
+def locate(champion: str | Path) -> Path:
+    """The file that holds it. A path stays as it is; any other word is a name in the library."""
+    return _file_and_row(champion)[0]
+
+
 def load(champion: str | Path) -> Champion:
-    """The champion at that path, or of that name in the library."""
-    return read_champion(locate(champion))
+    """The champion at that path, or of that name in the library. NAME@12 is the row of 12 nodes in its front."""
+    path, nodes = _file_and_row(champion)
+    loaded = read_champion(path)
+    return loaded if nodes is None else row_with(nodes, loaded.front, loaded.name).champion

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from memgp.engine import Report, Score, Settings
+from memgp.engine.runtime.agent import Agent
 from memgp.engine.search.checkpoint import Checkpoint, save_checkpoint
 from memgp.engine.search.run import Run
 from memgp.tasks import InputError, Task
@@ -20,10 +21,14 @@ from memgp.tasks.files import check_writable
 from memgp.tasks.task import A_TASK
 
 from .champion import A_CHAMPION, Champion, champion_text, with_verdict
+from .front import KEY as FRONT
+from .front import row_data
 from .success import with_success
 from .verifier.verdict import check_for_training, verify
 
 CHECKPOINT_SECONDS = 2.0
+# A shorter run has had no time to stall.
+_FEWEST_TO_STALL = 20
 
 
 class Training:
@@ -60,13 +65,13 @@ class Training:
         generations: int | None = None,
         evaluations: int | None = None,
         steps: int | None = None,
+        seconds: float | None = None,
         stop: bool | None = None,
     ) -> Self:
-        """Go on from a checkpoint, and keep writing to it. `generations`, `evaluations` or `steps` is the new total."""
+        """Go on from a checkpoint, and keep writing to it. A budget that is given is the new total."""
         saved, training = Checkpoint(checkpoint), cls.__new__(cls)
-        training._start(
-            saved.resume(generations, stop, partial(check_for_training, saved.task), evaluations, steps), checkpoint
-        )
+        check = partial(check_for_training, saved.task)
+        training._start(saved.resume(generations, stop, check, evaluations, steps, seconds), checkpoint)
         return training
 
     def _start(self, run: Run, checkpoint: str | Path | None) -> None:
@@ -74,6 +79,7 @@ class Training:
             check_writable(checkpoint)
         self._run, self._checkpoint = run, checkpoint
         self._next_save = 0.0
+        self._front_success: dict[Agent, float | None] = {}
         # The test of the latest `champion()`, unless it could not be played.
         self._score: Score | None = None
         self.task, self.settings = run.task, run.settings
@@ -96,6 +102,29 @@ class Training:
     def environment_steps(self) -> int:
         """The steps that the run has taken in a real environment."""
         return self._run.objective.environment_steps
+
+    @property
+    def seconds(self) -> float:
+        """The time that the search has taken, without compiling and without the caller's own work."""
+        return self._run.history.seconds
+
+    @property
+    def restarts(self) -> list[int]:
+        """The generations at which the search began anew."""
+        return list(self._run.history.restarts)
+
+    @property
+    def last_gain(self) -> int:
+        """The generation after which the fitness rose by next to nothing."""
+        return self._run.history.last_gain(self._run.curve.best) if self.report else 0
+
+    @property
+    def stalled(self) -> bool | None:
+        """Whether the run's second half gained nothing. None if it is solved, or there is nothing to solve."""
+        report = self.report
+        if report is None or report.solved or self._run.objective.nothing_better or self.task.wants == "forecast":
+            return None
+        return report.generation >= _FEWEST_TO_STALL and 2 * self.last_gain <= report.generation
 
     @property
     def curve(self) -> dict[str, list[float]]:
@@ -157,7 +186,17 @@ class Training:
             "curve": self.curve,
             "versions": {name: version(name) for name in ("memgp", "numpy", *settings.method_record.libraries)},
         }
-        return {"training": training}
+        return {"training": training, **self._front_record(measure="untested" not in scores)}
+
+    def _front_record(self, measure: bool = True) -> dict[str, Any]:
+        """A row's success is measured once. Steps in an environment are too dear for that."""
+        rows = self.report.front if self.report else ()
+        known = {row.agent: self._front_success.get(row.agent) for row in rows}
+        for agent in known:
+            if known[agent] is None and measure and self.task.wants != "reward":
+                known[agent] = self._run.success_of(agent)
+        self._front_success = known
+        return {FRONT: [row_data(row.agent, row.fitness, known[row.agent]) for row in rows]} if rows else {}
 
 
 def solved_after(accepted_after: int | None, passes_test: bool, verdict: str) -> int | None:

@@ -41,10 +41,10 @@ class Option:
 
     @property
     def kind(self) -> type:
-        """The type of its values. With no default, an option with bounds is a whole number, and any other is text."""
+        """The type of its values. With no default, it is that of its bounds, or else text."""
         if self.default is not None:
             return type(self.default)
-        return int if math.isfinite(self.low) or math.isfinite(self.high) else str
+        return next((type(bound) for bound in (self.low, self.high) if math.isfinite(bound)), str)
 
     def field(self) -> Any:
         """This option as a field of a dataclass."""

@@ -108,12 +108,15 @@ def show(
     /,
     *,
     tree: Annotated[bool, switch("Draw each tree or neuron, or list the instructions.")] = False,
+    front: Annotated[bool, switch("List the best program of each size that its search found.")] = False,
     json: Json = False,
     task_file: TaskFiles = None,
 ) -> None:
     from memgp import champions
     from memgp.champions.champion import champion_data, stored_verdict
     from memgp.tasks.task import is_built_in
+
+    from .front import front_lines
 
     shown = TaskFlags(task_file=task_file).champion(champion)
     verdict = stored_verdict(shown)
@@ -123,6 +126,8 @@ def show(
     lines = [*_heading(shown, verdict), *program(shown)]
     if tree or shown.agent.lists_lines:
         lines += _listing(shown)
+    if front:
+        lines += front_lines(shown, champion) or ["It has no front. Only a search for rules keeps one."]
     data = champion_data(shown) | {
         "name": shown.name,
         "nodes": shown.nodes,

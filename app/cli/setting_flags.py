@@ -6,14 +6,15 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from memgp.champions.library import locate
 from memgp.engine import Settings
 from memgp.engine.search.method import METHOD_NAMES, methods
 from memgp.engine.search.ops import WORDS
-from memgp.engine.search.settings import AUTO, CHOOSABLE, LIST, USUAL_STEPS, is_read_by
+from memgp.engine.search.settings import AUTO, CHOOSABLE, LIST, USUAL_STEPS, is_read_by, not_a_setting_of
+from memgp.engine.search.tuning import Tuning
+from memgp.tasks import Task
 from memgp.tasks.options import Option
 
-from ..options import named_tasks, with_files_read
+from ..options import named_tasks, start_text, with_files_read
 from ..words import a_few
 from .flags import flag, flag_set, switch
 
@@ -21,6 +22,9 @@ from .flags import flag, flag_set, switch
 def setting_flag(name: str) -> Any:
     """The annotation of that setting's flag. None stands for a flag that is not given."""
     rule = Settings.rules()[name]
+    if name == "tuning":
+        help = f"{rule.help}. Give it once for each. The names: {', '.join(Tuning.rules())}."
+        return Annotated[list[str] | None, switch(help, name=rule.alias, metavar="NAME=VALUE")]
     if rule.default is True:
         help = f"Do not {rule.help[0].lower()}{rule.help[1:]}."
         return Annotated[bool | None, switch(help, name=f"--no-{name.replace('_', '-')}")]
@@ -45,6 +49,8 @@ def _default(name: str, rule: Option) -> str:
         return f"The kinds: {', '.join(CHOOSABLE)}. Default: auto for string tasks and tasks with classes, else list."
     if name == "steps":
         return f"Default: {USUAL_STEPS:,}, if no other budget is given."
+    if name == "seconds":
+        return "Alone, it is the only budget."
     if name == "ops":
         return f"The functions: {', '.join(WORDS.values())}. Default: div, or with a chosen memory a mix for the task."
     if rule.default is None:
@@ -78,15 +84,17 @@ def _defaults_by_method(name: str) -> str:
 @Parameter(name="*")
 @dataclass(kw_only=True)
 class SettingFlags(flag_set({name: setting_flag(name) for name in Settings.rules()})):  # type: ignore[misc]
-    def settings(self) -> Settings:
+    def settings(self, task: Task) -> Settings:
         rules = Settings.rules()
         given = {name: getattr(self, name) for name in rules if getattr(self, name) is not None}
         for name in given:
             if rules[name].default is True:  # its flag is --no-NAME
                 given[name] = not given[name]
-        if self.start:  # a name in the library will do
-            given["start"] = locate(self.start)
-        return Settings(**with_files_read(rules, given))
+        settings = Settings(**with_files_read(rules, given | {"start": ""}) | {"start": start_text(self.start or "")})
+        method = settings.with_method_for(task).method_record
+        if self.tuning and not is_read_by(method, "tuning"):  # even if it sets a default
+            raise not_a_setting_of(method, "tuning")
+        return settings
 
 
 NO_SETTING_FLAGS = SettingFlags()

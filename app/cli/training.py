@@ -1,5 +1,6 @@
 """`train` and `resume`."""
 
+import math
 import os
 import signal
 import threading
@@ -10,6 +11,7 @@ from types import MappingProxyType
 from typing import Annotated, Any
 
 from memgp.champions import Champion, Training
+from memgp.champions.front import KEY as FRONT
 from memgp.champions.library import locate
 from memgp.champions.returns import baseline_data, show_return
 from memgp.champions.success import score_from_data
@@ -20,10 +22,12 @@ from memgp.engine.search.settings import ConfigError
 from memgp.tasks import InputError
 
 from ..options import named_tasks, refuse_unjudged_actions
+from ..outlook import outlook
 from ..success_words import accuracy_text
 from ..words import checks_passed, chosen_memories, ending, overturned, percent, plural, size_of
 from .examples import NO_FILE_FLAGS, FileFlags
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
+from .front import front_lines
 from .lengths import length_lines, success_by_length, task_text
 from .output import answer, notice, program, progress_bar, warn_if_compiling
 from .returns import training_summary
@@ -51,7 +55,6 @@ def train(
     file_flags: FileFlags = NO_FILE_FLAGS,
     options: TaskFlags = NO_TASK_FLAGS,
 ) -> int:
-    settings = search_flags.settings()
     if options.names_file(task):
         check_destination(out, task, file_flags.test)
         chosen, read = file_flags.read(task, json)
@@ -59,6 +62,7 @@ def train(
     else:
         chosen, read = options.task(task), {}
         file_flags.refuse_for(task)
+    settings = search_flags.settings(chosen)
     start = locate(search_flags.start) if search_flags.start else None
     check_destination(out, checkpoint, search_flags.neat_config, start)
     try:
@@ -76,6 +80,7 @@ def resume(
     generations: Annotated[int | None, flag("The new total of generations.")] = None,
     evaluations: Annotated[int | None, flag("The new total of evaluations.")] = None,
     steps: Annotated[int | None, flag("The new total of steps in an environment.")] = None,
+    seconds: Annotated[float | None, flag("The new total of seconds.")] = None,
     no_stop: NoStop = False,
     out: Out = None,
     json: Json = False,
@@ -83,8 +88,9 @@ def resume(
 ) -> int:
     load_task_files(task_file)
     check_destination(out, checkpoint)
+    stop = False if no_stop else None
     training = Training.resume(
-        checkpoint, generations=generations, evaluations=evaluations, steps=steps, stop=False if no_stop else None
+        checkpoint, generations=generations, evaluations=evaluations, steps=steps, seconds=seconds, stop=stop
     )
     if training.finished:
         notice("This run has ended already. To go on, give it a larger budget, and --no-stop if it is solved.")
@@ -131,6 +137,7 @@ def run_training(
             path = save(champion, out)
 
     data = {**_outcome(champion, path), "interrupted": interrupted.is_set(), "unsolvable": reason}
+    data |= {"seconds": round(training.seconds, 3), "stalled": training.stalled}
     if "untested" in champion.record["training"] and champion.task.wants != "reward":
         answer(json, {**data, **more}, _headline(champion, True), f"Saved {path} ({size_of(champion)}), untested.")
         return INTERRUPTED
@@ -151,6 +158,10 @@ def run_training(
         lines.append("Not solved: it fails on an episode that the test did not draw. `memgp verify` shows which.")
     if not data["solved"] and _lacks_memory(training, champion):
         lines.append("This agent has no memory. If the task needs one, train with --memory auto.")
+    elif not reason and not interrupted.is_set() and (advice := outlook(training)):
+        lines.append(advice)
+    if not _is_perfect(champion):
+        lines += front_lines(champion, str(path) if out else path.stem)
     lines.append(f"Saved {path} ({size_of(champion)}).")
     answer(json, {**data, **scores, **more}, *lines)
     return INTERRUPTED if interrupted.is_set() else 0
@@ -159,12 +170,11 @@ def run_training(
 def _train_until(interrupted: threading.Event, training: Training, out: str | None) -> None:
     """If the task goes wrong in mid-run, the best so far is saved."""
     warn_if_compiling(training.settings.method_record)
-    evaluations = None if training.settings.generations else training.settings.evaluations
     try:
-        with progress_bar("evaluations" if evaluations else "generation", evaluations or training.budget) as show:
+        unit, _, total = _spent(training)
+        with progress_bar(unit, total) as show:
             for report in training:
-                done = report.evaluations if evaluations else report.generation
-                show(done, _standing(training, report))
+                show(_spent(training)[1], _standing(training, report))
                 if interrupted.is_set():
                     training.save_checkpoint()
                     break
@@ -172,6 +182,22 @@ def _train_until(interrupted: threading.Event, training: Training, out: str | No
         if training.report is None:
             raise
         raise InputError(f"{error} The best so far is saved as {save(training.champion(), out)}.") from None
+
+
+def _spent(training: Training) -> tuple[str, int, int]:
+    """What the progress bar counts, how much of it is spent, and its total."""
+    settings, report = training.settings, training.report
+    if settings.seconds:
+        return "seconds", int(min(training.seconds, settings.seconds)), math.ceil(settings.seconds)
+    if settings.evaluations and not settings.generations:
+        return "evaluations", report.evaluations if report else 0, settings.evaluations
+    return "generation", report.generation if report else 0, training.budget
+
+
+def _is_perfect(champion: Champion) -> bool:
+    """On noisy examples a search may be solved by a program that gets some of them wrong."""
+    is_solved = champion.record["training"]["solved_after"] is not None
+    return is_solved and (champion.task.wants != "examples" or champion.record["training"]["success"] == 100)
 
 
 def _stopped_champion(training: Training, where: str) -> Champion:
@@ -210,6 +236,7 @@ def _outcome(champion: Champion, path: Path) -> dict[str, Any]:
         "memories": champion.memories,
         "verdict": champion.record["verdict"]["status"],
         "solved": record["solved_after"] is not None,
+        "front": champion.record.get(FRONT, []),
     }
 
 

@@ -14,6 +14,7 @@ from memgp.tasks.task import is_built_in
 
 from ..objectives import objective_for
 from ..runtime.agent import Agent
+from .history import History
 from .learner import Assignment, FrontRow, Learner
 from .reviewer import Check, Reviewer
 from .settings import Settings
@@ -85,7 +86,7 @@ class Run:
         self.assignment = Assignment(self.objective, self.settings, training, Reviewer(self.objective, training, check))
         learner_type = method.learner(self.settings.search, task)
         self.learner: Learner = learner_type(self.assignment)
-        self.curve = Curve()
+        self.curve, self.history = Curve(), History()
         self.report: Report | None = None
         self.solved_after: int | None = None
         self._fresh = self.objective.curve_batch(training, self.settings.seed)
@@ -100,11 +101,14 @@ class Run:
         if self.settings.steps and self.report:
             done, taken = self.report.generation, max(1, self.objective.environment_steps)
             limits.append(max(done, math.ceil(done * self.settings.steps / taken)))
+        if self.settings.seconds:
+            done, pace = len(self.curve.best), self.settings.seconds / max(self.history.seconds, 1e-6)
+            limits.append(max(done + 1, math.ceil(done * pace)) if pace > 1 else done)
         return min(limits)
 
     @property
     def finished(self) -> bool:
-        """A generation that could pass the budget of evaluations is not begun. That of steps may be passed by one."""
+        """A generation that could pass the budget of evaluations is not begun. Steps and seconds may be passed."""
         if self.report is None:
             return False
         is_over = self.report.solved or self.objective.nothing_better
@@ -124,6 +128,14 @@ class Run:
                 yield self.advance()
 
     def advance(self) -> Report:
+        with self.history.timing():
+            report = self._next_report()
+        self.report = report
+        self.curve.add(report)
+        self.history.add(report.generation, report.restarts, report.front[-1].fitness if report.front else math.nan)
+        return report
+
+    def _next_report(self) -> Report:
         last = self.report
         if last is None:
             self.refuse_tiny_budget()
@@ -131,13 +143,12 @@ class Run:
         with _seeded(f"{self.settings.seed}/{generation}"), _without_collection(self.task):
             champion, best, mean, evaluations, front, restarts = self.learner.advance()
         solved = self.assignment.reviewer.solved
-        success = last.success if last and last.champion is champion else self._success(champion)
+        success = last.success if last and last.champion is champion else self.success_of(champion)
         evaluations += last.evaluations if last else 0
         if solved and self.solved_after is None:
             self.solved_after = evaluations
-        self.report = Report(generation, evaluations, float(best), float(mean), success, solved, champion, front, restarts)
-        self.curve.add(self.report)
-        return self.report
+        return Report(generation, evaluations, float(best), float(mean), success, solved, champion, front, restarts)
 
-    def _success(self, agent: Agent) -> float:
+    def success_of(self, agent: Agent) -> float:
+        """On the episodes of the curve."""
         return self.objective.success(agent.compile(self.task).pruned(), self._fresh)

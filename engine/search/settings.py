@@ -51,6 +51,7 @@ class Settings:
     generations: int | None = option(None, "The most generations to run", 1, 1_000_000)
     evaluations: int | None = option(None, "The most agents to score", 4, 10**12)
     steps: int | None = option(None, "Steps in an environment after which no generation begins", 1, 10**15)
+    seconds: float | None = option(None, "Seconds of search after which no generation begins", 0.001, 10**9)
     population: int | None = option(None, "Agents in a generation; a NEAT config gives its own", 4, MAX_POPULATION)
     episodes: int = option(50, "Training episodes", 1, 10_000)
     stop: bool = option(True, "Stop once solved")
@@ -96,7 +97,7 @@ class Settings:
         data = {name: getattr(self, name) for name in self.rules() if is_read_by(self.method_record, name)}
         if not self.chooses_memory:
             del data["memory"]
-        for name in ("evaluations", "steps", "start", "max_nodes", *(["ops"] if self.chooses_memory else [])):
+        for name in ("evaluations", "steps", "seconds", "start", "max_nodes", *(["ops"] if self.chooses_memory else [])):
             if getattr(self, name) == self.rules()[name].default:
                 data.pop(name, None)
         if "tuning" in data:
@@ -129,7 +130,7 @@ class Settings:
             raise InputError(f"steps limits the steps in an environment, and {task.name} is none. Use evaluations.")
         if task.wants == "reward" and self.episodes != self.rules()["episodes"].default:
             raise InputError(f"in {task.name} the search chooses how many episodes to play. Leave episodes out.")
-        if generations is None and evaluations is None:
+        if generations is None and evaluations is None and self.seconds is None:
             generations, evaluations = method.generations(task), method.evaluations
             if task.wants == "reward":
                 steps = steps or USUAL_STEPS
@@ -159,8 +160,7 @@ class Settings:
     def _refuse_unread(self, method: Method) -> None:
         for name, rule in self.rules().items():
             if not is_read_by(method, name) and getattr(self, name) != rule.default:
-                owners = " and ".join(owner.title for owner in _owners(name))
-                raise InputError(f"{name} is a setting of method {owners}, not of {method.title}. Leave it out.")
+                raise not_a_setting_of(method, name)
         if self.search not in method.searches:
             reason = method.missing_searches.get(self.search, f"method {method.title} has no search {self.search}.")
             raise InputError(f"{reason} Use search {' or '.join(sorted(method.searches))}.")
@@ -185,6 +185,12 @@ _READERS = {"memory": _read_memory, "ops": read_ops, "start": read_start, "tunin
 def _owners(setting: str) -> list[Method]:
     """The methods that alone read this setting; none if all do."""
     return [method for method in methods() if setting in method.own_settings]
+
+
+def not_a_setting_of(method: Method, setting: str) -> InputError:
+    owners = " and ".join(owner.title for owner in _owners(setting))
+    subject = "set is for the settings" if setting == "tuning" else f"{setting} is a setting"
+    return InputError(f"{subject} of method {owners}, not of {method.title}. Leave it out.")
 
 
 def is_read_by(method: Method, setting: str) -> bool:

@@ -86,6 +86,9 @@ def read_tuning(value: object) -> Tuning:
     if isinstance(value, str):
         value = value.replace(",", " ").split()
     if isinstance(value, list | tuple):
+        for pair in map(str, value):
+            if "=" not in pair:
+                raise InputError(f"set takes NAME=VALUE, such as {next(iter(Tuning.rules()))}=0, not {quoted(pair)}.")
         value = parse_assignments(map(str, value))
     if not isinstance(value, Mapping):
         raise InputError(f"set takes names with their values, such as {{'size_cut': 0}}, not {quoted(value)}.")
