@@ -17,7 +17,8 @@ def parsed(line):
     """The task and the settings of a `train` command."""
     _, bound, _ = cli.parse_args(["train", *line.split()], exit_on_error=False)
     bound.apply_defaults()
-    return bound.arguments["options"].task(bound.args[0]), bound.arguments["search_flags"].settings()
+    task = bound.arguments["options"].task(bound.args[0])
+    return task, bound.arguments["search_flags"].settings(task)
 
 
 @pytest.mark.parametrize(
