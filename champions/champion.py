@@ -26,7 +26,7 @@ from memgp.tasks.task import is_built_in
 from .description import KEY as DESCRIPTION
 from .description import Description, described_task, description_data, keeps_built_in_name
 from .front import Row, front_of
-from .policy import EnvironmentPolicy, Policy
+from .policy import Policy, policy_for
 from .predicting import as_examples, predict
 from .untaught import task_to_trace
 
@@ -117,8 +117,7 @@ class Champion:
 
         In an environment, `act` takes an observation and gives an action, both as the environment has them.
         """
-        kind = EnvironmentPolicy if self.task.wants == "reward" else Policy
-        return kind(self._pruned, self.task)
+        return policy_for(self._pruned, self.task)
 
     def save(self, path: str | Path) -> None:
         write_text(path, champion_text(self))

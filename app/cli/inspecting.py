@@ -153,6 +153,8 @@ def _heading(champion: "Champion", verdict: str | None) -> list[str]:
 
 
 def _listing(champion: "Champion") -> list[str]:
+    if champion.agent.text is not None:
+        return champion.agent.graph(champion.task).trees_as_text()
     compiled = champion.agent.compile(champion.task)
     live = compiled.live_registers()
     with_registers = zip(champion.agent.lines(champion.task), compiled.shown, strict=True)

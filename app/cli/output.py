@@ -63,6 +63,8 @@ def answer(json: bool, data: Mapping[str, Any], *lines: object) -> None:
 
 
 def program(champion: "Champion", formulas: Mapping[str, str] | None = None) -> list[str]:
+    if (text := champion.agent.text) is not None:
+        return [f"  {line}" for line in text.splitlines() or ["# No rules: the output stays 0."]]
     return columns(program_rows(champion, formulas), "  ")
 
 

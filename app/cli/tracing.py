@@ -1,8 +1,9 @@
 """`trace`."""
 
+import math
 from collections.abc import Callable
 from itertools import accumulate
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from memgp.tasks import InputError, Task
 from memgp.tasks.reading.sequence import read_sequence
@@ -14,6 +15,7 @@ from .output import answer, notice, say, warn_if_compiling
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 if TYPE_CHECKING:
+    from memgp.champions import Champion
     from memgp.engine import Trace
 
 # How many items a row shows at each end of a long chosen memory.
@@ -47,6 +49,8 @@ def trace(
         answer(json, trace_data(steps))
     elif csv:
         say(trace_csv(steps).removesuffix("\n"))
+    elif steps.layout.is_of_rules:
+        say(*_numbered_rules(traced), "", *_table_of_rules(trace_data(steps), steps))
     elif steps.task.wants == "reward":
         say(*_table_of_rewards(trace_data(steps)))
     elif steps.layout.chosen:
@@ -109,14 +113,64 @@ def _table_of_memories(data: dict[str, Any], task: Task, is_taught: bool) -> lis
 
 
 def _table_of_rewards(data: dict[str, Any]) -> list[str]:
+    headings, *outcomes = _rewards(data)
+    rows: list[list[object]] = [["step", *data["input_names"], *headings, *_memory_headings(data)]]
+    for step, did in zip(data["steps"], outcomes, strict=True):
+        rows.append([step["step"] + 1, *map(_value, step["inputs"]), *did, *map(_contents, step["memories"].values())])
+    return [*columns(rows), _return(data)]
+
+
+def _rewards(data: dict[str, Any]) -> list[list[str]]:
+    """Headings, and then each step's action and what it brought."""
     from memgp.champions.returns import show_return
 
-    steps = data["steps"]
-    rows: list[list[object]] = [["step", *data["input_names"], "action", "reward", "return", *_memory_headings(data)]]
+    rows, steps = [["action", "reward", "return"]], data["steps"]
     for step, so_far in zip(steps, accumulate(step["reward"] for step in steps), strict=True):
-        did = [step["action"], show_return(step["reward"]), show_return(so_far)]
-        rows.append([step["step"] + 1, *map(_value, step["inputs"]), *did, *map(_contents, step["memories"].values())])
-    return [*columns(rows), f"Return {show_return(data['return'])} in {plural(len(steps), 'step')}."]
+        rows.append([step["action"], show_return(step["reward"]), show_return(so_far)])
+    return rows
+
+
+def _return(data: dict[str, Any]) -> str:
+    from memgp.champions.returns import show_return
+
+    return f"Return {show_return(data['return'])} in {plural(len(data['steps']), 'step')}."
+
+
+def _numbered_rules(champion: "Champion") -> list[str]:
+    from memgp.engine.rules.listing import Listing
+    from memgp.engine.rules.printing import numbered_lines
+
+    lines = numbered_lines(cast(Listing, champion.agent))
+    return columns([("" if place is None else place + 1, line) for place, line in lines])
+
+
+def _table_of_rules(data: dict[str, Any], trace: "Trace") -> list[str]:
+    """What each step read, the rules that fired, what each memory then holds, and what came of it."""
+    task, is_rewarded = trace.task, "return" in data
+    # Where the symbol says `ask`, the input of that name would only repeat it.
+    unsaid = task.lexicon.ask if task.lexicon.asks_by_name else None
+    read = [column for column in range(len(task.inputs)) if column != unsaid]
+    headings, *outcomes = _rewards(data) if is_rewarded else _judgements(trace)
+    held = [memory.name for memory in trace.layout.memories]
+    rows: list[list[object]] = [["step", *(task.inputs[column] for column in read), "rules fired", *held, *headings]]
+    for step, outcome in zip(data["steps"], outcomes, strict=True):
+        inputs, fired = _inputs(step, _value), " ".join(str(place + 1) for place in step["fired"])
+        contents = map(_contents, step.get("named_memories", step["memories"]).values())
+        rows.append([step["step"] + 1, *(inputs[column] for column in read), fired, *contents, *outcome])
+    return [*columns(rows), _return(data) if is_rewarded else _mistakes(trace)]
+
+
+def _judgements(trace: "Trace") -> list[list[str]]:
+    """Headings, and then each step's answers, where some are asked for."""
+    rows, show = [["answer", "wanted", ""]], trace.task.show_item
+    for given, wanted, is_wrong in zip(
+        trace.outputs.tolist(), trace.episode.all_answers.tolist(), trace.wrong, strict=True
+    ):
+        is_asked = not all(map(math.isnan, wanted))
+        said = ", ".join(map(show, given)) if is_asked or not trace.episode.is_taught else ""
+        right = ", ".join("-" if math.isnan(each) else show(each) for each in wanted) if is_asked else ""
+        rows.append([said, right, "✗" if is_wrong else ""])
+    return rows
 
 
 def _memory_headings(data: dict[str, Any]) -> list[str]:
@@ -131,9 +185,11 @@ def _contents(items: list[Any]) -> str:
     return " ".join(":".join(map(_value, item)) if isinstance(item, list) else _value(item) for item in items)
 
 
-def _value(value: float) -> str:
+def _value(value: float | str) -> str:
     from memgp.engine.runtime.agent import number
 
+    if isinstance(value, str):
+        return value
     return number(value, 15 if float(value).is_integer() else 4)
 
 

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from memgp.engine.formulas.expr import Expr
+from memgp.engine.memories import CHOOSABLE_KINDS
 from memgp.engine.papers.trees.team import Team
+from memgp.engine.rules.agent import Rules
+from memgp.engine.rules.vocabulary import LINE_WORDS, RULES_COMMENT
 from memgp.engine.runtime.agent import Agent
 from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.teams.team import MEMORIES_COMMENT, ChoosingTeam
@@ -63,6 +66,9 @@ class DeapText:
     def read(self, task: Task) -> Reading:
         if _lists_memories(self.text):
             return Reading({"champion_1": _choosing_team(self.text, answers_only(task))})
+        if _holds_rules(self.text):
+            text = self.text.removeprefix(RULES_COMMENT)
+            return Reading({"champion_1": Rules.parse(text, answers_only(task))})
         translator = Translator(task.input_names)
         labels = {role: role for role in thesis_layout(task).roles} | {
             f"tree{n}": role for n, role in enumerate(thesis_layout(task).roles, 1)
@@ -81,6 +87,12 @@ class DeapText:
         if passed_over := [statement.line for statement in statements if not statement.is_tree]:
             assumptions.append(f"Assumed that there is no tree on {_name_lines(passed_over)}.")
         return Reading(agents, tuple(assumptions))
+
+
+def _holds_rules(text: str) -> bool:
+    """As `export` writes them, or as `show` prints them: then each line opens with a word of the rules."""
+    openings = {line.split()[0] for _, line in _lines(text)}
+    return text.startswith(RULES_COMMENT) or (bool(openings) and openings <= LINE_WORDS | CHOOSABLE_KINDS.keys())
 
 
 def _lists_memories(text: str) -> bool:

@@ -70,10 +70,10 @@ def _tasks_with(options: Mapping[str, Any]) -> list[str]:
 
 
 def _fits_of(source: Source, task: Task, given: Mapping[str, Any]) -> list[Fit]:
-    readings: dict[tuple[str, ...], Reading | InputError] = {}
+    readings: dict[tuple[object, ...], Reading | InputError] = {}
     fits = []
     for variant in _variants(task, given, source.inputs):
-        shape = (*variant.input_names, *thesis_layout(variant).roles)
+        shape = (*variant.input_names, *thesis_layout(variant).roles, variant.lexicon, variant.class_count)
         if shape not in readings:
             try:
                 readings[shape] = fit(source, variant).reading

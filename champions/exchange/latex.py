@@ -1,6 +1,6 @@
 """A champion's formulas as LaTeX, for the amsmath package."""
 
-from memgp.engine.formulas.latex import escape, latex_of_text
+from memgp.engine.formulas.latex import escape
 
 from ..champion import Champion
 
@@ -8,12 +8,10 @@ __all__ = ["escape", "write_latex"]
 
 
 def write_latex(champion: Champion) -> str:
-    sides = champion.agent.latex(champion.task)
-    notes = champion.agent.memory_notes(champion.task)
-    lines = [rf"  {latex_of_text(name)} &: \text{{{escape(note)}}}" for name, note in notes.items() if note != name]
-    lines += [f"  {latex_of_text(part)} &= {side}" for part, side in sides.items()]
-    rows = " \\\\\n".join(lines)
+    rows = " \\\\\n".join(f"  {row}" for row in champion.agent.latex(champion.task))
     heading = f"% {escape(champion.name)}: {escape(str(champion.task))}\n% Division is protected: a / 0 = 1.\n"
     if r"\bmod" in rows:
         heading += "% So is the remainder: a mod 0 = a.\n"
+    if r"\lfloor" in rows:
+        heading += "% Rounded down, a / 0 = 0.\n"
     return f"{heading}\\begin{{align*}}\n{rows}\n\\end{{align*}}\n"

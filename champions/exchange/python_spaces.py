@@ -9,7 +9,7 @@ ACT = '''
 
 _CHOICE = '''def action_of(output, action_masks=None):
     """One of {count} actions, numbered from {start}."""
-    numbers = [wrapped(output, {count})]
+    numbers = [int(wrapped(output, {count}))]
 {masking}
     return {offset}numbers[0]'''
 _LEVERS = '''def action_of(output, action_masks=None):

@@ -3,11 +3,12 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from memgp.engine import Moment, Trace
 from memgp.engine.memories.memory import Item
+from memgp.engine.runtime.names import names_of
 from memgp.tasks import InputError
 from memgp.tasks.task import lexicon_of
 from memgp.tasks.teacher import ACTIONS
@@ -36,8 +37,18 @@ def _step_data(trace: Trace, moment: Moment) -> dict[str, Any]:
     if not trace.layout.chosen:
         expected = moment.expected if trace.episode.is_taught else None
         return vars(moment) | {"expected": expected, "memories": {}, "roles": []}
-    memories = {name: [_item_data(item) for item in items] for name, items in moment.memories.items()}
-    return vars(moment) | {"memories": memories, "roles": trace.role_values[moment.step].tolist()}
+    names = names_of(trace.layout.lexicon)
+    memories = {name: [_item_data(item, float) for item in items] for name, items in moment.memories.items()}
+    roles = list(map(names.coded, trace.role_values[moment.step].tolist()))
+    data = vars(moment) | {"memories": memories, "roles": roles}
+    if trace.layout.is_of_rules:
+        data["fired"] = trace.fired[moment.step]
+    if names.value_of:
+        data["named_memories"] = {
+            history.memory.name: [_item_data(item, names.named) for item in history.items(moment.step)]
+            for history in trace.histories
+        }
+    return data
 
 
 def _named_inputs(trace: Trace, step: int) -> dict[str, Any]:
@@ -45,8 +56,8 @@ def _named_inputs(trace: Trace, step: int) -> dict[str, Any]:
     return {"named_inputs": lexicon.named(trace.episode.inputs[step].tolist())} if lexicon.has_names else {}
 
 
-def _item_data(item: Item) -> float | list[float]:
-    return item.value if item.key is None else [item.key, item.value]
+def _item_data(item: Item, shown: Callable[[float], object]) -> object:
+    return shown(item.value) if item.key is None else [shown(item.key), shown(item.value)]
 
 
 def trace_csv(trace: Trace) -> str:
@@ -54,9 +65,11 @@ def trace_csv(trace: Trace) -> str:
     plain = ("action", "reward") if "return" in data else ("action", "expected", "answer", "expected_answer", "mistake")
     bids, roles = [f"bid_{name}" for name in data["bid_names"]], [f"role_{name}" for name in data["role_names"]]
     held = [f"memory_{memory.name}" for memory in trace.layout.memories] if trace.layout.chosen else ["memory"]
-    rows: list[list[object]] = [["step", *data["input_names"], *bids, *roles, *plain, *held]]
+    fired = ["fired"] if trace.layout.is_of_rules else []
+    rows: list[list[object]] = [["step", *data["input_names"], *bids, *roles, *plain, *held, *fired]]
     for step in data["steps"]:
-        contents = step["memories"].values() if trace.layout.chosen else [step["memory"]]
+        contents = [*step["memories"].values()] if trace.layout.chosen else [step["memory"]]
+        contents += [step[key] for key in fired]
         values = [*step["inputs"], *step["bids"], *step["roles"]]
         rows.append([step["step"], *values, *(step[key] for key in plain), *map(str, contents)])
     return to_csv(rows)

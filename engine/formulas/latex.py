@@ -1,6 +1,7 @@
 """Formulas as LaTeX, for the amsmath package."""
 
 import re
+from collections.abc import Mapping
 
 from .expr import Expr
 from .notation import SIGNS, label
@@ -22,6 +23,11 @@ def latex_of_text(formula: str) -> str:
     """An infix formula: words upright, powers of ten raised, and a step back as a subscript."""
     text = _POWER_OR_WORD.sub(_power_or_word, formula)
     return text.replace("*", r"\cdot").replace("²", "^2").replace("[-1]", "_{t-1}").replace(r"\text{inf}", r"\infty")
+
+
+def equation_rows(sides: Mapping[str, str]) -> list[str]:
+    """For align*, from each part's name and its side in LaTeX."""
+    return [f"{latex_of_text(part)} &= {side}" for part, side in sides.items()]
 
 
 def _power_or_word(match: re.Match[str]) -> str:

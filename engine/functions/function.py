@@ -63,6 +63,11 @@ class Function:
         """Whether its first operand decides which of the others are worked out."""
         return self.arity > 1 and self.takes[0] is Sort.CONDITION
 
+    @property
+    def latex_encloses(self) -> bool:
+        """Whether its LaTeX sets its operands apart, as a fraction does, so that no brackets are needed."""
+        return self.latex.startswith((r"\frac", r"\left", r"\begin"))
+
     @cached_property
     def notation(self) -> str:
         operands = ", ".join(f"{{{place}}}" for place in range(self.arity))

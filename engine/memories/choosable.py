@@ -1,7 +1,8 @@
 """What a memory that rules drive has besides: its operations, and what a program may state about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from .memory import Memory
 
@@ -26,6 +27,8 @@ class Choosable(Memory):
     # Whether it orders or matches its values, so that more of them matters than what is read back.
     compares_values: ClassVar[bool] = False
     has_capacity: ClassVar[bool] = False
+    # The plain functions that its operations call.
+    helpers: ClassVar[tuple[Callable[..., Any], ...]] = ()
 
     # How often the search draws this kind against the others, and the share of its restarts that may use it.
     odds: ClassVar[int] = 1
@@ -45,6 +48,11 @@ class Choosable(Memory):
     def limit(self) -> int:
         """The most items that it holds."""
         return self.capacity or MAX_ITEMS
+
+    @property
+    def constructor(self) -> str:
+        """The Python that makes an empty one, after its `source`."""
+        raise NotImplementedError
 
     @property
     def noun(self) -> str:

@@ -6,7 +6,7 @@ So a method uses only `self.items`, `self.limit`, its arguments and the kind's `
 
 import inspect
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -22,7 +22,6 @@ Entry = tuple[float | None, float]
 class ContainerMemory(Choosable):
     # The class with its operations. It is made with the most items that it may hold.
     container: ClassVar[type]
-    helpers: ClassVar[tuple[Callable[..., Any], ...]] = ()
 
     def state_key(self, container: Any) -> Hashable:
         """What tells the container's states apart."""
@@ -35,6 +34,10 @@ class ContainerMemory(Choosable):
     @property
     def source(self) -> str:
         return inspect.getsource(self.container).strip()
+
+    @property
+    def constructor(self) -> str:
+        return f"{self.container.__name__}({self.capacity or ''})"
 
     def new_store(self) -> Store:
         return ContainerStore(self)

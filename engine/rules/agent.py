@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 from memgp.tasks import Task
 from memgp.tasks.errors import unknown
 
-from ..runtime.agent import Line
+from ..runtime.agent import Line, PythonStep
 from ..runtime.data import typed
 from ..runtime.equation import Equation
 from ..runtime.graph import Graph
@@ -16,11 +16,13 @@ from ..runtime.rule_program import RuleProgram
 from ..runtime.shrinker import Algebra, Shrinker
 from . import shrinking
 from .compiling import compile_listing
+from .drawing import deap_lines, graph_of, latex_rows
 from .equations import effect_equation, has_fired
 from .flow import with_implied_modulus
 from .listing import Listing, is_output
 from .parsing import parse_listing
 from .printing import expression, guard_text, statement_text, text_lines
+from .python import python_step
 from .syntax import Rule
 
 
@@ -95,13 +97,16 @@ class Rules(Listing):
         return self.formulas(task)
 
     def graph(self, task: Task) -> Graph:
-        raise NotImplementedError
+        return graph_of(self)
 
-    def latex(self, task: Task) -> dict[str, str]:
-        raise NotImplementedError
+    def latex(self, task: Task) -> list[str]:
+        return latex_rows(self)
 
     def deap_text(self) -> str | None:
-        raise NotImplementedError
+        return "".join(f"{line}\n" for line in deap_lines(self))
+
+    def python_step(self, task: Task) -> PythonStep:
+        return python_step(self, task)
 
     def to_data(self) -> list[str]:
         return text_lines(self)

@@ -102,9 +102,9 @@ def text_lines(listing: Listing) -> list[str]:
     return [line for _, line in numbered_lines(listing)]
 
 
-def numbered_lines(listing: Listing) -> list[tuple[int | None, str]]:
+def numbered_lines(listing: Listing, override: Override = lambda node: None) -> list[tuple[int | None, str]]:
     """Each line, with the number of the rule that it holds, if it holds one."""
-    declared = list(_declarations(listing))
+    declared = list(declarations(listing))
     heads = [head for head, _ in declared] + [guard_text(rule.guard) for rule in listing.rules]
     width = max([len(head) for head in heads if len(head) <= _WIDEST_GUARD], default=0)
     assigned = [rule.effect.memory for rule in listing.rules if not rule.effect.part and rule.condition is None]
@@ -114,12 +114,13 @@ def numbered_lines(listing: Listing) -> list[tuple[int | None, str]]:
     lines += [(None, f"{head:{width}}   {body}") for head, body in declared]
     for number, rule in enumerate(listing.rules):
         lines += [(None, f"# {comment}".rstrip()) for comment in rule.above]
-        line = f"{guard_text(rule.guard):{width}}   {statement_text(rule, target_width=target_width)}"
+        line = f"{guard_text(rule.guard):{width}}   {statement_text(rule, override, target_width)}"
         lines.append((number, f"{line}   # {rule.comment}" if rule.comment else line))
     return lines
 
 
-def _declarations(listing: Listing) -> Iterator[tuple[str, str]]:
+def declarations(listing: Listing) -> Iterator[tuple[str, str]]:
+    """The lines before the rules, each as its opening words and the rest."""
     assigned = {rule.effect.memory for rule in listing.rules}
     mentioned = assigned | {name for rule in listing.rules for name in rule.memories_read}
 

@@ -14,6 +14,7 @@ from ..functions.own import rule_functions
 from ..memories import Choosable
 from .printing import INDEXING
 from .syntax import Call, Effect, Input, LookUp, Name, Node, Number, Shown, Take, call
+from .vocabulary import GET
 
 EXAMPLES = "such as `output = symbol`, `stack.push(symbol)`, `stack.pop()` or `table[symbol] += 1`"
 _TOO_DEEP = f"this is nested deeper than the limit of {MAX_DEPTH} levels."
@@ -71,12 +72,12 @@ def _form(node: ast.expr) -> tuple[object, Sequence[ast.expr]] | None:
 
 
 def _functions_by_form() -> dict[object, Function]:
-    """Each function's own notation says how to know it."""
+    """Each function's own notation says how to know it. It may also be called by its name, as in DEAP's text."""
     by_form = {}
     for function in rule_functions().values():
         form = _form(ast.parse(function.notation.format(*"abc"), mode="eval").body)
         assert form, function
-        by_form[form[0]] = function
+        by_form[form[0]] = by_form[function.name] = function
     return by_form
 
 
@@ -171,14 +172,14 @@ class StatementReader:
     def _use(self, memory: Choosable, part: str, args: Sequence[ast.expr], depth: int) -> Node:
         if (part, len(args)) == (memory.takes, 0):
             return Take(memory.name, part)
-        if (part, len(args)) == (memory.looks_up, 1):
-            return LookUp(memory.name, part, args=(self._node(args[0], depth + 1),))
+        if len(args) == 1 and (part == memory.looks_up or (part == GET and memory.is_keyed)):
+            return LookUp(memory.name, memory.looks_up, args=(self._node(args[0], depth + 1),))
         raise _misused(memory)
 
     def _call(self, node: ast.expr, depth: int) -> Call:
         form, operands = _form(node) or (None, ())
         if form not in self._functions:
-            words = [function.word for function in self._functions.values() if not function.sign]
+            words = [function.word for function in rule_functions().values() if not function.sign]
             if isinstance(form, str):
                 mend = "For a function of your own, name the file that marks it with --task-file."
                 raise InputError(f"{unknown('function', form, words)} {mend}")

@@ -17,7 +17,9 @@ from .syntax import NUMBER_WORDS, Word
 
 ON, ALWAYS, IS = "on", "always", "is"
 START, MODULO, CAPACITY = "start", "modulo", "capacity"
-_LINE_WORDS = {ON, ALWAYS, START, MODULO, CAPACITY}
+# `table.get(key)` is `table[key]`, in the form of DEAP's text. The comment is that text's first line.
+GET, RULES_COMMENT = "get", "# memgp rules"
+LINE_WORDS = {ON, ALWAYS, START, MODULO, CAPACITY}
 _NUMBER_NAMES = {"inf", "nan"}
 _LONGEST_NAME = 60
 
@@ -52,7 +54,7 @@ def check_memory_name(name: str, inputs: Collection[str]) -> None:
     if name in inputs:
         raise InputError(f"{name} is an input, which rules only read. Give the memory another name.")
     functions = {function.word for function in rule_functions().values() if not function.sign}
-    if keyword.iskeyword(name) or name in _LINE_WORDS | _NUMBER_NAMES | functions:
+    if keyword.iskeyword(name) or name in LINE_WORDS | _NUMBER_NAMES | functions:
         raise InputError(f"{name} is a word of the rules themselves. Give the memory another name.")
 
 

@@ -18,6 +18,19 @@ class Line(NamedTuple):
     text: str
 
 
+class PythonStep(NamedTuple):
+    """An agent's own lines in an exported module. `body` reads the variables `inputs`, and returns the outputs."""
+
+    inputs: list[str]
+    # Whether those hold names as text, and not as their codes.
+    reads_names: bool
+    # By a memory's name, the attribute that holds it.
+    memories: dict[str, str]
+    definitions: list[str]
+    reset: list[str]
+    body: list[str]
+
+
 class Agent(Protocol):
     method: ClassVar[str]
     # The key of the champion file that holds the agent.
@@ -32,6 +45,10 @@ class Agent(Protocol):
     @property
     def size(self) -> int:
         """Tree nodes; neurons and links; or instructions."""
+
+    @property
+    def text(self) -> str | None:
+        """The whole agent as people write it, if its `formulas` do not say all."""
 
     def compile(self, task: Task) -> Program:
         """The program, whose `shown` registers hold the values of `lines`, one for one."""
@@ -74,11 +91,14 @@ class Agent(Protocol):
     def graph(self, task: Task) -> Graph:
         """Nodes and edges, for Graphviz."""
 
-    def latex(self, task: Task) -> dict[str, str]:
-        """`formulas`, with each formula as LaTeX."""
+    def latex(self, task: Task) -> list[str]:
+        """The rows of an align* environment."""
 
     def deap_text(self) -> str | None:
         """Its trees as DEAP prints them, or None if it has no trees."""
+
+    def python_step(self, task: Task) -> PythonStep | None:
+        """Its step as statements, or None if its program's formulas say it as well."""
 
     def to_data(self) -> Any: ...
 

@@ -40,6 +40,10 @@ class Layout:
         return first if isinstance(first, BidList) else None
 
     @property
+    def is_of_rules(self) -> bool:
+        return self.lexicon is not None
+
+    @property
     def outputs(self) -> tuple[str, ...]:
         return () if self.bid_list else output_roles(self.output_count)
 

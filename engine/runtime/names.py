@@ -24,6 +24,17 @@ class Names:
             for column, alphabet in alphabets
             if alphabet.names
         }
+        # A name that several inputs have takes the code of the first, and one of a class alone takes its number.
+        self._code_of = {value: float(place) for place, value in enumerate(self.value_of.values())}
+        for values in reversed(self._by_input.values()):
+            self._code_of |= {value: code for code, value in values.items()}
+
+    def coded(self, value: float) -> float:
+        """A name as the code that episodes have for it."""
+        return self._code_of.get(value, value)
+
+    def named(self, value: float) -> str | float:
+        return self.name_of(value) or value
 
     def name_of(self, value: float) -> str | None:
         """None for a number."""

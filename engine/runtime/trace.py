@@ -16,6 +16,7 @@ from ..memories.memory import Item
 from .batch import LOG_ACTION, LOG_ANSWER, LOG_READ, batch_of
 from .execution import Marks, evaluate, record
 from .history import History, replay_of_roles
+from .names import names_of
 from .plain import Worked, compute_from, work_out
 from .program import ABSENT, Program
 from .recording import record_rules
@@ -29,7 +30,8 @@ class Moment:
     """One step of a trace. `inputs` is all that the agent read, and `memory` is the list afterwards.
 
     A role that the agent lacks bids None. A task without a list has no bids and no actions.
-    `memories` has what each memory holds afterwards, by its name. In an environment, `action` is what it did there.
+    A name stands as its code. `memories` has what each memory holds afterwards, by its name.
+    In an environment, `action` is what it did there.
     """
 
     step: int
@@ -92,10 +94,10 @@ class Trace:
             return [self[index] for index in range(len(self))[step]]
         step = range(len(self))[step]
         listed, wanted = self.layout.bid_list is not None, float(self.episode.answers[step])
-        answer = float(self.answers[step])
+        answer, coded = float(self.answers[step]), names_of(self.layout.lexicon).coded
         return Moment(
             step=step,
-            inputs=self.read[step].tolist(),
+            inputs=list(map(coded, self.read[step].tolist())),
             bids=self.bids(step),
             action=self.action(step),
             expected=ACTIONS[self.episode.actions[step]] if listed and self.episode.is_taught else None,
@@ -103,10 +105,16 @@ class Trace:
             expected_answer=None if np.isnan(wanted) else wanted,
             mistake=bool(self.wrong[step]),
             memory=self.memory(step),
-            state=self.states[step].tolist(),
-            memories={history.memory.name: history.items(step) for history in self.histories},
+            state=list(map(coded, self.states[step].tolist())),
+            memories={history.memory.name: self._coded(history.items(step)) for history in self.histories},
             reward=None if self.episode.rewards is None else float(self.episode.rewards[step]),
         )
+
+    def _coded(self, items: list[Item]) -> list[Item]:
+        if not (self.layout.lexicon and self.layout.lexicon.names):
+            return items
+        coded = names_of(self.layout.lexicon).coded
+        return [item._replace(value=coded(item.value), key=item.key and coded(item.key)) for item in items]
 
     def action(self, step: int) -> str | None:
         if self.layout.bid_list:
@@ -164,6 +172,13 @@ class Trace:
             stores = [history.after(step - 1).copy() for history in self.histories]
             self._last_worked = step, work_out(self.program, self.episode.inputs[step].tolist(), stores, step)
         return self._last_worked[1]
+
+    @cached_property
+    def fired(self) -> list[list[int]]:
+        """For each step of a program of rules, the places of those that had their effect."""
+        assert isinstance(self.program, RuleProgram)
+        stores = [memory.new_store() for memory in self.layout.memories]
+        return [work_out(self.program, row, stores).fired for row in self.episode.inputs.tolist()]
 
     @cached_property
     def histories(self) -> list[History]:

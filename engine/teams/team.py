@@ -13,13 +13,13 @@ from memgp.tasks.errors import about, quoted, unknown
 from ..formulas.equations import tree_equations
 from ..formulas.expr import Expr
 from ..formulas.graph import graph_of_trees
-from ..formulas.latex import latex_of_tree
+from ..formulas.latex import equation_rows, escape, latex_of_text, latex_of_tree
 from ..formulas.notation import drawing, formula
 from ..formulas.parse import parse_tree
 from ..formulas.vocabulary import Vocabulary
 from ..functions.builtin import ADD, COPY, WRAP
 from ..rules.agent import Rules
-from ..runtime.agent import Line
+from ..runtime.agent import Line, PythonStep
 from ..runtime.data import to_json, typed
 from ..runtime.equation import Equation
 from ..runtime.graph import Graph
@@ -29,7 +29,7 @@ from ..runtime.rule_program import LOOK_UP, TAKE, WHEN, RuleBuilder, RuleProgram
 from ..runtime.shrinker import Algebra, Shrinker
 from . import shrinking
 from .naming import FORMS, MAX_TEAM_MEMORIES, Form, TeamMemory, clashes, deap_name, new_memory, vocabulary
-from .translation import as_rules
+from .translation import as_python, as_rules
 from .trees import Trees, roles_of
 
 MEMORIES_COMMENT = "# memories:"
@@ -45,6 +45,7 @@ class ChoosingTeam(Trees):
     method: ClassVar[str] = "trees"
     file_key: ClassVar[str] = "team"
     file_format: ClassVar[int] = 2
+    text: ClassVar[None] = None
     lists_lines: ClassVar[bool] = False
     tidies_by_algebra: ClassVar[bool] = True
 
@@ -172,9 +173,10 @@ class ChoosingTeam(Trees):
         headings = {role: f"{role} ({memory.memory.summary})" for memory in with_genes for role in memory.roles}
         return graph_of_trees(self.trees, self.vocabulary(task), headings)
 
-    def latex(self, task: Task) -> dict[str, str]:
-        words = self.vocabulary(task)
-        return {role: latex_of_tree(tree, words) for role, tree in self.trees.items()}
+    def latex(self, task: Task) -> list[str]:
+        words, notes = self.vocabulary(task), self.memory_notes(task)
+        rows = [rf"{latex_of_text(name)} &: \text{{{escape(note)}}}" for name, note in notes.items() if note != name]
+        return rows + equation_rows({role: latex_of_tree(tree, words) for role, tree in self.trees.items()})
 
     def deap_text(self) -> str | None:
         """The first line is a comment that lists the memories, as the champion file does."""
@@ -182,6 +184,9 @@ class ChoosingTeam(Trees):
         return "".join(
             [f"{MEMORIES_COMMENT} {memories}\n", *(f"{role} = {tree}\n" for role, tree in self.trees.items())]
         )
+
+    def python_step(self, task: Task) -> PythonStep:
+        return as_python(self, task)
 
     def to_data(self) -> dict[str, Any]:
         trees = {role: str(tree) for role, tree in self.trees.items()}

@@ -15,8 +15,12 @@ from ..rules.agent import Rules
 from ..rules.cases import Cases
 from ..rules.cost import cost
 from ..rules.folding import Folder
+from ..rules.listing import Listing
+from ..rules.python import python_step
 from ..rules.syntax import Effect, Guard, Input, LookUp, Name, Node, Number, Rule, Shown, Take, call
 from ..rules.vocabulary import free_name, number_word, spellings
+from ..runtime.agent import PythonStep
+from .naming import deap_name
 from .nodes import TreeReader, update_rules
 from .trees import Trees
 
@@ -35,6 +39,20 @@ def as_rules(team: Trees, task: Task) -> Rules:
     if not fitting:
         raise InputError(f"as rules, this team needs more than the limit of {MAX_MEMORIES} memories. Simplify it.")
     return min(fitting, key=cost)
+
+
+def as_python(team: Trees, task: Task) -> PythonStep:
+    """Every tree into a variable, and then every update."""
+    inputs = spellings(tuple(task.inputs))
+    reader = TreeReader(team.memories, [Input(name) for name in inputs])
+    variables = {role: role for role in team.outputs}
+    for role in team.roles[len(variables) :]:
+        variables[role] = free_name(deap_name(role) if "." in role else f"next_{role}", inputs)
+    trees = [Rule(Effect(variables[role], "", (reader.node(tree),))) for role, tree in team.trees.items()]
+    held = {role: Shown(name) for role, name in variables.items()}
+    updates = [rule for memory in team.memories for rule in update_rules(memory, held)]
+    memories = (*map(Register, variables.values()), *(memory.plain for memory in team.memories))
+    return python_step(Listing(memories, (*trees, *updates)), task, list(variables.values()), reads_names=False)
 
 
 class _Translation:

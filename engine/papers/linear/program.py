@@ -12,7 +12,7 @@ from memgp.tasks.errors import about, quoted
 from memgp.tasks.teacher import ACTIONS
 
 from ...formulas.expr import FUNCTIONS, Expr, argument, call, constant
-from ...formulas.latex import latex_of_text
+from ...formulas.latex import equation_rows, latex_of_text
 from ...formulas.notation import formula
 from ...functions.builtin import COPY
 from ...runtime.agent import Line, number
@@ -59,6 +59,7 @@ class LinearProgram:
     method: ClassVar[str] = "linear"
     file_key: ClassVar[str] = "program"
     file_format: ClassVar[int] = 1
+    text: ClassVar[None] = None
     lists_lines: ClassVar[bool] = True
     tidies_by_algebra: ClassVar[bool] = False
 
@@ -222,10 +223,13 @@ class LinearProgram:
                 parts.append(Edge(writers[name], read, style="dashed", leads_back=True))
         return Graph(parts)
 
-    def latex(self, task: Task) -> dict[str, str]:
-        return {part: latex_of_text(text) for part, text in self.formulas(task).items()}
+    def latex(self, task: Task) -> list[str]:
+        return equation_rows({part: latex_of_text(text) for part, text in self.formulas(task).items()})
 
     def deap_text(self) -> str | None:
+        return None
+
+    def python_step(self, task: Task) -> None:
         return None
 
     def to_data(self) -> Any:

@@ -11,7 +11,7 @@ import msgspec
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import unknown
 
-from ...formulas.latex import latex_of_text
+from ...formulas.latex import equation_rows, latex_of_text
 from ...functions.builtin import COPY, MUL, WEIGH
 from ...runtime.agent import Line, number
 from ...runtime.data import typed
@@ -51,6 +51,7 @@ class Network:
     method: ClassVar[str] = "neat"
     file_key: ClassVar[str] = "network"
     file_format: ClassVar[int] = 1
+    text: ClassVar[None] = None
     lists_lines: ClassVar[bool] = False
     tidies_by_algebra: ClassVar[bool] = False
 
@@ -228,10 +229,13 @@ class Network:
             parts.append(Edge(str(link.source), str(link.target), f"{link.weight:.3g}", style))
         return Graph(parts, left_to_right=True)
 
-    def latex(self, task: Task) -> dict[str, str]:
-        return {part: latex_of_text(text) for part, text in self.formulas(task).items()}
+    def latex(self, task: Task) -> list[str]:
+        return equation_rows({part: latex_of_text(text) for part, text in self.formulas(task).items()})
 
     def deap_text(self) -> str | None:
+        return None
+
+    def python_step(self, task: Task) -> None:
         return None
 
     def to_data(self) -> Any:

@@ -10,7 +10,7 @@ from memgp.tasks.errors import about, unknown
 from ...formulas.equations import tree_equations
 from ...formulas.expr import FUNCTIONS, Expr
 from ...formulas.graph import graph_of_trees
-from ...formulas.latex import latex_of_tree
+from ...formulas.latex import equation_rows, latex_of_tree
 from ...formulas.notation import drawing, formula
 from ...formulas.parse import parse_tree
 from ...functions.builtin import COPY
@@ -31,6 +31,7 @@ class Team:
     method: ClassVar[str] = "trees"
     file_key: ClassVar[str] = "trees"
     file_format: ClassVar[int] = 1
+    text: ClassVar[None] = None
     lists_lines: ClassVar[bool] = False
     tidies_by_algebra: ClassVar[bool] = True
 
@@ -103,11 +104,14 @@ class Team:
     def graph(self, task: Task) -> Graph:
         return graph_of_trees(self.trees, task.input_names)
 
-    def latex(self, task: Task) -> dict[str, str]:
-        return {role: latex_of_tree(tree, task.input_names) for role, tree in self.trees.items()}
+    def latex(self, task: Task) -> list[str]:
+        return equation_rows({role: latex_of_tree(tree, task.input_names) for role, tree in self.trees.items()})
 
     def deap_text(self) -> str | None:
         return "".join(f"{role} = {tree}\n" for role, tree in self.trees.items())
+
+    def python_step(self, task: Task) -> None:
+        return None
 
     def to_data(self) -> dict[str, str]:
         return {role: str(tree) for role, tree in self.trees.items()}
