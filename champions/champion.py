@@ -88,6 +88,22 @@ class Champion:
             )
         return replace(self, task=task)
 
+    def as_rules(self) -> Self:
+        """A team that chose its memory, as a program of rules that acts alike."""
+        rules = self.agent.as_rules(self.task)
+        return self if rules is self.agent else self._acting_alike(rules)
+
+    def renamed(self, **names: str) -> Self:
+        """With new names for some of its memories, as in `renamed(register="total")`."""
+        return self._acting_alike(self.agent.renamed_memories(names, self.task))
+
+    def _acting_alike(self, agent: Agent) -> Self:
+        """Its scores still hold. Its verdict may not, as a proof depends on the agent's form."""
+        record = {key: value for key, value in self.record.items() if key != "verdict"}
+        if changed_since_scored(self):
+            record.pop("training", None)
+        return replace(self, agent=agent, record=record)
+
     def with_data(self, data: Any, answers: Any = None, *, decimal: str | None = None) -> Self:
         """A champion of examples on others: a file, a DataFrame, or sequences and answers. Its test takes them all."""
         return replace(self, task=as_examples(self.task).with_data(data, answers, decimal))

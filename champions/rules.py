@@ -21,8 +21,11 @@ class Rulebook(NamedTuple):
 
 
 def rulebook(champion: Champion, tested: int = 0, counterexample: Episode | None = None) -> Rulebook:
-    """The rules, with their mistakes in `tested` episodes of the test and the counterexample. A forecast has none."""
-    if objective_for(champion.task).continuous:
+    """The rules, with their mistakes in `tested` episodes of the test and the counterexample.
+
+    A forecast has none, and a program that is written as rules needs none.
+    """
+    if objective_for(champion.task).continuous or champion.agent.text is not None:
         return Rulebook([], "", 0)
     steps = Steps(champion.agent.compile(champion.task).pruned(), champion.task, tested, counterexample)
     reader = MemoryRules(steps, champion.formulas()) if steps.program.layout.chosen else StateRules(steps)

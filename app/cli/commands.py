@@ -58,6 +58,7 @@ _COMMANDS = {
     "predict": ("examples:predict", "Add a champion's answers to a file of examples, as a column."),
     "trace": ("tracing:trace", "Print every step of one episode."),
     "simplify": ("inspecting:simplify", "Save a smaller champion that does the same. The original is kept."),
+    "rename": ("inspecting:rename", "Save a program of rules with new names for its memories. The original is kept."),
     "verify": (
         "inspecting:verify",
         "Prove a champion right at every depth or length, or find where it first fails (exit status 1).",

@@ -1,9 +1,11 @@
-"""`list`, `show`, `test`, `simplify` and `verify`."""
+"""`list`, `show`, `test`, `simplify`, `rename` and `verify`."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
+from memgp.tasks import InputError
 from memgp.tasks.task import lexicon_of
 
 from ..success_words import accuracy_text
@@ -108,6 +110,7 @@ def show(
     /,
     *,
     tree: Annotated[bool, switch("Draw each tree or neuron, or list the instructions.")] = False,
+    rules: Annotated[bool, switch("Read a team that chose its memory as a program of rules.")] = False,
     front: Annotated[bool, switch("List the best program of each size that its search found.")] = False,
     json: Json = False,
     task_file: TaskFiles = None,
@@ -123,6 +126,7 @@ def show(
     if not is_built_in(type(shown.task)) and not shown.task.why_no_episodes:
         warn_if_compiling(champion=shown)
         verdict = champions.verify(shown).status
+    shown = shown.as_rules() if rules else shown
     lines = [*_heading(shown, verdict), *program(shown)]
     if tree or shown.agent.lists_lines:
         lines += _listing(shown)
@@ -231,6 +235,8 @@ def simplify(
     path = save(result.champion, out)
     rules = [str(rule) for rule in rules_of(result.champion)]
     policy_lines = ["Policy:", *(f"  {rule}" for rule in rules)] if rules else []
+    if result.champion.agent.text is not None:
+        rules = [line.text for line in result.champion.agent.lines(result.champion.task)]
     data = {key: getattr(result, key) for key in ("nodes_before", "nodes_after", "proven", "guarantee", "formulas")}
     answer(
         json,
@@ -242,6 +248,30 @@ def simplify(
         f"{result.guarantee} Verdict: {result.verdict.status}.",
         f"Saved {path}.",
     )
+
+
+def rename(
+    champion: ChampionName,
+    /,
+    *names: Annotated[str, flag("Such as register2=total.", metavar="OLD=NEW")],
+    out: Out = None,
+    json: Json = False,
+    task_file: TaskFiles = None,
+) -> None:
+    from memgp.champions.library import locate
+
+    from .saving import check_destination, save
+
+    if not names or not all("=" in pair for pair in names):
+        raise InputError("give each memory as OLD=NEW, such as register2=total.")
+    new_names = dict(pair.split("=", 1) for pair in names)
+    if len(new_names) < len(names):
+        raise InputError("a memory is named twice. Give each one new name.")
+    original = TaskFlags(task_file=task_file).champion(champion)
+    check_destination(out, locate(champion))
+    renamed = replace(original.renamed(**new_names), name=f"{original.name}-renamed")
+    path = save(renamed, out)
+    answer(json, {"path": str(path), "formulas": renamed.formulas()}, *program(renamed), f"Saved {path}.")
 
 
 def verify(champion: ChampionName, /, *, json: Json = False, task: TaskFlags = NO_TASK_FLAGS) -> int:

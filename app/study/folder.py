@@ -14,6 +14,7 @@ from memgp.champions.champion import parse_champion
 from memgp.champions.exchange.traces import to_csv
 from memgp.champions.training import solved_after
 from memgp.engine.runtime.data import parse_document, to_json, typed
+from memgp.engine.search.tuning import Tuning
 from memgp.tasks import InputError
 from memgp.tasks.errors import about
 from memgp.tasks.files import read_text, write_text
@@ -65,7 +66,7 @@ class Study:
         folder, identity = Path(os.path.expanduser(folder)), _Identity(plan.name, plan.cells, _task_code(plan.cells))
         if (folder / "study.json").exists():
             study = cls.open(folder)
-            if {cell.name: cell for cell in study.cells} != {cell.name: cell for cell in plan.cells}:
+            if _comparable(study.cells) != _comparable(plan.cells):
                 raise InputError(
                     f"{folder} holds the results of another plan, kept in its plan.toml. Choose a new folder."
                 )
@@ -132,6 +133,12 @@ class Study:
     def write_curves(self) -> None:
         rows = [row for cell, result in self._all() for row in curve_rows(cell, result)]
         write_text(self.folder / "curves.csv", to_csv([CURVE_HEADER, *rows]))
+
+
+def _comparable(cells: list[Cell]) -> dict[str, Cell]:
+    """An earlier release stored no `tuning`, which stands for the defaults."""
+    usual = {"tuning": asdict(Tuning())}
+    return {cell.name: replace(cell, settings=usual | cell.settings) for cell in cells}
 
 
 def _is_sound(cell: Cell) -> bool:

@@ -8,11 +8,13 @@ import numpy as np
 
 from ..rules.cost import cost
 from ..rules.moves import finite_forms
+from ..runtime.data import typed
 from ..search.learner import Assignment, FrontRow, Progress
 from ..search.reviewer import Grade
 from .ancestor import ancestor_of
 from .front import Candidate, undominated
 from .genomes.genome import Genome, Genomes, gathered
+from .migration import migrated_scoring, migrated_state
 from .minimising import Minimiser, Minimising
 from .population import Breeder, Parents
 from .restarts import new_restart
@@ -228,6 +230,11 @@ class Search:
         return stored_state(self._state, self._size) | {"scoring": self._scoring.save()}
 
     def load(self, data: Any) -> None:
-        self._adopt(scoring_for(self._scoring.assignment, data["scoring"]))
-        self._state = restored_state(data, self._scoring, self._size)
+        assignment = self._scoring.assignment
+        if "format" in typed(data, dict[str, Any]):
+            self._adopt(scoring_for(assignment, data["scoring"]))
+            self._state = restored_state(data, self._scoring, self._size)
+        else:
+            self._adopt(scoring_for(assignment, migrated_scoring(data, assignment)))
+            self._state = migrated_state(data, self._scoring, self._size)
         self._reviewer.minimising = self._state.minimising is not None or self._wants_second_try

@@ -1,10 +1,11 @@
 """Rules as an agent."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from memgp.tasks import Task
+from memgp.tasks import InputError, Task
 from memgp.tasks.errors import unknown
 
 from ..runtime.agent import Line, PythonStep
@@ -24,6 +25,7 @@ from .parsing import parse_listing
 from .printing import expression, guard_text, statement_text, text_lines
 from .python import python_step
 from .syntax import Rule
+from .vocabulary import check_memory_name, spellings
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,18 @@ class Rules(Listing):
 
     def as_rules(self, task: Task) -> Self:
         return self
+
+    def renamed_memories(self, names: Mapping[str, str], task: Task) -> Self:
+        for old, new in names.items():
+            if old not in self.by_name:
+                raise unknown("memory", old, self.by_name)
+            if is_output(old) or is_output(new):
+                raise InputError("an output keeps its name, and no other memory may have such a one.")
+            check_memory_name(new, spellings(tuple(task.inputs)))
+        for name, count in Counter(names.get(name, name) for name in self.by_name).most_common(1):
+            if count > 1:
+                raise InputError(f"two memories would be called {name}. Give each a name of its own.")
+        return self.renamed(names)
 
     def tidied(self, shrinker: Shrinker) -> Self:
         return shrinking.tidied(self, shrinker)

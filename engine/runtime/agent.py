@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
-from memgp.tasks import Task
+from memgp.tasks import InputError, Task
 
 from .equation import Equation
 from .graph import Graph
@@ -79,6 +79,12 @@ class Agent(Protocol):
     def states_after_line(self, line: int, before: Sequence[float], line_values: Sequence[float]) -> list[float] | None:
         """The states part-way through a step, or None if they all change at its end."""
 
+    def as_rules(self, task: Task) -> "Agent":
+        """A program of rules that acts alike. An InputError says why there is none."""
+
+    def renamed_memories(self, names: Mapping[str, str], task: Task) -> "Agent":
+        """With new names for some of its memories. An InputError says why it cannot have them."""
+
     def tidied(self, shrinker: Shrinker) -> "Agent":
         """A smaller agent, by what holds for any input."""
 
@@ -105,6 +111,19 @@ class Agent(Protocol):
     @classmethod
     def from_data(cls, data: Any, task: Task) -> Self:
         """The agent that `to_data` described, checked against the task."""
+
+
+class WithoutRules:
+    """For the papers' agents, which did not choose their memory."""
+
+    def as_rules(self, task: Task) -> Agent:
+        raise InputError("only an agent that chose its memory can be read as rules. Train one with --memory auto.")
+
+    def renamed_memories(self, names: Mapping[str, str], task: Task) -> Agent:
+        raise InputError("only a program of rules has memories to rename. Train one with --memory auto.")
+
+    def python_step(self, task: Task) -> None:
+        return None
 
 
 def number(value: float, digits: int = 4) -> str:

@@ -1,6 +1,7 @@
 """Checkpoints: JSON from which a run goes on exactly as if it had never stopped."""
 
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from memgp.tasks.registry import task_from_data, task_to_data
 from ..runtime.data import parse_document, to_json, typed
 from .history import History
 from .learner import FrontRow
+from .method import read_agent_of
 from .ops import SETS
 from .reviewer import Check
 from .run import Curve, Report, Run
@@ -66,14 +68,15 @@ class Checkpoint:
         self.path = path
         text = read_text(path, MAX_MEGABYTES)
         with about(path):
-            self._stored = stored = typed(parse_document(text, "checkpoint", FORMAT), _Stored)
+            document = parse_document(text, "checkpoint", FORMAT)
+            self._stored = stored = typed(document, _Stored)
             task = task_from_data(stored.task)
             self.settings = Settings.from_stored(stored.settings).resolved(task)
             self.task: Task = self.settings.method_record.posed(task)
             self.curve = curve = stored.curve
             if not len(curve.best) == len(curve.mean) == len(curve.success) > 0:
                 raise InputError("its curve is damaged. Start the run again.")
-            read_agent = self.settings.method_record.agent.from_data
+            read_agent = partial(read_agent_of, self.settings.method_record, document["format"])
             champion = read_agent(stored.champion, self.task)
             rows = [(_number(fitness), read_agent(agent, self.task)) for fitness, agent in stored.front]
             front = tuple(FrontRow(agent.size, fitness, agent) for fitness, agent in rows)

@@ -124,5 +124,13 @@ def methods_called(name: object) -> list[Method]:
     return sorted(namesakes, key=lambda method: method.agent.file_format)
 
 
+def read_agent_of(method: Method, version: int, data: Any, task: Task) -> Agent:
+    """One of the method's agents from a file of that format. An older one holds the former kind, which is translated."""
+    if method.agent.file_format <= version or not method.chooses_memory:
+        return method.agent.from_data(data, task)
+    former: Method = resolve_name(_FORMER[method.name])
+    return former.agent.from_data(data, task).as_rules(task)
+
+
 def method_of(agent: Agent) -> Method:
     return next(method for method in methods_called(agent.method) if method.agent is type(agent))

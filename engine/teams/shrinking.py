@@ -132,7 +132,7 @@ def _value(listing: Listing, name: str, otherwise: Node) -> Node:
     if rule is None:
         return ZERO
     value = rule.effect.args[0]
-    return value if rule.condition is None else call("if_then_else", rule.condition, value, otherwise)
+    return value if rule.condition in (None, ONE) else call("if_then_else", rule.trees[0], value, otherwise)
 
 
 def _role(listing: Listing, memory: TeamMemory, part: str) -> Node:

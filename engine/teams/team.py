@@ -159,6 +159,10 @@ class ChoosingTeam(Trees):
     def as_rules(self, task: Task) -> Rules:
         return as_rules(self, task)
 
+    def renamed_memories(self, names: Mapping[str, str], task: Task) -> Rules:
+        """A team's memories are named after their kinds, so it becomes rules."""
+        return self.as_rules(task).renamed_memories(names, task)
+
     def tidied(self, shrinker: Shrinker) -> Self:
         return shrinking.tidied(self, shrinker)
 

@@ -9,6 +9,7 @@ from memgp.champions.verifier.intervals import actions_on
 from memgp.engine.functions import builtin as ops
 from memgp.engine.runtime.execution import evaluate
 from memgp.engine.runtime.layout import thesis_layout
+from memgp.engine.runtime.program import Builder
 from memgp.tasks import Classification
 from memgp.tasks.thesis.classification import NOISE_TICKS, noise_at
 
@@ -52,7 +53,7 @@ def test_so_does_a_program_of_any_instructions(seed):
     unary = (ops.NOT, ops.COPY, *range(ops.SIGMOID, ops.SQRT + 1))
     arities = {ops.CONST: 0, ops.IF: 3} | dict.fromkeys(unary, 1)
     for _ in range(40):
-        builder = ops.Builder(thesis_layout(TASK))
+        builder = Builder(thesis_layout(TASK))
         for op in rng.integers(0, ops.SQRT + 1, 10).tolist():
             operands = rng.integers(0, 2 + len(builder.instructions), arities.get(op, 2)).tolist()
             last = builder.emit(op, *operands, value=float(rng.choice([0, 1, -2.5, 1e308, np.inf])))

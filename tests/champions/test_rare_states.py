@@ -6,10 +6,6 @@ import pytest
 
 from memgp.champions import Champion, simplify, train, verify
 from memgp.champions.verifier.verdict import verdict_from
-from memgp.engine import Settings
-from memgp.engine.choosing.bounding import bounded
-from memgp.engine.choosing.course import AnswerCourse
-from memgp.engine.choosing.steering import Steering
 from memgp.engine.objectives import objective_for
 from memgp.engine.search.reviewer import Grade, Review, Reviewer
 from memgp.engine.teams.team import ChoosingTeam
@@ -111,12 +107,7 @@ def test_a_counterexample_to_a_stand_in_is_tried_on_the_real_agent():
     tripping = task.episode_with([0] * 26)
     assert (verdict_from(wrong, tripping).status, verdict_from(right, tripping)) == ("fails", None)
 
-    course = AnswerCourse(task, [], 0, Steering(task, Settings().resolved(task)))
     reviewer = Reviewer(objective_for(task), [], lambda agent: Review(False, tripping))
-    genome = course.alphabet.genome(wrong.agent)
-    faulted, review = bounded(genome, course, reviewer)
-    assert faulted is genome and review.counterexample is tripping
-
     for champion, grade in ((right, Grade.UNFAULTED), (wrong, Grade.FAULTY)):
         reviewer.restore(Grade.UNFAULTED, 5)
         reviewer.retry_champion(champion.agent, tripping)

@@ -2,6 +2,8 @@
 
 import json
 
+import re
+
 import pytest
 
 from memgp.champions import Training, load, train
@@ -69,9 +71,8 @@ def test_ops_are_read_from_words_signs_or_a_list():
 )
 def test_a_champion_uses_only_the_listed_functions(task, ops):
     for report in Training(make_task(task), Settings(ops=ops, population=40, generations=5, stop=False)):
-        trees = report.champion.trees.values()
-        used = {node.name for tree in trees for _, node in tree.walk() if node.args}
-        assert {name for name in used if not name.endswith(("_get", "_nearest"))} <= set(functions_in(ops))
+        called = re.findall(r"(?<![\w.])(\w+)\(", report.champion.deap_text())
+        assert set(called) <= set(functions_in(ops))
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_an_agent_lists_draws_edits_and_tidies_itself(method):
     champion = train(task_for(method), **naming(method), generations=1, population=10)
     agent, task = champion.agent, champion.task
     assert len(agent.lines(task)) == len(agent.compile(task).shown)
-    assert agent.latex(task).keys() == agent.formulas(task).keys()
+    assert agent.latex(task) and all("&" in row for row in agent.latex(task))
     assert agent.memory_notes(task).keys() <= {memory.name for memory in agent.compile(task).layout.memories}
     assert champion.memories == ["list"] or method.chooses_memory or not task.uses_list
     assert agent.graph(task).parts

@@ -32,27 +32,27 @@ class Primitives:
     """`rows` are examples of the inputs. With `real_answers`, the outputs are quantities and not symbols."""
 
     def __init__(self, task: Task, settings: Settings, rows: Floats, *, real_answers: bool = False) -> None:
-        self.task, self.channels = task, channels_of(task, rows)
+        self.task, self.rows, self.channels = task, rows, channels_of(task, rows)
         self.kinds = [CHOOSABLE_KINDS[name] for name in settings.memory_kinds]
         self.slots = task.output_count + MAX_MEMORIES
         is_measured = (rows != np.round(rows)).any(axis=0)
         self.all_measured = bool(is_measured.all())
         self.has_reals = real_answers or bool(is_measured.any())
         # The default of `ops` stands for the search's own choice.
-        self._listed = () if settings.ops == Settings.rules()["ops"].default else functions_in(settings.ops)
+        self.listed = () if settings.ops == Settings.rules()["ops"].default else functions_in(settings.ops)
         # By name, how often each is drawn.
         self.functions = self._functions(real_answers)
         self.own_functions = [name for name in self.functions if name not in OP_OF]
 
     def _functions(self, real_answers: bool) -> dict[str, float]:
-        if self._listed:
-            return {name: float(known_function(name).odds or 3) for name in self._listed}
+        if self.listed:
+            return {name: float(known_function(name).odds or 3) for name in self.listed}
         usual = {function.name: float(function.odds) for function in FUNCTIONS if function.odds}
         functions = _FUNCTIONS_FOR_MEASUREMENTS if self.all_measured else usual
         return functions | {"protected_div": 2.0} if real_answers else functions
 
     def allows(self, function: str) -> bool:
-        return not self._listed or function in self._listed
+        return not self.listed or function in self.listed
 
     def allows_all_of(self, listing: Listing) -> bool:
         return not self.functions_lacking(listing) and not self.kinds_lacking(listing)

@@ -15,7 +15,7 @@ from ...formulas.expr import FUNCTIONS, Expr, argument, call, constant
 from ...formulas.latex import equation_rows, latex_of_text
 from ...formulas.notation import formula
 from ...functions.builtin import COPY
-from ...runtime.agent import Line, number
+from ...runtime.agent import Line, WithoutRules, number
 from ...runtime.data import typed
 from ...runtime.equation import Equation
 from ...runtime.graph import Edge, Graph, Node
@@ -53,7 +53,7 @@ class _Stored(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 @dataclass(frozen=True)
-class LinearProgram:
+class LinearProgram(WithoutRules):
     """The output is R0, or the readout's. On a list task, R0 to R3 are the four bids."""
 
     method: ClassVar[str] = "linear"
@@ -227,9 +227,6 @@ class LinearProgram:
         return equation_rows({part: latex_of_text(text) for part, text in self.formulas(task).items()})
 
     def deap_text(self) -> str | None:
-        return None
-
-    def python_step(self, task: Task) -> None:
         return None
 
     def to_data(self) -> Any:

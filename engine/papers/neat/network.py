@@ -13,7 +13,7 @@ from memgp.tasks.errors import unknown
 
 from ...formulas.latex import equation_rows, latex_of_text
 from ...functions.builtin import COPY, MUL, WEIGH
-from ...runtime.agent import Line, number
+from ...runtime.agent import Line, WithoutRules, number
 from ...runtime.data import typed
 from ...runtime.equation import Equation
 from ...runtime.graph import Edge, Graph, Node
@@ -45,7 +45,7 @@ class Link(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @dataclass(frozen=True)
-class Network:
+class Network(WithoutRules):
     """In a recurrent network a neuron reads the others' values of the last pass: each one is a delay."""
 
     method: ClassVar[str] = "neat"
@@ -233,9 +233,6 @@ class Network:
         return equation_rows({part: latex_of_text(text) for part, text in self.formulas(task).items()})
 
     def deap_text(self) -> str | None:
-        return None
-
-    def python_step(self, task: Task) -> None:
         return None
 
     def to_data(self) -> Any:

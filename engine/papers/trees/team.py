@@ -14,7 +14,7 @@ from ...formulas.latex import equation_rows, latex_of_tree
 from ...formulas.notation import drawing, formula
 from ...formulas.parse import parse_tree
 from ...functions.builtin import COPY
-from ...runtime.agent import Line
+from ...runtime.agent import Line, WithoutRules
 from ...runtime.data import typed
 from ...runtime.equation import Equation
 from ...runtime.graph import Graph
@@ -25,7 +25,7 @@ from .shrinking import Trees, TreeShrinker
 
 
 @dataclass(frozen=True)
-class Team:
+class Team(WithoutRules):
     """`trees` is in role order. A role without a tree never wins, and without a state tree the state is 0."""
 
     method: ClassVar[str] = "trees"
@@ -109,9 +109,6 @@ class Team:
 
     def deap_text(self) -> str | None:
         return "".join(f"{role} = {tree}\n" for role, tree in self.trees.items())
-
-    def python_step(self, task: Task) -> None:
-        return None
 
     def to_data(self) -> dict[str, str]:
         return {role: str(tree) for role, tree in self.trees.items()}

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations, permutations
 
 from ..folding import ONE, ZERO, is_call, with_plain_signs
 from ..listing import Listing, is_output
@@ -10,6 +11,8 @@ from ..syntax import Call, Input, Node, Number, Reading, call
 from .draft import SMALL_NUMBERS, Draft, replacing
 
 _OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+_REBUILDING, _COMMUTATIVE = {"add": 2, "sub": 2, "mul": 2, "eq": 2, "if_then_else": 3}, ("add", "mul", "eq")
+_MOST_LEAVES_REBUILT = 3
 # The functions that often do the work of a less plain one.
 _STAND_INS = {
     "sub": ("add",),
@@ -39,6 +42,16 @@ def with_a_leaf_for_a_subtree(draft: Draft) -> Iterator[Listing]:
     for place in draft.places:
         if place.node.args:
             yield from (draft.with_node(place, leaf) for leaf in draft.leaves)
+
+
+def with_a_subtree_rebuilt(draft: Draft) -> Iterator[Listing]:
+    """A subtree gives way to one function of its own leaves."""
+    for place in draft.places:
+        leaves = list(dict.fromkeys(part for _, part in place.node.walk() if not part.args))
+        for function, arity in _REBUILDING.items() if len(leaves) <= _MOST_LEAVES_REBUILT else ():
+            if arity + 1 < place.node.size:
+                orders = combinations(leaves, 2) if function in _COMMUTATIVE else permutations(leaves, arity)
+                yield from (draft.with_node(place, call(function, *operands)) for operands in orders)
 
 
 def with_a_repeat_replaced(draft: Draft) -> Iterator[Listing]:

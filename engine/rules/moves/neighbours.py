@@ -27,6 +27,7 @@ _MOVES = (
     expressions.with_a_leaf_for_a_subtree,
     memories.with_a_simpler_kind,
     expressions.with_a_repeat_replaced,
+    expressions.with_a_subtree_rebuilt,
     expressions.with_a_plainer_function,
     guards.with_a_plainer_guard,
     memories.with_a_plainer_declaration,

@@ -18,7 +18,7 @@ def test_train_says_what_it_chose_and_how_it_does_by_length(memgp):
     assert "It chose a stack" in ran.out
     assert re.findall(r"Success 100% .* of length ([\d-]+)", ran.out) == ["1-40", "600", "41-500"]
     stored = json.loads(Path("c.json").read_text())
-    assert (stored["format"], stored["team"]["memories"][0]["kind"]) == (2, "stack")
+    assert (stored["format"], "stack.push(symbol)" in stored["rules"][0] + stored["rules"][1]) == (3, True)
     assert set(memgp("show", "c.json", "--json").json["memories"]) == {"stack"}
 
 
@@ -83,7 +83,7 @@ def test_a_bad_memory_is_refused(memgp, flags, message):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format": 1}, 'Set "format" to 2'), ({"trees": {}}, "Remove one"), ({"format": 3}, "Upgrade memgp")],
+    [({"format": 1}, 'Set "format" to 2'), ({"trees": {}}, "Remove one"), ({"format": 4}, "Upgrade memgp")],
 )
 def test_a_muddled_file_is_refused(memgp, change, message):
     Path("c.json").write_text(json.dumps(json.loads((BUNDLED / "reverse-stack.json").read_text()) | change))

@@ -52,7 +52,7 @@ def test_every_declared_option_has_a_flag_of_its_own(memgp):
     text = memgp("train", "--help").out
     for rules in [Settings.rules(), *(kind.rules() for kind in named_tasks())]:
         for name in rules:
-            dashed = name.replace("_", "-")
+            dashed = "set" if name == "tuning" else name.replace("_", "-")
             assert f"--{dashed} " in text or f"--no-{dashed} " in text
     assert "--values" not in text
 

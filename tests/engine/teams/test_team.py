@@ -10,13 +10,12 @@ from helpers import assert_the_export_acts_alike
 
 from memgp.champions import Champion, export
 from memgp.engine.formulas.expr import Expr, argument, constant
-from memgp.engine.memories import CHOOSABLE_KINDS
-from memgp.engine.memories.whole import floor_mod, wrapped
+from memgp.engine.functions.numbers import mod, wrapped
+from memgp.engine.runtime.acting import PlainRun
 from memgp.engine.runtime.batch import batch_of
 from memgp.engine.runtime.execution import mistakes, passed
-from memgp.engine.runtime.plain import PlainRun
 from memgp.engine.runtime.trace import Trace
-from memgp.engine.teams.naming import deap_name, look_up_of, new_memory, vocabulary
+from memgp.engine.teams.naming import FORMS, deap_name, new_memory, vocabulary
 from memgp.engine.teams.team import ChoosingTeam
 from memgp.tasks import InputError, make_task
 
@@ -35,7 +34,7 @@ PRIMITIVES = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
-    "mod": floor_mod,
+    "mod": mod,
     "protected_div": lambda a, b: a / b if b else 1.0,
     "if_then_else": lambda a, b, c: b if a else c,
     "and_": lambda a, b: float(bool(a and b)),
@@ -48,8 +47,8 @@ PRIMITIVES = {
 
 def random_team(seed):
     rng, memories = random.Random(seed), []
-    for kind in rng.choices(list(CHOOSABLE_KINDS.values()), k=rng.randint(0, 4)):
-        memories.append(new_memory(kind, rng.choice(kind.gene_rule.tried), TASK.inputs, memories))
+    for kind in rng.choices(list(FORMS), k=rng.randint(0, 4)):
+        memories.append(new_memory(kind, min(rng.choice([0, 3]), FORMS[kind].most), TASK.inputs, memories))
     words = vocabulary(TASK.inputs, memories)
     leaves = [argument(0), argument(1), constant(rng.choice([-1, 0.5, 2, 1e200])), *map(Expr, words.leaves)]
 
@@ -63,23 +62,33 @@ def random_team(seed):
 
 
 def answers_by_deap(team, episode):
-    stores = [memory.new_store() for memory in team.memories]
-    shown = [deap_name(name) for memory in team.memories for name in memory.shows]
+    stores = [each.memory.new_store() for each in team.memories]
+    shown = [deap_name(name) for each in team.memories for name in each.memory.shows]
     primitives = gp.PrimitiveSet("team", 2 + len(shown))
     primitives.renameArguments(**{f"ARG{index}": name for index, name in enumerate(shown, 2)})
     for name, function in PRIMITIVES.items():
         primitives.addPrimitive(function, {"not_": 1, "if_then_else": 3}.get(name, 2), name)
     for memory, store in zip(team.memories, stores, strict=True):
-        if memory.function:
-            primitives.addPrimitive(store.look_up, 1, deap_name(look_up_of(memory)))
+        if memory.look_up:
+            primitives.addPrimitive(store.look_up, 1, deap_name(memory.look_up))
     texts = team.to_data()["trees"]
     trees = {role: gp.compile(gp.PrimitiveTree.from_string(texts[role], primitives), primitives) for role in texts}
     for step, inputs in enumerate(episode.inputs.tolist()):
         read = [*inputs, *(value for store in stores for value in store.shown())]
         values = {role: tree(*read) for role, tree in trees.items()}
         for memory, store in zip(team.memories, stores, strict=True):
-            store.update([values[role] for role in memory.roles], step, 0.0)
+            update(memory, store, step, {role.partition(".")[2]: values[role] for role in memory.roles})
         yield wrapped(values["output"], TASK.classes)
+
+
+def update(memory, store, step, roles):
+    """As docs/formats.md says of format 2."""
+    if roles.pop("pop", 0):
+        store.take()
+    if roles.pop("push", 1) and roles.pop("write", 1):
+        *key, value = roles.values()
+        value += store.look_up(*key) if memory.adds else 0
+        store.write(step, 0, *key, wrapped(value, memory.gene) if memory.memory.modulus else value)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -93,8 +102,7 @@ def test_random_teams_agree_with_deap(seed):
     assert len(trace.line_values(0)) == len(team.lines(TASK))
 
     alone = np.concatenate([Trace(program, TASK, episode).wrong for episode in episodes])
-    for same in (program.pruned(), team.without_unused_memories().renumbered(TASK).compile(TASK)):
-        assert mistakes(same.packed, batch_of(TASK, episodes))[0].tolist() == alone.tolist()
+    assert mistakes(program.pruned().packed, batch_of(TASK, episodes))[0].tolist() == alone.tolist()
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -134,7 +142,7 @@ def test_a_queue_duplicates_long_strings():
 
 
 def test_a_memory_never_takes_an_inputs_name():
-    assert new_memory(CHOOSABLE_KINDS["queue"], 0, ("queue", "queue2_top"), []).name == "queue3"
+    assert new_memory("queue", 0, ("queue", "queue2_top"), []).name == "queue3"
 
 
 @pytest.mark.parametrize(
