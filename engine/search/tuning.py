@@ -41,6 +41,7 @@ class Tuning:
     # The starting forms of a new memory, by weight among those that suit its kind.
     form_random: float = _weight(4, "Any memory: one or two random rules")
     form_relay: float = _weight(1, "Any memory: a subtree passes through it")
+    form_phases: float = _weight(6, "Any memory: it is written in one phase, and gives the output in the other")
     form_holder: float = _weight(1, "A register holds an input")
     form_counter: float = _weight(1, "A register counts, or sums an input")
     form_switch: float = _weight(1, "A register flips or latches; a pile is popped under such a one")

@@ -76,7 +76,7 @@ def _select(
         for group in range(len(pool)):
             pool[left] = group
             left += least_sizes[group] <= limit
-        for _ in range(min(MOST_CASES, 3 * len(losses))):
+        for _ in range(min(MOST_CASES, 8 * len(losses))):
             if left == 1:
                 break
             case, least, kept = below(dice, len(losses)), np.float32(np.inf), 0

@@ -52,7 +52,15 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
         "combined": _around(primitives, "old", "<subject.reading>"),
         "memory_in_condition": {"<test_of_subject> <form>": 1},
         "test_of_subject": _tests("<subject.reading>"),
-        "memory_in_rule": {"<register.reader> <form>": 3, "<output.reader> <form>": 4, "<any.tester> <form>": 2},
+        "memory_in_rule": {
+            "<register.reader> <form>": 3,
+            "<output.reader> <form>": 4,
+            "<any.tester> <form>": 2,
+            "<phases>": tuning.form_phases,
+        },
+        "giver": {"write@otherwise true <subject.given>": 1},
+        "negated_giver": {"write@otherwise true sub constant:0.0 <subject.given>": 1},
+        "switched_giver": {"write@always <helper.reading> <subject.given>": 1},
         "reader": {"write <condition> <subject.reading>": 1, "write <condition> <updated_by_subject>": 1},
         "updated_by_subject": _around(primitives, "<reading>", "<subject.reading>"),
         "switch": {"write true not_ <reading>": 2, "write true constant:1.0": 3},
@@ -78,6 +86,8 @@ def productions_of_kind(kind: type[Choosable], primitives: Primitives, tuning: T
         "tester": _rules(kind, "<test_of_subject>"),
         "relay": {"put true old <leaf>" if kind.is_keyed else "write true old": 1},
         "form": _starting_forms(kind, primitives, tuning),
+        "given": {"pop": 1} if kind.takes else {"<reading>": 1},
+        "phases": _two_phases(kind, primitives),
     }
 
 
@@ -107,6 +117,17 @@ def _starting_forms(kind: type[Choosable], primitives: Primitives, tuning: Tunin
         "<holder>": tuning.form_buffer * 0.6,
         "<holder> drop@otherwise true": tuning.form_buffer * 0.4 * bool(kind.takes),
         "<holder> drop <helper_test> <helper.switch>": tuning.form_switch * bool(kind.takes) * has_helper,
+    }
+
+
+def _two_phases(kind: type[Choosable], primitives: Primitives) -> Productions:
+    """A memory takes an input in one phase, and gives the output in the other. A guard or a register tells them apart."""
+    if kind.single or kind.is_keyed:
+        return {"<writing> <output.giver>": 1}
+    return {
+        "<holder> <output.giver>": 3,
+        "write true sub constant:0.0 <input> <output.negated_giver>": kind.compares_values and bool(kind.takes),
+        "write@always not_ <helper.reading> <input> <helper.switch> <output.switched_giver>": 3 * primitives.has_registers,
     }
 
 
