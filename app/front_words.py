@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from memgp.champions.front import Row
+from memgp.champions.predicting import as_examples
 from memgp.champions.returns import show_return
 from memgp.tasks import Task
 
@@ -12,13 +13,18 @@ from .words import percent
 def score_headings(task: Task) -> list[str]:
     if task.wants == "reward":
         return ["return"]
-    return ["answers right", "success"] if task.wants == "answers" else ["fitness"]
+    if task.wants == "examples":
+        return ["rmse in training" if task.tolerance else "right in training"]
+    return ["fitness" if task.has_real_answers else "answers right", "success"]
 
 
 def scores(row: Row) -> list[str]:
     """Under `score_headings`."""
-    wants = row.champion.task.wants
-    if wants == "answers":
+    task = row.champion.task
+    if task.wants == "examples":
+        spread = as_examples(task).columns.spread
+        return [f"{spread * (1 - row.fitness / 100):.4g}" if spread else percent(row.fitness)]
+    if task.wants == "answers":
         return [percent(row.fitness), "" if row.success is None else percent(row.success)]
     return [show_return(row.fitness, 4)]
 

@@ -139,7 +139,13 @@ class Task(_Options):
     @property
     def usual_memory(self) -> str:
         """The memory that a team of trees gets unless another is asked for."""
-        return "auto" if self.class_count or self.answers_per_step != 1 else "list"
+        needs_rules = self.class_count or self.answers_per_step != 1 or (self.has_real_answers and not self.feedback)
+        return "auto" if needs_rules else "list"
+
+    @property
+    def has_real_answers(self) -> bool:
+        """Whether an answer is a quantity, of which a near miss is worth something."""
+        return self.wants == "answers" and self.tolerance > 0 and not self.class_count
 
     @property
     def training_limit(self) -> int | None:

@@ -146,6 +146,9 @@ def run_training(
     if training.settings.chooses_memory:
         lines.append(f"It chose {chosen_memories(champion)}.")
     lines += program(champion)
+    if rule := champion.record["training"].get("picked_by"):
+        data |= {key: champion.record["training"][key] for key in ("picked_by", "settled")}
+        lines.append(f"Picked by {rule}.")
     if champion.task.wants == "reward":
         scores, score_lines = training_summary(champion, _baselines(training, champion))
     elif by_length := success_by_length(champion, training.settings.seed):

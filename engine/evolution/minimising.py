@@ -64,7 +64,8 @@ class Minimiser:
     def _first_as_good(self, genomes: list[Genome], state: Minimising) -> list[Genome]:
         """A list of one, or of none."""
         copies = gathered(genomes)
-        return [copies[index] for index in self._scoring.as_good(copies, state.solution)[:1]]
+        bar = state.smallest if self._scoring.trades_loss_for_size else state.solution
+        return [copies[index] for index in self._scoring.as_good(copies, bar)[:1]]
 
     def move(self, state: Minimising) -> int:
         """Try up to a generation's worth of moves, and give their number."""

@@ -60,8 +60,12 @@ class Search:
             best, mean, evaluations = self._evolve()
         state, fitness = self._state, self._scoring.fitness
         assert state.champion
-        self._reviewer.minimising = state.minimising is not None or self._wants_second_try
+        self._reviewer.minimising = self._goes_on_if_solved
         return Progress(state.champion.rules, fitness(best), fitness(mean), evaluations, self._front(), state.restart.number)
+
+    @property
+    def _goes_on_if_solved(self) -> bool:
+        return self._state.minimising is not None or self._wants_second_try or self._scoring.is_unsettled
 
     def _front(self) -> tuple[FrontRow, ...]:
         rows = self._state.front.rows
@@ -92,11 +96,22 @@ class Search:
         if restart.age % _LEVEL_PERIOD == 0 and 1 - least >= self._tuning.curriculum_accuracy:
             restart.level = min(restart.level + 1, scoring.levels - 1)
         if was_age % _VALIDATION_PERIOD < scoring.haste or scoring.is_flawless(least):
-            others = undominated(scores.losses, sizes) if was_age % _FRONT_PERIOD < scoring.haste and scoring.is_cheap else []
-            self._validate(gathered([genomes[index] for index in (*best_first[: scoring.finalists], *others)]))
-        if restart is state.restart and restart.is_over(self._tuning):
-            self._restart()
+            is_front_due = was_age % _FRONT_PERIOD < scoring.haste and scoring.keeps_whole_front
+            others = undominated(scores.losses, sizes) if is_front_due else []
+            finalists = gathered([genomes[index] for index in dict.fromkeys([*best_first[: scoring.finalists], *others])])
+            scoring.refine(finalists)
+            self._validate(finalists)
+        if restart is state.restart and not state.minimising:
+            self._end_restart_if_due()
         return least, mean, self._size
+
+    def _end_restart_if_due(self) -> None:
+        state = self._state
+        assert state.champion
+        if candidate := self._scoring.worth_minimising(state.front, state.champion, state.restart):
+            self._begin_minimising(candidate.genome)
+        elif state.restart.is_over(self._tuning):
+            self._restart()
 
     def _first_parents(self) -> Parents:
         """A given program may be a dead end, so only every other restart descends from it."""
@@ -135,9 +150,11 @@ class Search:
         leader = int(np.argmin(losses))
         if restart.record is None or losses[leader] < restart.record - scoring.least_progress:
             restart.record, restart.idle = float(losses[leader]), 0
-        if scoring.grade is Grade.FAULTY and (pick := scoring.pick(state.front, state.champion)) is not state.champion:
-            self._crown(pick, Grade.FAULTY)
         candidate = Candidate(genomes[leader], float(losses[leader]), scoring.coder)
+        if scoring.grade is Grade.FAULTY:
+            pick = scoring.pick(state.front, state.champion, candidate)
+            if pick is not state.champion:
+                self._crown(pick, Grade.FAULTY)
         if scoring.seems_solved(candidate) and self._examine(candidate) is not Grade.FAULTY:
             self._begin_minimising(candidate.genome)
 
@@ -201,7 +218,13 @@ class Search:
     def _end_minimising(self, minimising: Minimising) -> None:
         """If the smallest form fails its examination, minimising begins again with that counterexample."""
         self._state.minimising = None
-        grade = self._examine(self._candidate(minimising.smallest))
+        smallest = self._candidate(minimising.smallest)
+        self._scoring.note_minimised(smallest)
+        if self._scoring.trades_loss_for_size:
+            self._validate(gathered([smallest.genome]))
+            self._restart()
+            return
+        grade = self._examine(smallest)
         if minimising.setbacks < _MOST_SETBACKS and grade is Grade.FAULTY:
             self._begin_minimising(minimising.solution, minimising.setbacks + 1)
         elif minimising.setbacks < _MOST_SETBACKS and (provable := self._provable_form(minimising.smallest, grade)):
@@ -237,4 +260,4 @@ class Search:
         else:
             self._adopt(scoring_for(assignment, migrated_scoring(data, assignment)))
             self._state = migrated_state(data, self._scoring, self._size)
-        self._reviewer.minimising = self._state.minimising is not None or self._wants_second_try
+        self._reviewer.minimising = self._goes_on_if_solved

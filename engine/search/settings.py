@@ -144,7 +144,9 @@ class Settings:
             memory = self.memory or (AUTO if origin.chooses_memory and self.method in (None, origin.name) else LIST)
             return replace(self, method=self.method or origin.name, memory=memory)
         method = self.method or ("trees" if self.chooses_memory else task.usual_method)
-        return replace(self, method=method, memory=self.memory or (task.usual_memory if method == "trees" else LIST))
+        # On real answers, what only the thesis's trees read asks for those.
+        wants_list = task.has_real_answers and (self.search, self.mutation) != (Settings.search, Settings.mutation)
+        return replace(self, method=method, memory=self.memory or (task.usual_memory if method == "trees" and not wants_list else LIST))
 
     def _refuse_unfit_start(self, method: Method) -> None:
         if not self.start:

@@ -44,6 +44,7 @@ class Tuning:
     form_phases: float = _weight(6, "Any memory: it is written in one phase, and gives the output in the other")
     form_holder: float = _weight(1, "A register holds an input")
     form_counter: float = _weight(1, "A register counts, or sums an input")
+    form_filter: float = _weight(4, "Where answers are real: a register is a weighted sum of itself and an input")
     form_switch: float = _weight(1, "A register flips or latches; a pile is popped under such a one")
     form_buffer: float = _weight(3, "A pile takes an input on some steps, and is popped on the others")
     form_tally: float = _weight(2, "A table counts an input's values")
@@ -66,6 +67,10 @@ class Tuning:
     prefix_cases: float = _share(0.5, "The share of restarts in which an answer counts only if all before it are right")
     telling_state: float = _share(0.3, "The share of restarts that reward a state which predicts the answers")
     delays: bool = option(True, "On recorded rewards, try every delay of every input")
+
+    # Examples, and real answers.
+    settle: int = option(800, "On examples, the generations without a better pick after which a run ends", 1, 10**9)
+    fitted: float = _share(0.05, "Where answers are real, the share of programs whose constants are fitted")
 
     # After a solution.
     minimise: float = option(3.0, "Generations for each node that may pass without a smaller solution", 0, 1000)

@@ -9,6 +9,7 @@ from ...functions.own import known_function
 from ...memories import KIND_NUMBERS, Choosable
 from ...memories.choosable import MAX_ITEMS, MAX_MODULUS
 from ...rules.agent import Rules
+from ...rules.answers import with_answers_named
 from ...rules.flow import with_implied_modulus
 from ...rules.listing import Listing
 from ...rules.syntax import ASK, Call, Effect, Guard, Input, LookUp, Name, Node, Number, Rule, Shown, Take, call
@@ -36,7 +37,7 @@ class Coder:
 
     def rules(self, genome: Genome) -> Rules:
         """A memory that may grow gets the modulus that it implies, as it does when rules are read from text."""
-        return with_implied_modulus(self.exact_rules(genome), self._task)
+        return with_answers_named(with_implied_modulus(self.exact_rules(genome), self._task), self._task)
 
     def exact_rules(self, genome: Genome) -> Rules:
         nodes: list[Fields] = genome.nodes[: genome.length].tolist()

@@ -37,7 +37,7 @@ class Primitives:
         self.slots = task.output_count + MAX_MEMORIES
         is_measured = (rows != np.round(rows)).any(axis=0)
         self.all_measured = bool(is_measured.all())
-        self.has_reals = real_answers or bool(is_measured.any())
+        self.real_answers, self.has_reals = real_answers, real_answers or bool(is_measured.any())
         # The default of `ops` stands for the search's own choice.
         self.listed = () if settings.ops == Settings.rules()["ops"].default else functions_in(settings.ops)
         # By name, how often each is drawn.

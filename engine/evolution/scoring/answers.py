@@ -1,4 +1,4 @@
-"""Learning from a task's answers. A case is one answer, and a loss is the share of wrong ones."""
+"""Learning from a task's answers. A case is one answer."""
 
 import random
 from collections.abc import Sequence
@@ -21,17 +21,15 @@ from ..front import Candidate
 from ..genomes.genome import Genome, Genomes, gathered
 from ..genomes.primitives import Primitives
 from ..restarts import Restart
-from ..selection.lexicase import lexicase
-from ..selection.selection import Alternating, Selection
-from ..selection.telling import MOST_CLASSES, outvoted
-from .cases import Example, draw, episodes_by_size, error_counts, joined, steps_of
+from .cases import Example, draw, episodes_by_size, joined, steps_of
+from .judges import ErrorJudge, Judge
 from .scoring import Scores, Scoring
 
 _COUNTEREXAMPLES_KEPT, _COUNTEREXAMPLES_DRAWN = 32, 4
 # Each size has so many places in the deck from which samples are drawn, or as many as it has episodes.
 _PLACES_PER_SIZE = 100
-# A sample has fewer episodes if it would have more steps than this. No level has episodes longer than this.
-_SAMPLE_STEPS, _LONGEST_LEVEL, _LEAST_EPISODES = 2500, 130, 8
+# No level has episodes longer than this.
+_LONGEST_LEVEL, _LEAST_EPISODES = 130, 8
 _VALIDATION_EPISODES, _VALIDATION_STEPS, _VALIDATED_SIZES = 768, 20_000, 30
 
 
@@ -55,8 +53,12 @@ class AnswerScoring(Scoring):
         groups = [*short, *long, training]
         self._examples = [Example.of(episode) for group in groups for episode in group]
         rows = np.concatenate([episode.inputs for group in short for episode in group])
-        super().__init__(assignment, Primitives(task, assignment.settings, rows, real_answers=task.tolerance > 0))
+        super().__init__(assignment, Primitives(task, assignment.settings, rows, real_answers=task.has_real_answers))
         self._pool = self._steps = steps_of(self._examples, self.primitives)
+        self._judge = self._plain_judge = Judge(self.crew, self.tuning, task.class_count or 0, task.output_count)
+        if task.has_real_answers:
+            self._judge = ErrorJudge(self.crew, self.tuning, max(float(np.nanstd(self._pool.answers)), task.tolerance))
+        self.haste, self.can_tell_state = self._judge.haste, self._judge.can_tell_state
         self._lengths = np.diff(self._pool.starts)
         self._counterexamples: list[Example] = []
 
@@ -65,7 +67,6 @@ class AnswerScoring(Scoring):
         self._short, self._by_size = len(short), [np.resize(group, places) for group in by_size]
         self.levels = 1 + sum(self._lengths[group].mean() <= _LONGEST_LEVEL for group in by_size[len(short) :])
         self._decks: dict[int, tuple[Ints, int, int]] = {}
-        self.can_tell_state = task.output_count == 1 and 0 < (task.class_count or 0) <= MOST_CLASSES
         if stored is not None:
             self._restore(stored)
 
@@ -73,7 +74,7 @@ class AnswerScoring(Scoring):
         """The episodes of that level, how many of them make a sample, and the length of the longest."""
         if level not in self._decks:
             deck = np.concatenate(self._by_size[: self._short + level])
-            affordable = max(_LEAST_EPISODES, int(_SAMPLE_STEPS / self._lengths[deck].mean()))
+            affordable = max(_LEAST_EPISODES, int(self._judge.sample_cases / self._lengths[deck].mean()))
             self._decks[level] = deck, min(self.tuning.sample_episodes, affordable), int(self._lengths[deck].max())
         return self._decks[level]
 
@@ -87,17 +88,13 @@ class AnswerScoring(Scoring):
         return block_of(self._steps, episodes)
 
     def score(self, brood: Brood, restart: Restart) -> Scores:
-        block, tells_state = self._sample(restart.level), restart.telling_state and self.can_tell_state
-        wrong, _, states = self.crew.play(brood, block, watched=2 * tells_state)
+        return self._judge.scores(brood, self._sample(restart.level), restart)
 
-        def selection(sizes: Ints, seed: int) -> Selection:
-            by_answers = lexicase(wrong, block, sizes, self.tuning, seed, prefix=restart.prefix_cases)
-            if not tells_state:
-                return by_answers
-            untold = outvoted(block, states, self.primitives.task.class_count or 0)
-            return Alternating(by_answers, lexicase(untold, block, sizes, self.tuning, seed))
+    def check(self, brood: Brood) -> Floats:
+        return self._plain_judge.scores(brood, self._sample(self.levels - 1), Restart()).losses
 
-        return Scores(error_counts(wrong) / max(1, len(block.cases)), selection)
+    def refine(self, genomes: Genomes) -> None:
+        self._judge.refine(genomes, self._validation)
 
     @cached_property
     def _validation(self) -> Block:
@@ -107,11 +104,14 @@ class AnswerScoring(Scoring):
         return block_of(self._pool, in_turn[: max(len(sizes), _LEAST_EPISODES, int(affordable))])
 
     def validate(self, genomes: Genomes) -> Floats:
-        wrong = self.crew.play(Brood.of(genomes), self._validation).wrong
-        return error_counts(wrong) / max(1, len(self._validation.cases))
+        """Real answers that are all within the tolerance have no loss."""
+        losses = self._judge.losses(genomes, self._validation)
+        if self._judge is self._plain_judge:
+            return losses
+        return losses * (self._plain_judge.losses(genomes, self._validation) > 0)
 
     def fitness(self, loss: float) -> float:
-        return 100 * (1 - loss)
+        return 100 * max(0.0, 1 - loss)
 
     def is_flawless(self, loss: float) -> bool:
         return loss == 0

@@ -5,11 +5,12 @@ from typing import Any
 
 from ...search.learner import Assignment
 from .answers import AnswerScoring
+from .examples import ExampleScoring
 from .rewards.survey import reward_scoring
 from .scoring import Scoring
 
 # By what the task wants.
-_SCORINGS: dict[str, Callable[[Assignment, Any], Scoring]] = {"answers": AnswerScoring, "reward": reward_scoring}
+_SCORINGS: dict[str, Callable[[Assignment, Any], Scoring]] = {"answers": AnswerScoring, "examples": ExampleScoring, "reward": reward_scoring,}
 
 
 def scoring_for(assignment: Assignment, stored: Any = None) -> Scoring:

@@ -35,7 +35,11 @@ class Scoring(ABC):
     haste = 1
     # Whether evaluations are cheap enough to be spent on a smaller solution.
     is_cheap = True
+    # Whether the best programs of smaller sizes are validated too.
+    keeps_whole_front = True
     has_proofs = can_tell_state = False
+    # Whether a smaller program may be preferred though its loss is larger. Then there is no solution, only a pick.
+    trades_loss_for_size = False
 
     def __init__(self, assignment: Assignment, primitives: Primitives) -> None:
         self.assignment, self.tuning, self.reviewer = assignment, assignment.settings.tuning, assignment.reviewer
@@ -57,9 +61,24 @@ class Scoring(ABC):
         """Programs that join this generation without being bred."""
         return ()
 
-    def pick(self, front: Front, champion: Candidate | None) -> Candidate:
-        """The champion while there is no solution. The present one may have left the front."""
+    def refine(self, genomes: Genomes) -> None:  # noqa: B027
+        """Improve programs in place before they are validated, as by fitting their constants."""
+
+    def pick(self, front: Front, champion: Candidate | None, latest: Candidate) -> Candidate:
+        """The champion while there is no solution. The present one, and the one just validated, may be off the front."""
         return front.rows[-1]
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether the run should go on for a better pick, even if it is solved."""
+        return False
+
+    def worth_minimising(self, front: Front, champion: Candidate, restart: Restart) -> Candidate | None:
+        """A program that is no solution, and that should be minimised now."""
+        return None
+
+    def note_minimised(self, candidate: Candidate) -> None:  # noqa: B027
+        """Minimising has ended in this program."""
 
     def is_flawless(self, loss: float) -> bool:
         """Whether a program with this loss on a sample is worth validating at once."""

@@ -20,6 +20,9 @@ from ..genomes.primitives import Primitives
 
 Productions = dict[str, float]
 
+# These change next to nothing at first, and give least squares a weight to fit.
+_WEIGHINGS = {"add old mul constant:0.01 <any.reading>": 6.0, "add old mul constant:0.01 <input>": 3.0, "mul constant:1.0 old": 4.0}
+
 
 def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Productions]:
     """The nonterminals that are the same for each kind of memory."""
@@ -38,7 +41,7 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
         "condition": {"true": 80, "<test>": 20},
         # The mutations.
         "new_subtree": {"<leaf>": 1, "<tree>": 1, "<deep_tree>": 1},
-        "wrapped": _around(primitives, "old", "<operand>"),
+        "wrapped": _around(primitives, "old", "<operand>") | (_WEIGHINGS if primitives.real_answers else {}),
         "new_condition": {"true": 1, "<test>": 2},
         "new_rule": {"<any.rule>": 1},
         "first_rule": {"<rule>": 1, "write@always true lt constant:0.0 <tree>": 3 if is_a_sign else 0},
@@ -107,6 +110,7 @@ def _starting_forms(kind: type[Choosable], primitives: Primitives, tuning: Tunin
             "write true add <reading> constant:1.0": tuning.form_counter / 2,
             "write true add <reading> <input>": tuning.form_counter / 2,
             "<switch>": tuning.form_switch,
+            "write true add mul constant:0.5 <reading> mul constant:0.5 <input>": tuning.form_filter * primitives.real_answers,
         }
     if kind.is_keyed:
         return forms | {

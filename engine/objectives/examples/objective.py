@@ -1,5 +1,7 @@
 """Give the answers of stored examples, some of which may be wrong."""
 
+from typing import Any
+
 from memgp.tasks import Episode, InputError
 from memgp.tasks.examples.task import Examples
 
@@ -19,6 +21,11 @@ class Imitation(Objective):
 
     task: Examples
     continuous = True
+    # The rule by which a search picks its champion, if it has one.
+    picked_by = ""
+
+    def effort(self) -> dict[str, Any]:
+        return {"picked_by": self.picked_by, "settled": self.nothing_better} if self.picked_by else {}
 
     def training_episodes(self, count: int, seed: int) -> list[Episode]:
         return list(self.task.episodes(count, seed, "training"))

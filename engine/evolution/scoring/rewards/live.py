@@ -22,7 +22,7 @@ _VALIDATION_EPISODES, _COUNTEREXAMPLES_KEPT = 24, 8
 
 
 class LiveScoring(RewardScoring):
-    finalists, haste, is_cheap = 4, 5, False
+    finalists, haste, is_cheap, keeps_whole_front = 4, 5, False, False
 
     def __init__(self, assignment: Assignment, rows: Floats) -> None:
         super().__init__(assignment, rows)
