@@ -21,6 +21,8 @@ class Restart:
     record: float | None = None
     # Of the curriculum. Level 0 has the shortest episodes.
     level: int = 0
+    # If it began from the front, the size of the best program there.
+    revisited_nodes: int = 0
 
     @property
     def memory_kinds(self) -> list[type[Choosable]]:

@@ -27,6 +27,8 @@ USUAL_MAX_NODES = 70
 # In generations: how often the best program is validated, the others of the front are, and episodes may get longer.
 _VALIDATION_PERIOD, _FRONT_PERIOD, _LEVEL_PERIOD = 5, 25, 3
 _MOST_SETBACKS = 3
+# A restart from the front begins with so many of its best rows, and allows so many nodes more than the largest has.
+_ROWS_REVISITED, _ROOM_ON_REVISIT = 6, 10
 # Minimising cannot undo a clumsy plan, so a solution of more nodes than this gets a second try.
 _PLAIN_NODES = 8
 _MOST_FINITE_FORMS, _MOST_FINITE_EXAMINED = 100, 3
@@ -116,6 +118,10 @@ class Search:
     def _first_parents(self) -> Parents:
         """A given program may be a dead end, so only every other restart descends from it."""
         state = self._state
+        if state.restart.revisited_nodes:
+            rows = gathered([row.genome for row in state.front.rows[-_ROWS_REVISITED:]])
+            state.elite = rows[-1]
+            return Parents(rows, Listed(np.arange(self._size) % len(rows)))
         if self._ancestor is None or state.restart.number % 2 or self._scoring.grade is not Grade.FAULTY:
             return self._breeder.nobody()
         state.elite, ancestors = self._ancestor, gathered([self._ancestor])
@@ -136,7 +142,8 @@ class Search:
         state, tuning = self._state, self._tuning
         extra = 4 * (self._scoring.primitives.task.output_count - 1)
         extra += 0 if self._ancestor is None else int(self._ancestor["node_count"])
-        grown = tuning.first_nodes + extra + state.restart.age // tuning.generations_per_node
+        first = max(tuning.first_nodes + extra, state.restart.revisited_nodes + _ROOM_ON_REVISIT)
+        grown = first + state.restart.age // tuning.generations_per_node
         most = min(grown, self._settings.max_nodes or USUAL_MAX_NODES + extra)
         return min(most, state.champion.size - 1) if state.champion and self._wants_second_try else most
 
@@ -163,6 +170,10 @@ class Search:
         if self._lacks_only_a_proof:
             kinds = [kind for kind in kinds if kind.single or kind.has_capacity] or kinds
         state.restart = new_restart(state.restart.number + 1, kinds, self._tuning)
+        if self._scoring.grade is Grade.FAULTY and random.random() < self._tuning.revisits:
+            best, restart = state.front.rows[-1], state.restart
+            restart.kinds, restart.revisited_nodes, restart.telling_state = [kind.kind for kind in kinds], best.size, False
+            restart.level = (self._scoring.levels - 1) * (1 - best.loss >= self._tuning.curriculum_accuracy)
         state.parents = state.elite = None
 
     # Solutions

@@ -33,6 +33,7 @@ class Tuning:
     split_rule: float = _weight(3.5, "Copy a rule under another guard")
     change_target: float = _weight(1, "Let a rule write another memory")
     change_memory: float = _weight(3, "Change a memory's kind, start, modulus or capacity")
+    deepen: float = _weight(3, "Turn a register into a pile: a write pushes, and a read may pop")
     copy_subtree: float = _weight(1.5, "Replace a subtree by another of the same program")
     crossover: float = _weight(4, "Take up to three rules from another program")
     further_change: float = option(0.4, "The odds of one more change after each", 0, 0.9)
@@ -47,6 +48,7 @@ class Tuning:
     form_filter: float = _weight(4, "Where answers are real: a register is a weighted sum of itself and an input")
     form_switch: float = _weight(1, "A register flips or latches; a pile is popped under such a one")
     form_buffer: float = _weight(3, "A pile takes an input on some steps, and is popped on the others")
+    form_nesting: float = _weight(2, "A pile saves a register on some steps, and restores it on others")
     form_tally: float = _weight(2, "A table counts an input's values")
     form_link: float = _weight(2, "A table stores an input under the one before it")
 
@@ -64,6 +66,7 @@ class Tuning:
     generations_per_node: int = option(10, "Generations in which the size limit grows by one", 1, 10_000)
     patience: int = option(50, "Generations without progress before a restart, times 1, 2, 1, 4...", 1, 1_000_000)
     fewer_kinds: bool = option(True, "Let each restart draw which kinds of memory it may use")
+    revisits: float = _share(0.3, "The share of restarts that begin from the front, with every kind of memory")
     prefix_cases: float = _share(0.5, "The share of restarts in which an answer counts only if all before it are right")
     telling_state: float = _share(0.3, "The share of restarts that reward a state which predicts the answers")
     delays: bool = option(True, "On recorded rewards, try every delay of every input")

@@ -10,11 +10,13 @@ from ...functions.numbers import is_name
 from ...memories.choosable import MAX_ITEMS, MAX_MODULUS
 from ...runtime.jit import allow_in_kernels, part
 from ..chance import below, uniform
-from ..genomes.genome import EMPTY, SHAPES, SHOWN, Genome, splice, subtree_end
+from ..genomes.genome import EMPTY, KINDS, POP, SHAPES, SHOWN, Genome, splice, subtree_end
 from . import toolbox as box
 from .growing import Tools, choose_in, draw_guard, insert_rule, random_place, random_slot, rewrite, set_guard
 
 allow_in_kernels(is_name)
+
+_TAKES = np.array([bool(kind.takes) for kind in KINDS])
 
 
 @part
@@ -84,6 +86,22 @@ def _change_memory(tools: Tools, genome: Genome) -> None:
 
 
 @part
+def _deepen(tools: Tools, genome: Genome) -> int:
+    """A register becomes a pile. Gives its slot if no reading of it became a pop, and else -1."""
+    slot, pops = random_slot(tools, genome, box.REGISTER), 0
+    for _ in range(8):
+        other = tools.memories[choose_in(tools, genome, box.MEMORIES_ROW).first]
+        if _TAKES[other.kind] and slot >= tools.outputs and genome.memories[slot].kind == 0:
+            genome.memories[slot] = other
+    genome.is_broken |= genome.memories[slot].kind == 0
+    for at in range(genome.length):
+        node = genome.nodes[at]
+        if node.op == SHOWN and node.index == slot and uniform(tools) < 0.5:
+            node.op, pops = POP, pops + 1
+    return -1 if pops else slot
+
+
+@part
 def _cross(tools: Tools, genome: Genome, mate: Genome) -> None:
     """Up to three of the mate's rules in a row. They bring the memories that the genome lacks."""
     first = last = max(0, random_place(tools, mate, True))
@@ -106,7 +124,7 @@ def change(tools: Tools, genome: Genome, piece: Genome, mate: Genome, choice: An
     if at < 0:
         genome.is_broken = True
         return
-    node, stop = genome.nodes[at], subtree_end(genome, at)
+    node, stop, subject = genome.nodes[at], subtree_end(genome, at), 0
     piece.length, piece.is_broken = 0, False
     splice(piece, 0, 0, genome, at, stop)
     if action == box.AT_CONDITION:
@@ -133,5 +151,8 @@ def change(tools: Tools, genome: Genome, piece: Genome, mate: Genome, choice: An
         _change_memory(tools, genome)
     elif action == box.CROSSOVER:
         _cross(tools, genome, mate)
+    elif action == box.DEEPEN:
+        subject, at = _deepen(tools, genome), -1
+        symbol = tools.dropping if subject >= 0 else -1
     if symbol >= 0 and not genome.is_broken:
-        rewrite(tools, genome, piece, symbol, 0, at)
+        rewrite(tools, genome, piece, symbol, subject, at)

@@ -100,11 +100,12 @@ def expand(tools: Tools, genome: Genome, piece: Genome, first_symbol: int, subje
             splice(piece, piece.length, piece.length, genome, start, subtree_end(genome, start))
         elif symbol.op >= box.NONTERMINAL:
             whose = np.int64(symbol.index)
-            if whose == box.HELPER and helper != EMPTY:
+            is_helper = whose in (box.HELPER, box.SAVED)
+            if is_helper and helper != EMPTY:
                 slot = helper
             elif whose != box.SAME:
                 slot = subject if whose == box.SUBJECT else random_slot(tools, genome, whose)
-            subject, helper = slot if whose == box.NEW else subject, slot if whose == box.HELPER else helper
+            subject, helper = slot if whose == box.NEW else subject, slot if is_helper else helper
             kind = genome.memories[slot].kind if symbol.op == box.BY_KIND else 0
             production = choose_in(tools, genome, symbol.part + kind)
             for waiting in range(production.stop - 1, production.first - 1, -1):

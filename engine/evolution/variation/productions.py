@@ -3,7 +3,7 @@
 A production is in prefix notation. `<name>` is a nonterminal, about the same memory as the production that it stands
 in, unless it says otherwise: `<any.name>` is about any of the program's memories, `<register.name>` about any of its
 registers, `<output.name>` about an output, `<new.name>` about a new memory, `<helper.name>` about one further new
-register, and `<subject.name>` about the memory that the whole mutation is about. `old` is the subtree that is being replaced.
+register, `<saved.name>` about one register that the program has, and `<subject.name>` about the memory that the whole mutation is about. `old` is the subtree that is being replaced.
 
 A rule is `write CONDITION VALUE`, `put CONDITION VALUE KEY`, `add_to CONDITION KEY VALUE` or `drop CONDITION`. It gets
 a random guard; with `@always` none; and with `@otherwise` the symbols on which the rule before it does not fire.
@@ -60,7 +60,11 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
             "<output.reader> <form>": 4,
             "<any.tester> <form>": 2,
             "<phases>": tuning.form_phases,
+            "<nesting>": tuning.form_nesting * primitives.has_registers,
         },
+        "dropping": {"drop true": 1},
+        "restorer": {"write true <subject.given>": 3, "write true <updated_by_given>": 1},
+        "updated_by_given": _around(primitives, "<reading>", "<subject.given>"),
         "giver": {"write@otherwise true <subject.given>": 1},
         "negated_giver": {"write@otherwise true sub constant:0.0 <subject.given>": 1},
         "switched_giver": {"write@always <helper.reading> <subject.given>": 1},
@@ -90,6 +94,7 @@ def productions_of_kind(kind: type[Choosable], primitives: Primitives, tuning: T
         "relay": {"put true old <leaf>" if kind.is_keyed else "write true old": 1},
         "form": _starting_forms(kind, primitives, tuning),
         "given": {"pop": 1} if kind.takes else {"<reading>": 1},
+        "nesting": {"<saved.restorer> write true <saved.reading>": 1} if kind.takes else {"<phases>": 1},
         "phases": _two_phases(kind, primitives),
     }
 

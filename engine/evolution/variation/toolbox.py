@@ -21,8 +21,8 @@ from .productions import Productions, function_words, productions_of_kind, share
 # Further ops, of the grammar's symbols. A nonterminal's `part` is its row, to which BY_KIND adds the memory's kind.
 NONTERMINAL, BY_KIND, OLD, PART_OF_OLD, ANY_SUBTREE = range(110, 115)
 # A nonterminal's `index` says which memory it is about.
-WHOSE = ("", "subject", "output", "any", "register", "new", "helper")
-SAME, SUBJECT, OUTPUT, ANY, REGISTER, NEW, HELPER = range(len(WHOSE))
+WHOSE = ("", "subject", "output", "any", "register", "saved", "new", "helper")
+SAME, SUBJECT, OUTPUT, ANY, REGISTER, SAVED, NEW, HELPER = range(len(WHOSE))
 # A rule's `guard` says how it gets one.
 GUARDINGS = ("", "always", "otherwise")
 DRAWN, ALWAYS, OTHERWISE = range(len(GUARDINGS))
@@ -30,6 +30,7 @@ DRAWN, ALWAYS, OTHERWISE = range(len(GUARDINGS))
 # What a mutation does. The first three expand a nonterminal: at a subtree, at a condition, or to rules alone.
 AT_SUBTREE, AT_CONDITION, AS_RULES = range(3)
 DELETE_RULE, MOVE_RULE, SPLIT_RULE, CHANGE_GUARD, CHANGE_TARGET, CHANGE_NODE, CHANGE_MEMORY, CROSSOVER = range(3, 11)
+DEEPEN = CROSSOVER + 1
 
 # Row i has the choices from `rows[i]` up to `rows[i + 1]`. `odds` add up within a row. A choice is a production,
 # with the symbols from `first` up to `stop`; or a mutation, a guard or a memory, with those numbers in their place.
@@ -52,6 +53,7 @@ TOOLBOX = record(
     leaf="i8",
     constant="i8",
     wrapped="i8",
+    dropping="i8",
     channels="i8",
     all_tokens=("i8", MOST_CHANNELS),
     number_tokens=("i8", MOST_CHANNELS),
@@ -131,6 +133,7 @@ class Toolbox:
             (tuning.change_node, CHANGE_NODE, 0),
             (tuning.change_memory, CHANGE_MEMORY, 0),
             (tuning.crossover, CROSSOVER, 0),
+            (tuning.deepen, DEEPEN, 0),
         ]
 
     def _choices(self, productions: Productions) -> list[Choice]:
@@ -171,7 +174,7 @@ class Toolbox:
         tools.unreadable = 0 if primitives.has_registers else tools.live
         tools.further_change, tools.immigrants = tuning.further_change, tuning.immigrants
         tools.has_reals, tools.channels = primitives.has_reals, len(primitives.channels)
-        for name in ("first_rule", "leaf", "constant", "wrapped"):
+        for name in ("first_rule", "leaf", "constant", "wrapped", "dropping"):
             tools[name] = self._symbol(f"<{name}>")
         for name in ("all_tokens", "number_tokens", "other_token"):
             _write(tools[name], [getattr(channel, name) for channel in primitives.channels])
