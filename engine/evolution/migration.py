@@ -59,10 +59,10 @@ def migrated_scoring(data: Any, assignment: Assignment) -> dict[str, Any]:
         episodes = typed(course, list[StoredEpisode])
         counterexamples = [(each.inputs, [[answer] for answer in each.answers]) for each in episodes]
         return {"counterexamples": counterexamples, "grade": standing.grade, "waited": standing.waited}
-    live = {"lessons": course, "episodes": 4} if data["recorded"] else typed(course, dict[str, Any])
+    seeds = course if data["recorded"] else typed(course, dict[str, Any])["lessons"]
     kept = {key: data[key] for key in ("rows", "accepted", "recorded", "nothing_better", "environment_steps")}
     progress = {"returns": standing.returns, "failures": standing.failures, "wait": standing.wait}
-    return kept | progress | {"counterexamples": live["lessons"], "sample_episodes": live["episodes"]}
+    return kept | progress | {"counterexamples": seeds}
 
 
 def migrated_state(data: Any, scoring: Scoring, size: int) -> State:

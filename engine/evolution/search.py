@@ -29,6 +29,8 @@ _VALIDATION_PERIOD, _FRONT_PERIOD, _LEVEL_PERIOD = 5, 25, 3
 _MOST_SETBACKS = 3
 # A restart from the front begins with so many of its best rows, and allows so many nodes more than the largest has.
 _ROWS_REVISITED, _ROOM_ON_REVISIT = 6, 10
+# A front that has not improved since its last visit is revisited so much less often.
+_STALE_SHARE = 0.2
 # Minimising cannot undo a clumsy plan, so a solution of more nodes than this gets a second try.
 _PLAIN_NODES = 8
 _MOST_FINITE_FORMS, _MOST_FINITE_EXAMINED = 100, 3
@@ -170,8 +172,10 @@ class Search:
         if self._lacks_only_a_proof:
             kinds = [kind for kind in kinds if kind.single or kind.has_capacity] or kinds
         state.restart = new_restart(state.restart.number + 1, kinds, self._tuning)
-        if self._scoring.grade is Grade.FAULTY and random.random() < self._tuning.revisits:
-            best, restart = state.front.rows[-1], state.restart
+        best, restart = state.front.rows[-1], state.restart
+        is_new_best = state.revisited_loss is None or best.loss < state.revisited_loss - self._scoring.least_progress
+        if self._scoring.grade is Grade.FAULTY and random.random() < self._tuning.revisits * (1 if is_new_best else _STALE_SHARE):
+            state.revisited_loss = best.loss
             restart.kinds, restart.revisited_nodes, restart.telling_state = [kind.kind for kind in kinds], best.size, False
             restart.level = (self._scoring.levels - 1) * (1 - best.loss >= self._tuning.curriculum_accuracy)
         state.parents = state.elite = None
@@ -271,4 +275,6 @@ class Search:
         else:
             self._adopt(scoring_for(assignment, migrated_scoring(data, assignment)))
             self._state = migrated_state(data, self._scoring, self._size)
+        assert self._state.champion
+        self._scoring.resume_with(self._state.champion)
         self._reviewer.minimising = self._goes_on_if_solved

@@ -29,6 +29,8 @@ class State:
     front: Front = field(default_factory=Front)
     champion: Candidate | None = None
     minimising: Minimising | None = None
+    # The front's least loss when a restart last began from it.
+    revisited_loss: float | None = None
 
 
 @dataclass
@@ -52,6 +54,7 @@ class _StoredState:
     front: list[tuple[Stored, float]]
     champion: tuple[Stored, float]
     minimising: _StoredMinimising | None
+    revisited_loss: float | None
 
 
 def stored_state(state: State, size: int) -> dict[str, Any]:
@@ -61,6 +64,7 @@ def stored_state(state: State, size: int) -> dict[str, Any]:
         "format": FORMAT,
         "restart": asdict(state.restart),
         "second_try": state.second_try,
+        "revisited_loss": state.revisited_loss,
         "population": [stored(genome) for genome in parents.genomes] if parents else [],
         "chosen": parents.chosen(size).tolist() if parents else [],
         "elite": None if state.elite is None else stored(state.elite),
@@ -78,7 +82,7 @@ def restored_state(data: Any, scoring: Scoring, size: int) -> State:
         raise ValueError("its restart is unknown")
     if not set(saved.restart.kinds) <= {kind.kind for kind in scoring.primitives.kinds}:
         raise ValueError("it has an unknown kind of memory")
-    state = State(saved.restart, saved.second_try)
+    state = State(saved.restart, saved.second_try, revisited_loss=saved.revisited_loss)
     if saved.population:
         if len(saved.chosen) != size or not all(0 <= parent < len(saved.population) for parent in saved.chosen):
             raise ValueError("its parents do not fit its population")

@@ -11,7 +11,6 @@ import numpy as np
 from memgp.tasks import Episode, InputError
 from memgp.tasks.environments.base import Actor, BrokenEnvironment, RewardTask, Rollout, World, roll_out
 from memgp.tasks.environments.recording import CountedWorld
-from memgp.tasks.episode import Floats
 
 from ..runtime.acting import actors_of
 from ..runtime.batch import Batch, batch_of
@@ -19,7 +18,7 @@ from ..runtime.execution import TEST_EPISODES
 from ..runtime.program import Program
 from .objective import Objective
 from .returns import Returns
-from .stepping import Players, rewards_of
+from .stepping import Job, Players, Trajectory, rewards_of
 
 # A test of the usual size plays so many episodes at a time until the mean's interval is narrow, within these limits.
 USUAL_TEST_EPISODES, MOST_TEST_EPISODES, _NARROWING_STEPS = 100, 10_000, 200_000
@@ -64,11 +63,11 @@ class Reward(Objective):
         """The search has measured the champion already, and real steps are too dear to do it twice."""
         return self.standing.success if self.standing and self.task.goal is not None else 0.0
 
-    def returns(self, programs: Sequence[Program], seeds: Sequence[int]) -> Floats:
-        """For each program and seed, the return so far at each of the MILESTONES. The steps count as the run's."""
-        returns, steps = self.players.returns(programs, seeds)
-        self.environment_steps += steps
-        return returns
+    def play(self, jobs: Sequence[Job]) -> list[list[Trajectory]]:
+        """The steps count as the run's."""
+        played = self.players.play(jobs)
+        self.environment_steps += sum(each.steps for trajectories in played for each in trajectories)
+        return played
 
     @contextmanager
     def counted_world(self) -> Iterator[World]:
@@ -84,7 +83,7 @@ class Reward(Objective):
         seeds, before = self.task.seeds(_EXAMINED[-1], seed, "validation"), self.environment_steps
         returns: list[float] = []
         for count in _EXAMINED:
-            returns += self.returns([program], seeds[len(returns) : count])[0, :, -1].tolist()
+            returns += [each.totals[-1] for each in self.play([(program, seeds[len(returns) : count])])[0]]
             score = Returns.of(self.task, returns)
             if score.surely_fails or self.environment_steps - before >= _USUAL_TEST_STEPS:
                 break

@@ -4,6 +4,7 @@ A return depends on the program and the seed alone, so the number of processes c
 """
 
 import logging
+import math
 import pickle
 import sys
 import time
@@ -12,6 +13,7 @@ from contextlib import suppress
 from itertools import accumulate
 from queue import Empty, SimpleQueue
 from threading import Thread
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,28 +31,52 @@ _SECONDS_BEFORE_WORKERS = 1.0
 _EPISODES_IN_A_SHARE = 32
 _SECONDS_TO_SAY_WHERE = 1.0
 
-# For each program, a return for each seed; and the steps that all of them took.
-Played = tuple[list[list[float]], int]
 # The steps after which the return so far is noted. No episode goes on after the last.
 MILESTONES = (2, 6, 16, 40, 100, 250, 600, sys.maxsize)
-# As Played, with a return for each milestone.
-_Progress = tuple[list[list[list[float]]], int]
+# The steps of an episode with more numbers than this are not handed back.
+_MOST_VALUES_KEPT = 200_000
+
+# A program, and the seeds that it is to play.
+Job = tuple[Program, Sequence[int]]
 
 
-def play(world: World, programs: Sequence[Program], seeds: Sequence[int]) -> Played:
-    progress, steps = _progress(world, programs, seeds)
-    return [[totals[-1] for totals in episodes] for episodes in progress], steps
+class Trajectory(NamedTuple):
+    """`totals` has the return so far at each of the MILESTONES. `rows` has each step's inputs and then its outputs."""
+
+    seed: int
+    steps: int
+    totals: tuple[float, ...]
+    rows: Floats | None
 
 
-def _progress(world: World, programs: Sequence[Program], seeds: Sequence[int]) -> _Progress:
-    progress, steps = [], 0
-    for program in programs:
+def play(world: World, programs: Sequence[Program], seeds: Sequence[int]) -> tuple[list[list[float]], int]:
+    """For each program, a return for each seed; and the steps that all of them took."""
+    played = _play_jobs(world, [(program, seeds) for program in programs])
+    return [[each.totals[-1] for each in own] for own in played], sum(each.steps for own in played for each in own)
+
+
+def _play_jobs(world: World, jobs: Sequence[Job]) -> list[list[Trajectory]]:
+    played = []
+    for program, seeds in jobs:
         new_actor = actors_of(program)
-        episodes = [list(rewards_of(world, new_actor(), seed)) for seed in seeds]
-        steps += sum(map(len, episodes))
-        running = [list(accumulate(rewards)) for rewards in episodes]
-        progress.append([[totals[min(len(totals), milestone) - 1] for milestone in MILESTONES] for totals in running])
-    return progress, steps
+        played.append([trajectory_of(world, new_actor(), seed) for seed in seeds])
+    return played
+
+
+def trajectory_of(world: World, act: Actor, seed: int) -> Trajectory:
+    step, row, ended = world.step, world.reset(seed), False
+    values: list[float] = []
+    rewards = []
+    while not ended:
+        outputs = act(row)
+        if len(values) <= _MOST_VALUES_KEPT:
+            values += (*row, *outputs)
+        row, reward, ended = step(outputs)
+        rewards.append(reward)
+    running = list(accumulate(rewards))
+    totals = tuple([running[min(len(running), milestone) - 1] for milestone in MILESTONES])
+    rows = np.array(values, float).reshape(len(rewards), -1) if len(values) <= _MOST_VALUES_KEPT else None
+    return Trajectory(seed, len(rewards), totals, rows)
 
 
 def rewards_of(world: World, act: Actor, seed: int) -> Iterator[float]:
@@ -78,6 +104,8 @@ class Players:
         self._world: World | None = None
         self._workers: list[Worker] = []
         self._may_start, self._seconds = True, 0.0
+        # Whether a seed and the same actions give the same episode.
+        self.repeats = True
 
     @property
     def world(self) -> World:
@@ -86,31 +114,30 @@ class Players:
 
     def stay_alone(self) -> None:
         """Workers are trusted only if they repeat an episode of ours, which some environments cannot."""
-        self._may_start = False
+        self._may_start = self.repeats = False
 
-    def returns(self, programs: Sequence[Program], seeds: Sequence[int]) -> tuple[Floats, int]:
-        """The returns by program, seed and milestone, and the steps taken. Equal programs play once."""
+    def play(self, jobs: Sequence[Job]) -> list[list[Trajectory]]:
+        """For each job, a trajectory for each of its seeds."""
         if self._may_start and self._seconds >= _SECONDS_BEFORE_WORKERS:
-            self._start_workers(programs[:1], seeds[:1])
+            self._start_workers((jobs[0][0], jobs[0][1][:1]))
         started = time.monotonic()
-        rows = {program: row for row, program in enumerate(dict.fromkeys(programs))}
-        distinct, size = list(rows), max(1, _EPISODES_IN_A_SHARE // len(seeds))
-        played = self._share_out([distinct[first : first + size] for first in range(0, len(rows), size)], seeds)
+        size = max(1, _EPISODES_IN_A_SHARE * len(jobs) // sum(len(seeds) for _, seeds in jobs))
+        size = min(size, math.ceil(len(jobs) / max(1, len(self._workers))))
+        played = self._share_out([jobs[first : first + size] for first in range(0, len(jobs), size)])
         self._seconds += time.monotonic() - started
-        returns = np.array([totals for share, _ in played for totals in share])
-        return returns[[rows[program] for program in programs]], sum(steps for _, steps in played)
+        return [trajectories for share in played for trajectories in share]
 
-    def _share_out(self, shares: list[list[Program]], seeds: Sequence[int]) -> list[_Progress]:
-        if not self._workers or len(shares) == 1:
-            return [_progress(self.world, share, seeds) for share in shares]
+    def _share_out(self, shares: list[Sequence[Job]]) -> list[list[list[Trajectory]]]:
+        if not self._workers:
+            return [_play_jobs(self.world, share) for share in shares]
         waiting: SimpleQueue[int] = SimpleQueue()
         for index in range(len(shares)):
             waiting.put(index)
-        played: dict[int, _Progress] = {}
+        played: dict[int, list[list[Trajectory]]] = {}
 
         def feed(worker: Worker) -> None:
             with suppress(Empty):
-                while answer := worker.ask((shares[index := waiting.get_nowait()], seeds)):
+                while answer := worker.ask((shares[index := waiting.get_nowait()],)):
                     played[index] = answer
                 self._workers.remove(worker)
 
@@ -122,20 +149,21 @@ class Players:
                 thread.join()
         except KeyboardInterrupt:
             raise KeyboardInterrupt(_where_stopped(list(threads))) from None
-        return [played.get(index) or _progress(self.world, share, seeds) for index, share in enumerate(shares)]
+        return [played.get(index) or _play_jobs(self.world, share) for index, share in enumerate(shares)]
 
-    def _start_workers(self, probe: Sequence[Program], seeds: Sequence[int]) -> None:
+    def _start_workers(self, probe: Job) -> None:
         """A worker is kept only if its environment gives the very return that ours does."""
         self._may_start = False
         if core_count() < 2:
             return
         with suppress(Exception):  # a function may hold anything, and so fail to be sent in any way
-            opening = (loaded_sources(), pickle.dumps(self._task), _progress)
+            opening = (loaded_sources(), pickle.dumps(self._task), _play_jobs)
             workers = [Worker() for _ in range(core_count())]
             for worker in workers:
                 worker.tell(opening)
-            expected = _progress(self.world, probe, seeds)
-            self._workers = [worker for worker in workers if worker.ask((probe, seeds)) == expected]
+            ((expected,),) = _play_jobs(self.world, [probe])
+            answers = [(worker, worker.ask(([probe],))) for worker in workers]
+            self._workers = [worker for worker, answer in answers if answer and answer[0][0].totals == expected.totals]
         if not self._workers:
             logging.getLogger("memgp").warning(
                 "Warning: %s cannot be made in another process, so the search uses one core.", self._task.name

@@ -70,6 +70,7 @@ class Tuning:
     prefix_cases: float = _share(0.5, "The share of restarts in which an answer counts only if all before it are right")
     telling_state: float = _share(0.3, "The share of restarts that reward a state which predicts the answers")
     delays: bool = option(True, "On recorded rewards, try every delay of every input")
+    novelty: bool = option(True, "Where all live returns are equal, select for reaching rare observations")
 
     # Examples, and real answers.
     settle: int = option(800, "On examples, the generations without a better pick after which a run ends", 1, 10**9)

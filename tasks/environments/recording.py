@@ -14,11 +14,15 @@ _MOST_ACTIONS = 64
 
 
 class Recording(NamedTuple):
-    """One seed's episode, whatever the agent does. `rewards` has a row for each step and a column for each action."""
+    """One seed's episode, whatever the agent does. `rewards` has a row for each step and a column for each action.
+
+    The first `observed` inputs are the observation. One after them is the last reward, which depends on the agent.
+    """
 
     seed: int
     inputs: Floats
     rewards: Floats
+    observed: int
 
     @property
     def best_total(self) -> float:
@@ -26,9 +30,9 @@ class Recording(NamedTuple):
 
     def explains(self, episode: Rollout, choices: Sequence[int]) -> bool:
         """Whether the real episode, with these actions counted from 0, went as the recording says."""
-        return np.array_equal(self.inputs, episode.inputs) and np.array_equal(
-            self.rewards[np.arange(len(episode)), choices], episode.rewards
-        )
+        if not np.array_equal(self.inputs[:, : self.observed], episode.inputs[:, : self.observed]):
+            return False
+        return np.array_equal(self.rewards[np.arange(len(episode)), choices], episode.rewards)
 
 
 class CountedWorld:
@@ -55,11 +59,11 @@ def record(task: RewardTask, world: World, seed: int) -> Recording | None:
     if count is None or count > _MOST_ACTIONS:
         return None
     trial = roll_out(world, task.random_actor(seed), seed)
-    columns = []
+    columns, observed = [], len(task.spaces.readings)
     for choice in range(count):
         episode = roll_out(world, always([float(choice)]), seed)
-        if not np.array_equal(episode.inputs, trial.inputs):
+        if not np.array_equal(episode.inputs[:, :observed], trial.inputs[:, :observed]):
             return None
         columns.append(episode.rewards)
-    recording = Recording(seed, trial.inputs, np.column_stack(columns))
+    recording = Recording(seed, trial.inputs, np.column_stack(columns), observed)
     return recording if recording.explains(trial, trial.outputs[:, 0].astype(int).tolist()) else None

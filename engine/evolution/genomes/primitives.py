@@ -1,10 +1,12 @@
 """The primitive set: the functions, constants, memories and guards from which a search builds programs."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from memgp.tasks import Task
+from memgp.tasks.environments.base import as_reward_task
 from memgp.tasks.episode import Floats
 
 from ...functions.builtin import FUNCTIONS, OP_OF
@@ -25,6 +27,7 @@ _REAL_CONSTANTS = {0.1: 8.0, 0.5: 8.0, 5.0: 8.0, 10.0: 8.0}
 _CLASS_COUNT_ODDS, _NAME_ODDS = 8.0, 15.0
 # Measurements are weighed and compared. They are hardly ever equal, and their remainders are noise.
 _FUNCTIONS_FOR_MEASUREMENTS = {"add": 6.0, "sub": 6.0, "mul": 4.0, "lt": 2.0, "if_then_else": 2.0}
+_FEW_VALUES, _THRESHOLDS, _MOST_PARTED_INPUTS = 8, 9, 32
 _CAPACITIES, _MODULI = range(2, 9), range(2, 6)
 
 
@@ -32,7 +35,11 @@ class Primitives:
     """`rows` are examples of the inputs. With `real_answers`, the outputs are quantities and not symbols."""
 
     def __init__(self, task: Task, settings: Settings, rows: Floats, *, real_answers: bool = False) -> None:
-        self.task, self.rows, self.channels = task, rows, channels_of(task, rows)
+        self.task, self.rows = task, rows
+        # A guard on the reward could not be worked out before a recording is played.
+        reads_reward = task.wants == "reward" and as_reward_task(task).spaces.reads_reward
+        self.reward_column = len(task.inputs) - 1 if reads_reward else None
+        self.channels = [each for each in channels_of(task, rows) if each.column != self.reward_column]
         self.kinds = [CHOOSABLE_KINDS[name] for name in settings.memory_kinds]
         self.slots = task.output_count + MAX_MEMORIES
         is_measured = (rows != np.round(rows)).any(axis=0)
@@ -86,6 +93,17 @@ class Primitives:
         for value, odds in extra.items():
             constants[value] = constants.get(value, 0) + odds
         return constants
+
+    @cached_property
+    def thresholds(self) -> list[tuple[int, float]]:
+        """For each input with many numbers, its column with each of some values that part them."""
+        found = []
+        for column, alphabet in enumerate(self.task.lexicon.alphabets[:_MOST_PARTED_INPUTS]):
+            values = self.rows[:, column][np.isfinite(self.rows[:, column])]
+            if not alphabet.names and len(np.unique(values)) > _FEW_VALUES:
+                parting = np.quantile(values, np.linspace(0, 1, _THRESHOLDS + 2)[1:-1], method="nearest").tolist()
+                found += [(column, value) for value in dict.fromkeys(float(f"{value:.2g}") for value in parting)]
+        return found
 
     @property
     def names(self) -> dict[float, float]:

@@ -100,6 +100,9 @@ class Scoring(ABC):
     def crown(self, champion: Candidate, grade: Grade) -> None:
         self.reviewer.grade = grade
 
+    def resume_with(self, champion: Candidate) -> None:  # noqa: B027
+        """The champion of the checkpoint that this scoring goes on from."""
+
     def check(self, brood: Brood) -> Floats:
         """The losses on a new sample of all the cases, while a solution is minimised."""
         return self.score(brood, Restart(level=self.levels - 1)).losses

@@ -28,6 +28,9 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
     """The nonterminals that are the same for each kind of memory."""
     is_a_sign = primitives.all_measured and primitives.task.class_count == 2
     constants = {f"constant:{value!r}": odds for value, odds in primitives.constants.items()}
+    pairs = [(f"input:{column}", f"constant:{value!r}") for column, value in primitives.thresholds]
+    thresholds = [f"lt {first} {second}" for pair in pairs for first, second in permutations(pair)]
+    has_thresholds = bool(thresholds) and primitives.allows("lt")
     return {
         "input": {f"input:{column}": odds for column, odds in primitives.inputs.items()},
         "constant": constants,
@@ -37,14 +40,15 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
         "tree": {"<leaf>": 35} | _calls(primitives, "<leaf>", 65),
         "deep_tree": {"<leaf>": 35} | _calls(primitives, "<tree>", 65),
         "operand": {"<leaf>": 85, "<tree>": 15},
-        "test": _tests("<leaf>"),
+        "threshold": dict.fromkeys(thresholds, 1),
+        "test": _tests("<leaf>") | {"<threshold>": 40 * has_thresholds},
         "condition": {"true": 80, "<test>": 20},
         # The mutations.
-        "new_subtree": {"<leaf>": 1, "<tree>": 1, "<deep_tree>": 1},
+        "new_subtree": {"<leaf>": 1, "<tree>": 1, "<deep_tree>": 1, "<threshold>": 0.3 * has_thresholds},
         "wrapped": _around(primitives, "old", "<operand>") | (_WEIGHINGS if primitives.real_answers else {}),
         "new_condition": {"true": 1, "<test>": 2},
         "new_rule": {"<any.rule>": 1},
-        "first_rule": {"<rule>": 1, "write@always true lt constant:0.0 <tree>": 3 if is_a_sign else 0},
+        "first_rule": {"<rule>": 1, "write@always true lt constant:0.0 <tree>": 3 if is_a_sign else 0, "write@always true <threshold>": 0.5 * has_thresholds},
         "updated": _around(primitives, "<reading>", "<operand>"),
         # A new memory, with a place that reads it.
         "memory_in_subtree": {

@@ -62,7 +62,7 @@ def _step(code: Records, count: int, containers: Records, block: Block, step: in
                 new, old = rows[a, lane], rows[to, lane]
                 rows[to, lane] = new if active & (ONE << np.uint64(lane)) else old
         elif op == LOAD:
-            for lane in range(block.inputs.shape[2]):
+            for lane in range(block.inputs.shape[2] if to != block.reward_row else 0):
                 rows[to, lane] = block.inputs[step, a, lane]
         elif op == ASKED:
             at = at if block.asked[step] else count
@@ -89,6 +89,14 @@ def _wrong_lanes(block: Block, step: int, rows: Floats, first_output: int) -> An
     return wrong & block.asked[step]
 
 
+@hot_part
+def _feed_rewards(block: Block, step: int, rows: Floats, output: int) -> None:
+    """An episode's first step reads 0."""
+    for lane in range(block.rewards.shape[1]):
+        goes_on = step > 0 and not block.begins[step] and block.running[step - 1] >> np.uint64(lane) & ONE
+        rows[block.reward_row, lane] = block.rewards[step - 1, lane, np.uint64(rows[output, lane])] if goes_on else 0.0
+
+
 @bare
 def play(wired: Wired, first: int, stop: int, block: Block, workspace: Workspace, results: Results) -> None:
     """Play the programs from `first` up to `stop`. The rows of `wired` begin with the first."""
@@ -98,6 +106,7 @@ def play(wired: Wired, first: int, stop: int, block: Block, workspace: Workspace
         for step in range(len(block.running)):
             if block.begins[step]:
                 _begin(extent, wired.first_values[place], workspace)
+            _feed_rewards(block, step, workspace.rows, extent.output)
             _step(code, extent.instructions, containers, block, step, workspace)
             asked = block.asked[step]
             results.wrong[step, program] = _wrong_lanes(block, step, workspace.rows, extent.output) if asked else NONE

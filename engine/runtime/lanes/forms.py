@@ -67,6 +67,9 @@ class Block(NamedTuple):
     tolerance: float
     # The steps of its longest episode.
     longest: int
+    # Of a recording whose agent reads its reward: that of each step, lane and action, and the row that is fed it.
+    rewards: Floats = np.zeros((0, 0, 0))
+    reward_row: int = -1
 
 
 class Workspace(NamedTuple):

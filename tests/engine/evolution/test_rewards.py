@@ -13,6 +13,7 @@ from memgp.champions import Training, load, train
 from memgp.champions.training import TrainingBroke
 from memgp.engine import Settings
 from memgp.engine.evolution.genomes.coding import stored
+from memgp.engine.evolution.scoring.rewards.racing import is_beyond_chance, race
 from memgp.engine.objectives import stepping
 from memgp.engine.search.run import Run
 from memgp.engine.search.settings import USUAL_STEPS
@@ -72,9 +73,14 @@ def test_an_environment_that_ignores_the_actions_is_recorded_and_solved():
     assert record["recorded"] and record["solved_after"] and record["mean_return"] == 1
 
 
-@pytest.mark.parametrize("target", [None, 2])
-def test_a_run_that_can_do_no_better_stops_and_claims_nothing(target):
-    record = record_of(train(Environment(Repeat, target=target), population=60))
+def test_a_target_that_the_recording_does_not_reach_is_sought_live(caplog):
+    record = record_of(train(Environment(Repeat, target=2), population=60, generations=20))
+    assert "has a target that its recorded rewards do not reach" in caplog.text
+    assert (record["recorded"], record["nothing_better"], record["solved_after"]) == (False, False, None)
+
+
+def test_a_run_that_can_do_no_better_stops_and_claims_nothing():
+    record = record_of(train(Environment(Repeat), population=60))
     assert record["nothing_better"] and record["solved_after"] is None
     assert record["mean_return"] == 1 and record["evaluations"] < 20_000
 
@@ -85,10 +91,61 @@ def after_generations(task, generations):
     return run.learner._scoring, run.learner._state.parents.genomes
 
 
-def test_recorded_returns_are_the_real_ones():
-    scoring, genomes = after_generations(Environment(Repeat), 1)
+def real_returns(scoring, genomes, seeds):
+    return np.array(stepping.play(scoring.task.open(), [scoring.program(genome) for genome in genomes], seeds)[0])
+
+
+@pytest.mark.parametrize("make", [lambda: steer(spaces.Box(0, 2, (2,))), lambda: make_task("gym:Blackjack-v1")])
+def test_known_trajectories_give_the_real_returns_in_fewer_steps(make):
+    scoring, genomes = after_generations(make(), 3)
+    seeds, objective = list(range(20)), scoring.objective
+    before = objective.environment_steps
+    assert np.array_equal(scoring._raced.met_by(genomes, seeds).returns, real_returns(scoring, genomes, seeds))
+    taken = objective.environment_steps - before
+    assert 0 < taken < stepping.play(scoring.task.open(), list(map(scoring.program, genomes)), seeds)[1]
+    scoring._raced.met_by(genomes, seeds)
+    assert objective.environment_steps == before + taken
+
+
+def test_a_race_gives_more_episodes_to_the_close_ones():
+    rng, played = np.random.default_rng(0), np.zeros(4, int)
+    table = np.array([[0.0], [-0.05], [-5.0], [-6.0]]) + rng.normal(size=(4, 300))
+
+    def returning(places, seeds):
+        played[places] += len(seeds)
+        return table[np.ix_(places, seeds)]
+
+    means = race(table[:, :4], returning, range(300), lambda: True)
+    assert min(means[:2]) > max(means[2:]) and played[:2].max() > 0 == played[2:].max()
+
+
+def test_luck_on_a_few_seeds_is_not_beyond_chance():
+    assert is_beyond_chance(np.full(6, 0.1)) and not is_beyond_chance(np.array([1.0, 0, 0, 1, -1, 0]))
+
+
+def test_where_all_returns_are_equal_new_observations_lead_to_the_reward():
+    class Lock(gymnasium.Env):
+        """It pays only for the actions 1, 2, 1, 0, 2 in a row. A wrong one goes back to the start."""
+
+        observation_space, action_space = spaces.Discrete(6), spaces.Discrete(3)
+
+        def reset(self, *, seed=None, options=None):
+            super().reset(seed=seed)
+            self.place = self.steps = 0
+            return 0, {}
+
+        def step(self, action):
+            self.place, self.steps = (self.place + 1) * (action == (1, 2, 1, 0, 2)[self.place]), self.steps + 1
+            return self.place, float(self.place == 5), self.place == 5, self.steps == 6, {}
+
+    assert record_of(train(Environment(Lock, target=1), population=40, generations=60))["solved_after"]
+
+
+@pytest.mark.parametrize("read_reward", [False, True])
+def test_recorded_returns_are_the_real_ones(read_reward):
+    scoring, genomes = after_generations(Environment(Repeat, read_reward=read_reward), 2)
     seeds = [recording.seed for recording in scoring.pool[:40]]
-    real = scoring.objective.returns([scoring.program(genome) for genome in genomes], seeds)[:, :, -1]
+    real = real_returns(scoring, genomes, seeds)
     assert real.std(axis=0).min() > 0
     assert np.allclose(scoring.validation_returns(genomes)[:, :40], real, atol=1e-5)
 

@@ -2,11 +2,10 @@
 
 import random
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import msgspec
-import numpy as np
 
 from memgp.tasks.episode import Floats
 
@@ -15,13 +14,15 @@ from ....objectives.reward import Reward
 from ....runtime.program import Program
 from ....search.learner import Assignment
 from ....search.reviewer import Grade
-from ...front import Candidate
-from ...genomes.genome import Genome, Genomes, key_of
+from ...front import Candidate, Front
+from ...genomes.genome import Genome, key_of
 from ...genomes.primitives import Primitives
 from ..scoring import Scoring
 
 LARGEST_LOSS = 1e30
-Seeds = list[Annotated[int, msgspec.Meta(ge=0, lt=2**31)]]
+Seed = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Seeds = list[Seed]
+_MOST_PROGRAMS_KEPT = 500
 
 
 @dataclass
@@ -36,11 +37,15 @@ class Saved:
     counterexamples: Seeds
     failures: int
     wait: int
-    sample_episodes: int
     accepted: bool
     recorded: bool
     nothing_better: bool
     environment_steps: int
+    # Of a live search: the seeds of its races, the usual length of an episode, and the trajectories that it knows.
+    pool: Seeds = field(default_factory=list)
+    episode_steps: Annotated[float, msgspec.Meta(ge=0)] = 0.0
+    raced: list[tuple[Seed, list[list[float | str]]]] = field(default_factory=list)
+    validated: list[tuple[Seed, list[list[float | str]]]] = field(default_factory=list)
 
 
 class RewardScoring(Scoring):
@@ -57,16 +62,14 @@ class RewardScoring(Scoring):
         super().__init__(assignment, primitives)
         self.counterexamples: list[int] = []
         self.failures = self.wait = 0
-        self.sample_episodes = 4
+        self.champion: Candidate | None = None
         # Of the programs that were last validated.
-        self._returns: dict[bytes, Returns] = {}
+        self.validated: dict[bytes, Returns] = {}
+        self._programs: dict[bytes, Program] = {}
 
     @abstractmethod
-    def validation_returns(self, genomes: Genomes) -> Floats:
-        """By program and episode."""
-
-    @abstractmethod
-    def loss_of(self, mean_return: float) -> float: ...
+    def beats_champion(self, loss: float, score: Returns) -> bool:
+        """Whether a program that was just validated is better beyond chance."""
 
     @abstractmethod
     def learn(self, genome: Genome, seed: int) -> None:
@@ -80,21 +83,25 @@ class RewardScoring(Scoring):
         return False
 
     def program(self, genome: Genome) -> Program:
-        return self.coder.exact_rules(genome).compile(self.task).pruned()
+        if (key := key_of(genome)) not in self._programs:
+            if len(self._programs) >= _MOST_PROGRAMS_KEPT:
+                self._programs.clear()
+            self._programs[key] = self.coder.exact_rules(genome).compile(self.task).pruned()
+        return self._programs[key]
 
-    def validate(self, genomes: Genomes) -> Floats:
-        scores = [Returns.of(self.task, returns) for returns in self.validation_returns(genomes).tolist()]
-        self._returns = dict(zip(map(key_of, genomes), scores, strict=True))
-        return np.array([self.loss_of(score.mean_return) for score in scores])
+    def pick(self, front: Front, champion: Candidate | None, latest: Candidate) -> Candidate:
+        if champion is None or self.beats_champion(latest.loss, self.validated[key_of(latest.genome)]):
+            return latest
+        return champion
 
     def seems_solved(self, candidate: Candidate) -> bool:
-        score, standing = self._returns[key_of(candidate.genome)], self.objective.standing
+        score = self.validated[key_of(candidate.genome)]
         if self.grade is not Grade.FAULTY:
-            return score.passes and standing is not None and score.mean_return > standing.mean_return
+            return score.passes and self.beats_champion(candidate.loss, score)
         return not self.wait and (score.passes or self.may_allow_no_better(candidate))
 
     def examine(self, candidate: Candidate, champion: Candidate) -> Grade:
-        if self._returns[key_of(candidate.genome)].passes:
+        if self.validated[key_of(candidate.genome)].passes:
             seed = self.objective.shortfall(candidate.rules.compile(self.task).pruned(), random.getrandbits(62))
             if seed is None:
                 return Grade.ACCEPTED
@@ -110,16 +117,22 @@ class RewardScoring(Scoring):
     def crown(self, champion: Candidate, grade: Grade) -> None:
         self.reviewer.grade = Grade.ACCEPTED if grade is Grade.ACCEPTED else Grade.FAULTY
         self.objective.nothing_better = grade is Grade.UNFAULTED
-        self.objective.standing = self._returns[key_of(champion.genome)]
+        self.champion, self.objective.standing = champion, self.validated[key_of(champion.genome)]
+
+    def resume_with(self, champion: Candidate) -> None:
+        self.champion = champion
 
     def save(self) -> Any:
+        return vars(self.saved())
+
+    def saved(self) -> Saved:
         assert self.objective.standing
-        progress = (self.counterexamples, self.failures, self.wait, self.sample_episodes, self.reviewer.solved)
-        return vars(Saved(self.rows.tolist(), self.objective.standing.returns, *progress, **self.objective.effort()))
+        progress = (self.counterexamples, self.failures, self.wait, self.reviewer.solved)
+        return Saved(self.rows.tolist(), self.objective.standing.returns, *progress, **self.objective.effort())
 
     def restore(self, saved: Saved) -> None:
         self.counterexamples, self.failures, self.wait = saved.counterexamples, saved.failures, saved.wait
         self.reviewer.grade = Grade.ACCEPTED if saved.accepted else Grade.FAULTY
-        self.sample_episodes, objective = saved.sample_episodes, self.objective
+        objective = self.objective
         objective.nothing_better, objective.environment_steps = saved.nothing_better, saved.environment_steps
         objective.standing = Returns.of(self.task, saved.returns)

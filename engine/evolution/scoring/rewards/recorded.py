@@ -4,6 +4,7 @@ import logging
 import random
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NoReturn
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from memgp.tasks.environments.base import roll_out
 from memgp.tasks.environments.recording import Recording, record
 from memgp.tasks.episode import Floats, Ints
 
+from ....objectives.returns import Returns
 from ....objectives.reward import Reward
 from ....runtime.acting import actors_of
 from ....runtime.jit import bare
@@ -20,7 +22,8 @@ from ....search.learner import Assignment
 from ....search.reviewer import Grade
 from ...crew import Brood
 from ...front import Candidate
-from ...genomes.genome import Genome, Genomes, gathered
+from ...genomes.assembly import FIRST_INPUT
+from ...genomes.genome import Genome, Genomes, gathered, key_of
 from ...genomes.primitives import Primitives
 from ...restarts import Restart
 from ...selection.graded import Losses, graded_lexicase
@@ -29,6 +32,7 @@ from ..scoring import Scores, Superseded
 from .base import LARGEST_LOSS, RewardScoring, Saved
 from .delays import delays
 from .live import LiveScoring
+from .racing import is_beyond_chance
 
 # The pool has at least LANES episodes and so many steps, unless playing it would take more real steps than these.
 _POOL_STEPS, _MOST_REAL_STEPS, _LEAST_EPISODES = 1500, 300_000, 4
@@ -63,11 +67,23 @@ class _Tape:
         rewards = np.concatenate([recording.rewards for recording in recordings])
         self.regrets = np.minimum(rewards.max(axis=1, keepdims=True) - rewards, LARGEST_LOSS).astype(np.float32)
         examples = [Example(each.inputs, np.full((len(each.inputs), 1), np.nan)) for each in recordings]
-        self.steps = steps_of(examples, primitives)._replace(is_case=self.regrets.any(axis=1))
+        # An agent that reads its reward is fed it after every step.
+        self._fed = rewards if primitives.reward_column is not None else None
+        self._fed_row = FIRST_INPUT + (primitives.reward_column or 0)
+        is_case = self.regrets.any(axis=1) | (self._fed is not None)
+        self.steps = steps_of(examples, primitives)._replace(is_case=is_case)
+
+    def block(self, episodes: Ints) -> Block:
+        block = block_of(self.steps, episodes)
+        if self._fed is None:
+            return block
+        rewards, cases = np.zeros((len(block.running), block.inputs.shape[2], self._fed.shape[1])), block.cases
+        rewards[cases["step"], cases["lane"]] = self._fed[cases["row"]]
+        return block._replace(rewards=rewards, reward_row=self._fed_row)
 
     @cached_property
     def whole(self) -> Block:
-        return block_of(self.steps, np.arange(len(self.steps.starts) - 1))
+        return self.block(np.arange(len(self.steps.starts) - 1))
 
 
 @bare
@@ -108,7 +124,7 @@ class RecordedScoring(RewardScoring):
         failed = np.arange(len(self._failed)) + len(self.pool)
         drawn = [draw(np.arange(len(self.pool)), self._sample_size), draw(failed, min(len(failed), _COUNTEREXAMPLES_DRAWN))]
         episodes = np.concatenate(drawn)
-        regrets = self._regrets(brood, self._tape, block_of(self._tape.steps, episodes))
+        regrets = self._regrets(brood, self._tape, self._tape.block(episodes))
         losses = regrets.sum(axis=1).astype(float) / len(episodes)
         return Scores(losses, lambda sizes, seed: graded_lexicase(regrets, sizes, self.tuning, seed))
 
@@ -124,8 +140,26 @@ class RecordedScoring(RewardScoring):
         returns: Floats = self._best_totals - np.array([np.bincount(owners, row, len(self.pool)) for row in regrets])
         return returns
 
-    def loss_of(self, mean_return: float) -> float:
-        return max(0.0, round(float(self._best_totals.mean()) - mean_return, 12))
+    def validate(self, genomes: Genomes) -> Floats:
+        returns = self.validation_returns(genomes)
+        self.validated = {key_of(each): Returns.of(self.task, row) for each, row in zip(genomes, returns.tolist(), strict=True)}
+        losses: Floats = np.maximum(0.0, (self._best_totals - returns).mean(axis=1).round(12))
+        return losses
+
+    def beats_champion(self, loss: float, score: Returns) -> bool:
+        """One that is never worse, and sometimes better, owes that to no luck either."""
+        standing = self.objective.standing
+        if standing is None or len(standing.returns) != len(score.returns):
+            return True
+        gains = (np.array(score.returns) - standing.returns).round(9)
+        return is_beyond_chance(gains) or bool(gains.min() >= 0 and gains.max() > 0)
+
+    def examine(self, candidate: Candidate, champion: Candidate) -> Grade:
+        """A recording tries one action at a time, so it may miss a reward that takes several together."""
+        grade = super().examine(candidate, champion)
+        if grade is Grade.UNFAULTED and self.task.goal is not None:
+            self._go_on_live("has a target that its recorded rewards do not reach")
+        return grade
 
     def fitness(self, loss: float) -> float:
         return float(self._best_totals.mean()) - loss
@@ -144,10 +178,11 @@ class RecordedScoring(RewardScoring):
                 episode = roll_out(world, actors_of(self.program(genome))(), recording.seed)
             if recording.explains(episode, episode.outputs[:, 0].astype(int).tolist()):
                 return recording
-        logging.getLogger("memgp").warning(
-            "%s does not always act as it was recorded, so the search goes on in the environment itself, more slowly.",
-            self.task.name,
-        )
+        self._go_on_live("does not always act as it was recorded")
+
+    def _go_on_live(self, reason: str) -> NoReturn:
+        message = "%s %s, so the search goes on in the environment itself, more slowly."
+        logging.getLogger("memgp").warning(message, self.task.name, reason)
         self.reviewer.grade, self.objective.nothing_better = Grade.FAULTY, False
         raise Superseded(LiveScoring(self.assignment, self.rows))
 
