@@ -31,8 +31,17 @@ def size_of(champion: "Champion") -> str:
 def program_rows(champion: "Champion", formulas: Mapping[str, str] | None = None) -> list[tuple[str, str]]:
     """The program as a few lines: what each chosen memory is, unless its name says it all, and then each formula."""
     notes = champion.agent.memory_notes(champion.task)
-    rows = [(name, f"is {with_article(note)}") for name, note in notes.items() if not _says_only_the_kind(name, note)]
+    rows = [(name, _in_words(name, note)) for name, note in notes.items() if not _says_only_the_kind(name, note)]
     return rows + [(part, f"= {formula}") for part, formula in (formulas or champion.formulas()).items()]
+
+
+def _in_words(name: str, note: str) -> str:
+    """The kind is not said again where the name says it."""
+    kind = name.rstrip("0123456789")
+    for form, words in ((f"{kind} modulo ", "counts modulo "), (f"{kind} of capacity ", "has a capacity of ")):
+        if note.startswith(form):
+            return words + note.removeprefix(form)
+    return f"is {with_article(note)}"
 
 
 def _says_only_the_kind(name: str, note: str) -> bool:

@@ -19,6 +19,8 @@ from .champion import A_CHAMPION, Champion, champion_text, read_champion
 from .front import row_with, split_row
 
 BUNDLED = Path(__file__).parent / "bundled"
+# Keys of a champion's record: the import or the seeds that it came with, and the run in the app that saved it.
+SET, RUN = "set", "run"
 _MAX_NAME_BYTES, _LONGEST_DEFAULT_NAME = 200, 150
 _NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f]|^\.")
 

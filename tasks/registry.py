@@ -35,6 +35,8 @@ _PAPERS_TASKS: tuple[type[Task], ...] = (Recall, Classification, Copy, Parity, S
 _OUR_TASKS: tuple[type[Task], ...] = (*_PAPERS_TASKS, SeasonalSeries, *STRING_TASKS, TMaze)
 _BUILT_IN = {kind.name: kind for kind in _OUR_TASKS}
 _FILE_MODULE = "memgp_task_"
+# The attribute of a function that a task file offers to rules. Such a file need define no task.
+MARKED_FUNCTION = "is_function_of_rules"
 _users_tasks: dict[str, type[Task]] = {}
 _sources: dict[str, str] = {}
 _broken_plugins: list[str] = []
@@ -169,7 +171,8 @@ def load_task_source(filename: str, source: str) -> list[type[Task]]:
         except (Exception, SystemExit) as error:
             raise InputError(_crash(error, filename)) from None
         added = [name for name, entry in known_so_far().items() if entry is not environments_before.get(name)]
-        if not kinds and not added and not environments_of(filename):
+        has_functions = any(MARKED_FUNCTION in getattr(value, "__dict__", ()) for value in vars(module).values())
+        if not kinds and not added and not has_functions and not environments_of(filename):
             raise InputError(
                 "it defines no task. Subclass memgp.tasks.ListTask or Task, and set `name`; "
                 "or call gymnasium.register for an environment."

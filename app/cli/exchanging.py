@@ -100,7 +100,7 @@ def export(
     /,
     *,
     format: Annotated[
-        Literal["python", "latex", "dot", "deap"] | None, flag("Default: by the ending of --out, or else python.")
+        Literal["python", "latex", "dot", "deap", "automaton"] | None, flag("Default: by the ending of --out, or else python.")
     ] = None,
     out: Annotated[str | None, flag("Write to this file. Default: standard output.", metavar="FILE")] = None,
     json: Json = False,
@@ -113,7 +113,7 @@ def export(
 
     from .saving import check_destination
 
-    by_suffix = {suffix: name for name, suffix in SUFFIXES.items()}
+    by_suffix = {suffix: name for name, suffix in reversed(SUFFIXES.items())}
     chosen = format or by_suffix.get(Path(out or "").suffix.lower(), "python")
     text = champions.export(TaskFlags(task_file=task_file).champion(champion), chosen)
     if out:

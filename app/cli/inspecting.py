@@ -15,7 +15,7 @@ from .examples import NO_DATA_FLAGS, DataFlags
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
 from .output import answer, program, warn_if_compiling
 from .returns import test_summary
-from .summary import summary_of
+from ..summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 if TYPE_CHECKING:

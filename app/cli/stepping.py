@@ -24,8 +24,9 @@ def step(
     stored = task.stored_champion(champion)
     viewed = examples.applied_to(task.applied_to(stored))
     episode = read_sequence(viewed.task, sequence) if sequence else None
-    if place := place_in_examples(viewed, row, seed, sequence):
-        episode = place.episode
-    app = MemgpApp(stored, SEED.read("seed", seed), episode, viewed)
+    first_step = 0
+    if (row is not None or examples.data) and (place := place_in_examples(viewed, row, seed, sequence)):
+        episode, first_step = place
+    app = MemgpApp(stored, SEED.read("seed", seed), episode, viewed, first_step)
     need_terminal()
     return app.run_to_end()

@@ -33,7 +33,7 @@ from .output import answer, notice, program, progress_bar, warn_if_compiling
 from .returns import training_summary
 from .saving import check_destination, save
 from .setting_flags import NO_SETTING_FLAGS, SettingFlags
-from .summary import summary_of
+from ..summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 INTERRUPTED = 130

@@ -12,13 +12,16 @@ from memgp.tasks.registry import task_from_data
 
 from .figures import CHARTS, write_figures
 from .folder import Study
-from .tables import Table, compares_unequal_budgets, tables
+from .tables import Table, compares_unequal_budgets, tables, unsolved_at_full_success
 
 
 def remarks(study: Study) -> list[str]:
     """Why some cells cannot be solved, and whether the comparisons are fair."""
     doomed = [cell for cell in study.cells if cell.settings.get("ops") == "mul" and study.results[cell.name]]
     reasons = [why_unsolvable(task_from_data(cell.task), Settings.from_stored(cell.settings)) for cell in doomed]
+    for cell in study.cells:
+        if remark := unsolved_at_full_success(study.runs_of(cell)):
+            reasons.append(f"{cell.title}, {cell.learner}. {remark}")
     if compares_unequal_budgets(study):
         reasons.append("Some compared cells had different budgets. To make them equal, give the plan `evaluations`.")
     return [reason for reason in dict.fromkeys(reasons) if reason]

@@ -20,7 +20,7 @@ from .plan import Cell
 from .published import published, published_longer
 from .result import Result
 
-_NEARLY_PERFECT = 99.0
+_NEARLY_PERFECT, _SIGNIFICANT = 99.0, 0.05
 
 
 class Table(NamedTuple):
@@ -39,6 +39,15 @@ def score_text(runs: Sequence[Result]) -> str:
     if runs[0].mean_return is not None:
         return f"return {median(run.mean_return or 0 for run in runs):.3g}"
     return spread([run.success or 0 for run in runs])
+
+
+def unsolved_at_full_success(runs: Sequence[Result]) -> str:
+    """Why fewer runs are solved than the success would suggest. Empty if that is not so."""
+    unsolved = [run for run in runs if not run.solved and run.mean_return is None and round(run.success or 0) == 100]
+    faulted = sum(run.verdict == "fails" or run.success != 100 for run in unsolved)
+    reasons = [f"{faulted} with a known mistake"] * bool(faulted)
+    reasons += [f"{len(unsolved) - faulted} that the search had not accepted"] * (faulted < len(unsolved))
+    return f"Not solved, though success is or rounds to 100%: {' and '.join(reasons)}." if unsolved else ""
 
 
 def mean_curve(runs: Sequence[Result], length: int) -> tuple[Floats, Floats]:
@@ -100,8 +109,9 @@ def tables(study: Study) -> list[Table]:
         Table(
             "comparisons",
             "Two-sided Mann-Whitney tests, with Holm's correction over this table. A12 is the chance that a run of "
-            "the first beats one of the second. Unsolved runs rank last in evaluations.",
-            ("task", "first", "second", "budgets", "measure", "A12", "p"),
+            "the first beats one of the second. Unsolved runs rank last in evaluations. "
+            f"A difference is clear if p is below {_SIGNIFICANT}.",
+            ("task", "first", "second", "budgets", "measure", "A12", "p", "conclusion"),
             _comparisons(cells),
         ),
         Table("errors", "Runs that crashed. The same command tries them again.", ("cell", "seed", "error"), errors),
@@ -202,7 +212,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 def _comparable(first: Cell, second: Cell) -> bool:
     """Cells of one task that differ in one thing, or in their method or memory."""
     ours, theirs = first.all_settings, second.all_settings
-    differences = {key for key in ours if ours[key] != theirs.get(key)}
+    differences = {key for key in ours.keys() | theirs.keys() if ours.get(key) != theirs.get(key)}
     return first.task == second.task and (len(differences) == 1 or bool(differences & {"method", "memory"}))
 
 
@@ -237,4 +247,10 @@ def _comparisons(cells: list[tuple[Cell, list[Result]]]) -> list[list[str]]:
                 a12 = test.statistic / len(x) / len(y)
                 rows.append([title, first.learner, second.learner, budgets, name, f"{a12:.2f}"])
                 p_values.append(float(test.pvalue))
-    return [[*row, f"{p:.2g}"] for row, p in zip(rows, holm(p_values), strict=True)]
+    return [[*row, f"{p:.2g}", _conclusion(float(row[-1]), p)] for row, p in zip(rows, holm(p_values), strict=True)]
+
+
+def _conclusion(a12: float, p: float) -> str:
+    if p >= _SIGNIFICANT:
+        return "no clear difference"
+    return "the first is better" if a12 > 0.5 else "the second is better"

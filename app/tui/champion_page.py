@@ -10,6 +10,7 @@ from textual.screen import Screen
 from memgp.champions import Champion, Verdict
 from memgp.champions.explanation.chosen import rules_of
 from memgp.champions.returns import show_return, worst_episode, worst_step
+from memgp.engine.rules.listing import is_output
 from memgp.tasks import InputError
 from memgp.tasks.files import write_text
 from memgp.tasks.task import SEED
@@ -18,11 +19,13 @@ from ..options import comes_from_file
 from ..words import plural
 from .background import awaited_job, in_thread, job
 from .page import Page
+from .step.opening import SHORT
 from .step.session import Session
 from .widgets.dialogs import Ask
 
 NOTHING_OPEN = "No champion is open.\n\nPress 2 to choose one, or 1 to train one."
 _ABOUT_MISTAKES = ("failing", "first_mistake", "mistake", "blame", "counterexample")
+_ABOUT_RULES = ("rule", "edit_all", "switch_rule", "break_at_rule", "rename")
 
 
 def write_new(file: str, suffix: str, text: str) -> str:
@@ -54,6 +57,10 @@ class ChampionPage(Page):
     def _why_not(self, action: str) -> str | None:
         if action == "undo" and not self.session.edited:
             return "There is no edit to undo."
+        if action in _ABOUT_RULES and not rules_of(self.session.champion.agent):
+            return "That is for a program of rules."
+        if action == "counterexample" and self.session.has_examples:
+            return "Examples allow no proof and no counterexample. Press f for a wrong row."
         if not self.session.has_rewards:
             return "Only an environment has returns. Press f for a mistake." if action == "worst" else None
         if action in _ABOUT_MISTAKES:
@@ -63,6 +70,8 @@ class ChampionPage(Page):
     def on_key(self, event: events.Key) -> None:
         """A key that `check_action` holds back says why."""
         actions = [binding.action for binding in self.key_bindings() if event.key in binding.key.split(",")]
+        if any(self.check_action(action.partition("(")[0], ()) for action in actions):
+            return
         if actions and not self.memgp.session:
             self.tell("Open a champion first: press 2 to choose one.")
         elif actions and (reason := self._why_not(actions[0].partition("(")[0])):
@@ -92,21 +101,25 @@ class ChampionPage(Page):
 
     @awaited_job
     async def action_counterexample(self) -> None:
-        champion = self.session.champion
-        verdict = await self.judge(champion)
-        if not verdict.counterexample:
-            self.tell(f"No counterexample: the verdict is {verdict.status}.")
-        elif self._still_shows(champion):
-            self.session.go_to_sequence(verdict.counterexample.episode, "counterexample", verdict.counterexample.step)
-            await self._go_to_stepper()
+        if not await self._went_to_counterexample():
+            self.tell(f"No counterexample: the verdict is {(await self.judge(self.session.champion)).status}.")
 
     @awaited_job
     async def action_failing(self) -> None:
-        """To this episode's first mistake; from there, to the next failing episode, or else the counterexample."""
+        """To this episode's first mistake; from there, to the next failing episode, or else the counterexample.
+
+        From the short episode that stands in for long ones, it goes to the shortest failure that is known.
+        """
         session, champion = self.session, self.session.champion
+        if session.has_examples:
+            await self._go_to_wrong_row()
+            return
         if session.needs_executor:
             await self.memgp.executor()
         mistakes = session.trace.mistakes
+        is_elsewhere = session.label == SHORT or (not mistakes and session.label != "counterexample")
+        if session.starts_small and is_elsewhere and await self._went_to_counterexample():
+            return
         if mistakes and (session.step != mistakes[0] or self.PAGE != "step"):
             session.go_to_step(mistakes[0])
             await self._go_to_stepper()
@@ -128,9 +141,28 @@ class ChampionPage(Page):
         else:
             self.tell(f"None of the {tested} fails, and the verdict is {verdict.status}.")
 
+    async def _went_to_counterexample(self) -> bool:
+        champion = self.session.champion
+        found = (await self.judge(champion)).counterexample
+        if found and self._still_shows(champion):
+            self.session.go_to_sequence(found.episode, "counterexample", found.step)
+            await self._go_to_stepper()
+        return found is not None
+
+    async def _go_to_wrong_row(self) -> None:
+        session = self.session
+        await self.memgp.executor()
+        if not (count := len(await in_thread(lambda: session.wrong_rows))):
+            self.tell("It gets every row right.")
+            return
+        place = session.go_to_wrong_row(1) if self.PAGE == "step" else session.go_to_wrong_row(0, start=0)
+        await self._go_to_stepper()
+        self.tell(f"Wrong row {place + 1:,} of {count:,}. Those that are held out come first.")
+
     @awaited_job
     async def action_worst(self) -> None:
         session, champion = self.session, self.session.champion
+        self.tell("Playing the test's episodes ...", seconds=120)
         index, episode = await in_thread(worst_episode, champion, session.seed)
         await self.memgp.executor()
         if self._still_shows(champion):
@@ -176,6 +208,21 @@ class ChampionPage(Page):
     async def action_edit(self) -> None:
         if await self.app.push_screen_wait(self.editor()) is False:
             self.tell("Nothing was changed.")
+
+    @job
+    async def action_rename(self) -> None:
+        session = self.session
+        champion = session.champion
+        names = [name for name in champion.formulas() if not is_output(name)]
+        if not names:
+            self.tell("This program has no memory but its output.")
+            return
+
+        def rename(**typed: str) -> bool:
+            new_names = {old: new.strip() for old, new in typed.items()}
+            return session.edit(champion.agent.renamed_memories(new_names, champion.task))
+
+        await self.app.push_screen_wait(Ask("Name the memories", "", dict(zip(names, names, strict=True)), rename))
 
     def action_undo(self) -> None:
         self.session.undo()

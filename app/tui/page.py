@@ -78,9 +78,9 @@ class Page(Screen[None]):
     def key_bindings(cls) -> Iterator[Binding]:
         return (binding for binding in cls.BINDINGS if isinstance(binding, Binding) and binding.tooltip)
 
-    def tell(self, message: str) -> None:
+    def tell(self, message: str, seconds: float = 3) -> None:
         self.app.clear_notifications()
-        self.notify(message, markup=False, timeout=3)
+        self.notify(message, markup=False, timeout=seconds)
         self._has_told = True
 
     def take_back_what_was_told(self) -> None:

@@ -27,11 +27,12 @@ class Workspace(App[None]):
         seed: int = 0,
         episode: Episode | None = None,
         viewed_as: Champion | None = None,
+        step: int = 0,
     ) -> None:
         """`viewed_as` is the champion with other options, which are not saved with it."""
         super().__init__()
         self.library = Library()
-        self.session = Session(champion, seed, episode, viewed_as) if champion else None
+        self.session = Session(champion, seed, episode, viewed_as, step) if champion else None
         self._executors: dict[bool, asyncio.Future[None]] = {}
         # Screens with work in progress put here what must be done before the app ends.
         self.before_quitting: list[Callable[[], Any]] = []
@@ -54,7 +55,7 @@ class Workspace(App[None]):
     async def _load_executor(self, chosen: bool) -> None:
         if await in_thread(must_compile, chosen):
             self.notify(COMPILING, timeout=15)
-        await in_thread(lambda: load("reverse-stack" if chosen else "thesis-4.5").trace().line_values(0))
+        await in_thread(lambda: load("reverse-stack" if chosen else "thesis-4.5").test(1))
 
     async def action_go(self, page: str) -> None:
         if not self.screen.is_modal and page != self.current_mode:
@@ -62,8 +63,11 @@ class Workspace(App[None]):
             await self.switch_mode(page)
 
     async def open(self, champion: Champion, page: str = "inspect") -> None:
+        await self.open_session(Session(champion), page)
+
+    async def open_session(self, session: Session, page: str) -> None:
         self.keep_edits()
-        self.session = Session(champion)
+        self.session = session
         await self.action_go(page)
 
     async def verdict(self, champion: Champion) -> Verdict:
@@ -87,8 +91,9 @@ class Workspace(App[None]):
 
     def keep_edits(self) -> None:
         if self.session and self.session.unsaved:
+            what = "The simplified champion is" if self.session.champion.name.endswith("-simplified") else "Your edits are"
             try:
-                self.announce(f"Your edits are saved as {self.session.save(self.library).stem}.")
+                self.announce(f"{what} saved as {self.session.save(self.library).stem}.")
             except InputError as error:
                 self.announce(
                     f"Your edits could not be saved: {error} They were: {self.session.champion.agent.to_data()}"

@@ -11,7 +11,7 @@ from memgp.tasks.files import as_text, read_bytes
 from memgp.tasks.task import A_TASK
 
 from ..champion import Champion, read_champion, with_verdict
-from ..library import Library
+from ..library import SET, Library
 from ..success import with_success
 from ..verifier.verdict import verify
 from .choosing import choose
@@ -79,7 +79,8 @@ def champions_of(fit: Fit, path: str | Path, ties: Sequence[Task] = ()) -> list[
     if ties:
         sentences.append(f"The file's champions score as well on {ties[0]}.")
     note = " ".join(sentences)
-    return [Champion(fit.task, agent, name, {"note": note}) for name, agent in fit.reading.agents.items()]
+    record = {"note": note} | ({SET: Path(path).name} if len(fit.reading.agents) > 1 else {})
+    return [Champion(fit.task, agent, name, dict(record)) for name, agent in fit.reading.agents.items()]
 
 
 class Arrival(NamedTuple):

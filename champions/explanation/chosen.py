@@ -59,6 +59,11 @@ class Turn(NamedTuple):
     stored: float | None
 
 
+def rule_label(place: int) -> str:
+    """Six characters at most."""
+    return f"rule {place + 1}" if place < 9 else f"rule{place + 1}"
+
+
 class RulesWhy(TeamWhy):
     """A rule sees what the earlier ones wrote, so an answer goes back through them to what earlier steps left."""
 
@@ -161,7 +166,7 @@ class RulesWhy(TeamWhy):
         if turn.effect:
             flags += self._flags_of_effect(place, turn.effect.value, cast(float, turn.stored))
         note = "" if turn.effect else "so it does not fire"
-        return Part(standing, self.rules[place].effect.memory, turn.stored, equations, flags, f"rule {place + 1}", note)
+        return Part(standing, self.rules[place].effect.memory, turn.stored, equations, flags, rule_label(place), note)
 
     def _nodes_used_by(self, place: int) -> list[int]:
         return sorted(self._used_by(place).intersection(self.program.node_registers[place]))

@@ -35,11 +35,8 @@ class MemoryRules:
     def note(self) -> str:
         return ""
 
-    def _roles(self, memory: Memory) -> list[str]:
-        return [role for role in self._layout.roles if role.partition(".")[0] == memory.name]
-
     def _rules_of(self, memory: Memory) -> list[Rule]:
-        if self._steps.program.taps[self._layout.roles.index(self._roles(memory)[0])] == ABSENT:
+        if self._steps.program.taps[self._layout.roles.index(self._layout.roles_of(memory)[0])] == ABSENT:
             return [Rule(memory.name, "always", "no answer depends on it")]
         names, by_case = self._deciding_reads(memory), defaultdict[Case, list[int]](list)
         for row, values in enumerate(self._steps.read[:, [self._layout.reads.index(name) for name in names]].tolist()):
@@ -53,12 +50,12 @@ class MemoryRules:
 
     def _deciding_reads(self, memory: Memory) -> list[str]:
         """What the memory's switches read, or else its one formula, if that takes few values."""
-        if switches := [role for role in self._roles(memory) if role.rpartition(".")[2] in _SWITCHES]:
+        if switches := [role for role in self._layout.roles_of(memory) if role.rpartition(".")[2] in _SWITCHES]:
             names = self._reads_of(switches)
-        elif self._formulas[self._roles(memory)[0]] in self._layout.reads:
+        elif self._formulas[self._layout.roles_of(memory)[0]] in self._layout.reads:
             names = []
         else:
-            names = [name for name in self._reads_of(self._roles(memory)) if name not in memory.shows]
+            names = [name for name in self._reads_of(self._layout.roles_of(memory)) if name not in memory.shows]
         return [name for name in names if len(np.unique(self._values_of(name))) <= _MOST_VALUES]
 
     def _reads_of(self, roles: Sequence[str]) -> list[str]:
@@ -80,7 +77,7 @@ class MemoryRules:
         return [Rule(memory.name, f"full, with {size}", "a push loses an item", mistakes, steps.places[rows[0]])]
 
     def _outcome(self, memory: Memory, rows: list[int]) -> str:
-        switches = [word for word in _SWITCHES if f"{memory.name}.{word}" in self._roles(memory)]
+        switches = [word for word in _SWITCHES if f"{memory.name}.{word}" in self._layout.roles_of(memory)]
         if not switches:
             return self._change_of_value(memory, rows)
         columns = [self._layout.roles.index(f"{memory.name}.{word}") for word in switches]
@@ -91,7 +88,7 @@ class MemoryRules:
         return f"{either(deeds)}, by the values" if len(deeds) > 1 else either(deeds)
 
     def _deed(self, memory: Memory, words: list[str], rows: list[int]) -> str:
-        *key, item = [self._source(role, rows) for role in self._roles(memory) if role.rpartition(".")[2] not in _SWITCHES]
+        *key, item = [self._source(role, rows) for role in self._layout.roles_of(memory) if role.rpartition(".")[2] not in _SWITCHES]
         stored = " at ".join([item, *key])
         return " and ".join(word if word == "pop" else f"{word} {stored}" for word in words) or "nothing"
 
@@ -101,7 +98,7 @@ class MemoryRules:
         followed = np.array([row for row in rows if self._steps.has_next(row)], int)
         moves = np.unique(np.column_stack([values[followed], values[followed + 1]]), axis=0)
         if not len(moves):
-            return "" if len(rows) < len(values) else f"becomes {self._term(self._roles(memory)[0])}"
+            return "" if len(rows) < len(values) else f"becomes {self._term(self._layout.roles_of(memory)[0])}"
         before, after = moves.T
         if (before == after).all():
             return "stays"
@@ -111,7 +108,7 @@ class MemoryRules:
             return f"changes by {after[0] - before[0]:+.4g}"
         if len(set(before)) == len(moves) <= _MOST_MOVES:
             return ", ".join(f"{number(old)} becomes {number(new)}" for old, new in moves)
-        return f"becomes {self._term(self._roles(memory)[0])}"
+        return f"becomes {self._term(self._layout.roles_of(memory)[0])}"
 
     def _source(self, role: str, rows: list[int]) -> str:
         """The one read that the role passes on in all of these rows, or else its formula."""

@@ -42,5 +42,7 @@ def new_restart(number: int, kinds: list[type[Choosable]], tuning: Tuning) -> Re
     if number == 0:
         return Restart(0, [kind.kind for kind in kinds])
     drawn = [kind for kind in kinds if not tuning.fewer_kinds or random.random() < kind.share_of_restarts]
+    if random.random() < tuning.registers_only:
+        drawn = [kind for kind in kinds if kind.single]
     prefix_cases, telling_state = random.random() < tuning.prefix_cases, random.random() < tuning.telling_state
     return Restart(number, [kind.kind for kind in drawn or kinds], prefix_cases, telling_state)

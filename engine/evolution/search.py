@@ -157,7 +157,7 @@ class Search:
             if state.front.would_take(genome["node_count"], loss):
                 state.front.add(Candidate(genome, loss, scoring.coder))
         leader = int(np.argmin(losses))
-        if restart.record is None or losses[leader] < restart.record - scoring.least_progress:
+        if scoring.is_progress(float(losses[leader]), restart.record):
             restart.record, restart.idle = float(losses[leader]), 0
         candidate = Candidate(genomes[leader], float(losses[leader]), scoring.coder)
         if scoring.grade is Grade.FAULTY:
@@ -173,7 +173,7 @@ class Search:
             kinds = [kind for kind in kinds if kind.single or kind.has_capacity] or kinds
         state.restart = new_restart(state.restart.number + 1, kinds, self._tuning)
         best, restart = state.front.rows[-1], state.restart
-        is_new_best = state.revisited_loss is None or best.loss < state.revisited_loss - self._scoring.least_progress
+        is_new_best = self._scoring.is_progress(best.loss, state.revisited_loss)
         if self._scoring.grade is Grade.FAULTY and random.random() < self._tuning.revisits * (1 if is_new_best else _STALE_SHARE):
             state.revisited_loss = best.loss
             restart.kinds, restart.revisited_nodes, restart.telling_state = [kind.kind for kind in kinds], best.size, False

@@ -10,6 +10,7 @@ from numbers import Real
 from typing import TypeVar
 
 from memgp.tasks.errors import InputError, quoted
+from memgp.tasks.registry import MARKED_FUNCTION
 
 from .builtin import FUNCTIONS, OP_OF
 from .function import Function, Sort
@@ -62,6 +63,7 @@ def function(plain: Plain) -> Plain:
     takes = (Sort.NUMBER,) * len(parameters)
     own = OwnFunction(Function(name, f"{name}({operands})", takes, word=name, latex=latex, keeps_whole=False), plain)
     _own[name] = own
+    setattr(plain, MARKED_FUNCTION, True)
     return plain
 
 

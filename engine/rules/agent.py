@@ -22,7 +22,7 @@ from .equations import effect_equation, has_fired
 from .flow import with_implied_modulus
 from .listing import Listing, is_output
 from .parsing import parse_listing
-from .printing import expression, guard_text, statement_text, text_lines
+from .printing import expression, guard_text, numbered_lines, statement_text, text_lines
 from .python import python_step
 from .syntax import Rule
 from .vocabulary import check_memory_name, spellings
@@ -50,7 +50,7 @@ class Rules(Listing):
 
     def lines(self, task: Task) -> list[Line]:
         """A line for each rule, under the memory that it changes."""
-        return [Line(rule.effect.memory, f"{guard_text(rule.guard)}   {statement_text(rule)}") for rule in self.rules]
+        return [Line(self.rules[at].effect.memory, text) for at, text in numbered_lines(self) if at is not None]
 
     def formulas(self, task: Task) -> dict[str, str]:
         """For each memory, the rules that change it. Only `text` has the order of all the rules."""

@@ -57,6 +57,9 @@ class Layout:
         """The name of each tap."""
         return (*self.outputs, *(role for memory in self.memories for role in memory.roles), *self.further_roles)
 
+    def roles_of(self, memory: Memory) -> list[str]:
+        return [role for role in self.roles if role.partition(".")[0] == memory.name]
+
     @cached_property
     def read_ranges(self) -> tuple[range, ...]:
         """For each memory, the registers in which it shows itself."""

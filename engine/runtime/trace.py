@@ -1,7 +1,7 @@
 """One episode, step by step: all that an agent read, bid, did and stored."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import overload
 
@@ -12,7 +12,7 @@ from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.episode import Floats, Ints
 from memgp.tasks.teacher import ACTIONS
 
-from ..memories.memory import Item
+from ..memories.memory import Item, Store
 from .batch import LOG_ACTION, LOG_ANSWER, LOG_READ, batch_of
 from .execution import Marks, evaluate, record
 from .history import History, replay_of_roles
@@ -172,6 +172,16 @@ class Trace:
             stores = [history.after(step - 1).copy() for history in self.histories]
             self._last_worked = step, work_out(self.program, self.episode.inputs[step].tolist(), stores, step)
         return self._last_worked[1]
+
+    def stores_after_rule(self, step: int, rule: int) -> list[Store]:
+        """The memories part-way through a step of a program of rules."""
+        assert isinstance(self.program, RuleProgram)
+        done = max(at for at, number in enumerate(self.program.rule_numbers, 1) if number == rule)
+        stores = [history.after(step - 1).copy() for history in self.histories]
+        for store in stores:
+            store.lost = None
+        work_out(replace(self.program, instructions=self.program.instructions[:done]), self.episode.inputs[step].tolist(), stores, step)
+        return stores
 
     @cached_property
     def fired(self) -> list[list[int]]:

@@ -78,8 +78,8 @@ class Reviewer:
         return next((episode for episodes in sources for _, episode in failures(program, task, episodes)), None)
 
     def retry_champion(self, champion: Agent, counterexample: Episode) -> None:
-        """An unproven champion loses its grade if it fails on what was found against another agent."""
-        if self.grade is Grade.UNFAULTED and self.first_failure(champion, [counterexample]):
+        """A champion loses its grade if it fails on what was found against another agent."""
+        if self.grade is not Grade.FAULTY and self.first_failure(champion, [counterexample]):
             self.grade, self.waited = Grade.FAULTY, 0
 
     def promote(self, review: Review, *, wins_tie: bool = False) -> bool:

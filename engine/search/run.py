@@ -147,6 +147,8 @@ class Run:
         evaluations += last.evaluations if last else 0
         if solved and self.solved_after is None:
             self.solved_after = evaluations
+        if not solved and self.settings.chooses_memory:  # a counterexample has turned up since
+            self.solved_after = None
         return Report(generation, evaluations, float(best), float(mean), success, solved, champion, front, restarts)
 
     def success_of(self, agent: Agent) -> float:

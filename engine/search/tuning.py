@@ -65,6 +65,8 @@ class Tuning:
     first_nodes: int = option(20, "The size limit after a restart", 2, 500)
     generations_per_node: int = option(10, "Generations in which the size limit grows by one", 1, 10_000)
     patience: int = option(50, "Generations without progress before a restart, times 1, 2, 1, 4...", 1, 1_000_000)
+    progress: float = _share(0.03, "The share by which a restart's least loss must fall, to count as progress")
+    registers_only: float = _share(0.3, "The share of restarts that have registers alone")
     fewer_kinds: bool = option(True, "Let each restart draw which kinds of memory it may use")
     revisits: float = _share(0.3, "The share of restarts that begin from the front, with every kind of memory")
     prefix_cases: float = _share(0.5, "The share of restarts in which an answer counts only if all before it are right")

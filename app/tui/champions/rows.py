@@ -1,6 +1,7 @@
 """A champion as a row of the library, and the columns that a width has room for."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from memgp.champions.champion import stored_verdict
-from memgp.champions.library import Entry
+from memgp.champions.library import SET, Entry
 from memgp.champions.success import stored_success
 from memgp.engine import Score
 
@@ -35,6 +36,19 @@ class Row:
         if champion := self.entry.champion:
             self.verdict, self.score = stored_verdict(champion), stored_success(champion)
             self.problem = champion.task.why_no_episodes
+
+    @cached_property
+    def set_name(self) -> str:
+        """Of the import or the seeds that it came with, if any."""
+        name = self.entry.champion.record.get(SET) if self.entry.champion else None
+        return name if isinstance(name, str) else ""
+
+    @cached_property
+    def saved_at(self) -> float:
+        try:
+            return self.entry.path.lstat().st_mtime
+        except OSError:
+            return 0.0
 
     @property
     def is_complete(self) -> bool:
@@ -78,6 +92,15 @@ class Row:
         return in_natural_order(self.texts[column].lstrip("✓✗? "))
 
 
+def folded_texts(members: Sequence[Row]) -> dict[str, str]:
+    """One row for them all: their number, the best success, and how many have the best verdict that any has."""
+    best = max(members, key=lambda row: row.sort_key("success"))
+    counts = Counter(row.verdict for row in members)
+    verdict = next((verdict for verdict in ("proven", "unknown", "fails") if counts[verdict]), None)
+    texts = best.texts | {"name": f"{members[0].set_name} ({len(members):,})", "note": "The best of them. Enter unfolds."}
+    return texts | {"verdict": f"{VERDICT_SIGNS[verdict]} {counts[verdict]:,} {verdict}"} if verdict else texts
+
+
 def column_widths(rows: Sequence[Row], width: int) -> dict[str, int]:
     """Names and tasks share what the short columns leave, and the note takes what they do not need."""
     texts = [row.texts for row in rows]
@@ -86,10 +109,13 @@ def column_widths(rows: Sequence[Row], width: int) -> dict[str, int]:
         return max(map(cell_len, {column + "▲", *(text[column] for text in texts)}))
 
     short = {"method": 7, "memory": min(widest("memory"), width // 10), "size": 5, "success": 8, "verdict": 9}
+    if any(row.set_name for row in rows):
+        short["verdict"] = len("? 20 unknown")
     if width < _WIDTH_FOR_MEMORY:
         del short["memory"]
     free = max(24, width - 1 - sum(short.values()) - _PADDING * (len(short) + 2))
-    name = min(widest("name") + MARK_WIDTH, max(free * 3 // 5, free - widest("task")))
+    widest_set = max((cell_len(f"{row.set_name} (20)") for row in rows if row.set_name), default=0)
+    name = min(max(widest("name"), widest_set) + MARK_WIDTH, max(free * 3 // 5, free - widest("task")))
     task = min(widest("task"), free - name)
     note = free - name - task - _PADDING
     if note < _LEAST_NOTE:

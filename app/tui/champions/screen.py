@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import DataTable, Input
@@ -22,8 +22,9 @@ from ...errors import describe
 from ...words import a_few, plural
 from ..background import awaited_job, in_thread, job
 from ..page import Page, key
+from ..step.session import Session
 from ..widgets.dialogs import Ask, Confirm
-from ..widgets.fields import LineInput
+from ..widgets.fields import LineInput, path_option
 from .importing import Proposal, ask_what_to_import
 from .names import in_natural_order
 from .preview import Preview
@@ -37,23 +38,26 @@ _NO_MATCH = "Nothing matches. Press escape to clear the filter."
 class ChampionsPage(Page):
     PAGE = "champions"
     HELP = (
-        "Your champions, then the bundled ones. A verdict is ✓ proven at every depth or length, ✗ fails, or ? unknown. "
+        "Your champions, the newest first, then the bundled ones. An import or a set of seeds is folded into one row, "
+        "marked ▸. A verdict is ✓ proven at every depth or length, ✗ fails, or ? unknown. "
         "Click a column's heading to sort by it."
     )
     AUTO_FOCUS = "DataTable"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter", "open('inspect')", "Inspect the champion"),
+        key("enter", "open('inspect')", "Inspect the champion, or unfold a set"),
         key("s", "open('step')", "Step through it", "step"),
         key("slash", "focus_filter", "Filter by words", "filter"),
         key("escape", "clear", "Clear the filter, or else the marks"),
         key("i", "import", "Import from DEAP or neat-python", "import"),
-        key("space", "mark", "Mark it for deleting, or unmark it", "mark"),
+        key("space", "mark", "Mark it for comparing or deleting, or unmark it", "mark"),
+        key("c", "compare", "Step through the two marked champions, from where they first differ", "compare"),
         key("d,delete", "delete", "Delete the marked champions, or else this one", "delete"),
         key("u", "undo", "Put back what was last deleted", "undo"),
         key("t", "sort_next", "Sort by the next column", "sort"),
         key("r", "rename", "Rename it", "rename"),
         key("o", "open_path", "Open a champion file by its path", "open file"),
         key("a", "mark_all", "Mark all of yours that the filter shows, or unmark them", "mark all"),
+        key("f", "fold", "Fold the champion's set into one row, or unfold it"),
         key("T", "sort_reverse", "Reverse the order"),
     ]
     DEFAULT_CSS = "ChampionsPage Input { padding: 0 1; }"
@@ -90,7 +94,7 @@ class ChampionsPage(Page):
         rows += await in_thread(self._rows_of, unread)
         select, self._destination = self._destination, None
         if self._reading and self.table.cursor_row == 0 and rows:
-            select = min(rows, key=_place).entry.path
+            select = _in_order(rows)[0].entry.path
         self._reading = False
         self._show(rows, select)
         self.call_after_refresh(self._complete_rows)
@@ -101,7 +105,7 @@ class ChampionsPage(Page):
         return [row if (row := known.get(entry.path)) and row.entry == entry else Row(entry) for entry in entries]
 
     def _show(self, rows: list[Row], select: Path | None) -> None:
-        rows = sorted(rows, key=_place)
+        rows = _in_order(rows)
         if rows != self.table.every or select:
             self.table.every = rows
             self.table.marked &= {row.entry.path for row in rows}
@@ -126,8 +130,10 @@ class ChampionsPage(Page):
     @on(DataTable.RowHighlighted)
     def _describe(self) -> None:
         table = self.table
-        count = f"{len(table.shown):,} of {plural(len(table.every), 'champion')}"
-        advice = f"{len(table.marked):,} marked · d to delete" if table.marked else "enter to inspect"
+        count = f"{sum(len(table.members(row)) for row in table.shown):,} of {plural(len(table.every), 'champion')}"
+        advice = "enter to unfold" if table.selected and len(table.members(table.selected)) > 1 else "enter to inspect"
+        if table.marked:
+            advice = f"{len(table.marked):,} marked · {'c to compare · ' * (len(table.marked) == 2)}d to delete"
         self._preview.border_title = "Reading the library ..." if self._reading else f"{count} · {advice}"
         if table.selected:
             self._preview.show(table.selected)
@@ -174,17 +180,44 @@ class ChampionsPage(Page):
 
     def _own(self, verb: str) -> Row:
         row = self._chosen()
+        if len(self.table.members(row)) > 1:
+            raise InputError("this row is a set of champions. Press enter to unfold it.")
         if row.entry.bundled:
             raise InputError(f"{row.entry.name} comes with memgp, so it cannot be {verb}.")
         return row
 
     @job
     async def action_open(self, page: str) -> None:
-        await self.memgp.open(read_champion(self._chosen().entry.path), page)
+        if len(self.table.members(self._chosen())) > 1:
+            self.action_fold()
+        else:
+            await self.memgp.open(read_champion(self._chosen().entry.path), page)
+
+    def action_fold(self) -> None:
+        if self.table.selected and (name := self.table.selected.set_name):
+            self.table.unfolded ^= {name}
+            self.table.fill()
+            self._describe()
+        else:
+            self.tell("This champion is in no set.")
+
+    @awaited_job
+    async def action_compare(self) -> None:
+        if len(marked := self._marked()) != 2:
+            self.tell(f"Mark two champions with space first. {len(marked):,} are marked.")
+            return
+        first, second = (read_champion(row.entry.path) for row in marked)
+        session = Session(first)
+        session.compare(second)
+        await self.memgp.executor(first)
+        differ = await in_thread(session.go_to_first_difference)
+        await self.memgp.open_session(session, "step")
+        self.app.screen.post_message(events.ScreenResume())
+        self.notify("This is where they first differ." if differ else "They do the same on every episode that was tried.")
 
     @job
     async def action_open_path(self) -> None:
-        ask = Ask("Open", "The path of a champion file.", {"file": ""}, lambda file: read_champion(file.strip()))
+        ask = Ask("Open", "The path of a champion file.", {"file": path_option()}, lambda file: read_champion(file.strip()))
         if champion := await self.app.push_screen_wait(ask):
             await self.memgp.open(champion)
 
@@ -208,21 +241,24 @@ class ChampionsPage(Page):
     def action_mark(self) -> None:
         """Not a job, as a second press would replace the first."""
         try:
-            self._toggle([self._own("deleted")])
+            self._toggle(self.table.members(self._chosen()))
         except InputError as error:
             self.tell(describe(error))
         else:
             self.table.move_cursor(row=self.table.cursor_row + 1)
 
     def action_mark_all(self) -> None:
-        if own := [row for row in self.table.shown if not row.entry.bundled]:
+        if own := [each for row in self.table.shown for each in self.table.members(row) if not each.entry.bundled]:
             self._toggle(own)
         else:
             self.tell("None of these is yours, and bundled champions cannot be deleted.")
 
     @job
     async def action_delete(self) -> None:
-        entries = [row.entry for row in self._marked() or [self._own("deleted")]]
+        entries = [row.entry for row in self._marked() or self.table.members(self._chosen())]
+        for entry in entries:
+            if entry.bundled:
+                raise InputError(f"{entry.name} comes with memgp, so it cannot be deleted.")
         champions, names = plural(len(entries), "champion"), [entry.name for entry in entries]
         prose = f"For {DAYS_KEPT} days, u on this screen undoes it."
         if await self.app.push_screen_wait(Confirm(f"Delete {champions}", prose, names)):
@@ -256,7 +292,7 @@ class ChampionsPage(Page):
             self._go_to(twins[0])
             return
         self.app.call_later(self.app.clear_notifications)  # behind the notice, which may not be up yet
-        if not await self.app.push_screen_wait(Proposal(request, choice, arrived)):
+        if not (new := await self.app.push_screen_wait(Proposal(request, choice, arrived)) or []):
             return
         self.tell(f"Verifying {plural(len(new), 'champion')} ...")
         paths = await in_thread(lambda: [add_to_library(arrival, library) for arrival in new])
@@ -265,5 +301,12 @@ class ChampionsPage(Page):
         self._go_to(paths[0])
 
 
-def _place(row: Row) -> tuple[bool, list[tuple[int, str]]]:
-    return row.entry.bundled, in_natural_order(row.entry.name)
+def _in_order(rows: list[Row]) -> list[Row]:
+    """The newest first, with the members of a set together. The bundled ones come last, by name."""
+    latest = {row.set_name: row.saved_at for row in sorted(rows, key=lambda row: row.saved_at) if row.set_name}
+
+    def place(row: Row) -> tuple[bool, float, str, list[tuple[int, str]]]:
+        age = 0.0 if row.entry.bundled else -latest.get(row.set_name, row.saved_at)
+        return row.entry.bundled, age, row.set_name, in_natural_order(row.entry.name)
+
+    return sorted(rows, key=place)

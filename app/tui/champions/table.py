@@ -1,14 +1,18 @@
 """The library's table: which rows show, in what order, and which are marked."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.text import Text
+from textual.color import Color
 from textual.widgets import DataTable
 from textual.widgets.data_table import RowKey
 
 from .names import shortened
-from .rows import MARK_WIDTH, Row, column_widths
+from .rows import MARK_WIDTH, Row, column_widths, folded_texts
+
+_VERDICT_COLOURS = {"✓": "success", "✗": "error", "?": "warning"}
 
 
 class LibraryTable(DataTable[Text]):
@@ -20,6 +24,9 @@ class LibraryTable(DataTable[Text]):
         self.shown: list[Row] = []
         self.marked: set[Path] = set()
         self.words: list[str] = []
+        # The sets that are shown row by row. Any other is one row, that of its first member.
+        self.unfolded: set[str] = set()
+        self._folded: dict[Row, list[Row]] = {}
         self.order: tuple[str, bool] | None = None
         self._widths: dict[str, int] = {}
         self._short_names: dict[str, str] = {}
@@ -28,6 +35,21 @@ class LibraryTable(DataTable[Text]):
     @property
     def selected(self) -> Row | None:
         return self.shown[self.cursor_row] if 0 <= self.cursor_row < len(self.shown) else None
+
+    def members(self, row: Row) -> list[Row]:
+        """The champions that a row stands for."""
+        return self._folded.get(row, [row])
+
+    def _fold(self, select: Path | None) -> Path | None:
+        """A filter looks into the sets. Gives the path of the row that stands for the selected champion."""
+        sets = defaultdict(list)
+        for row in self.shown if not self.words else ():
+            if row.set_name and row.set_name not in self.unfolded:
+                sets[row.set_name].append(row)
+        self._folded = {members[0]: members for members in sets.values() if len(members) > 1}
+        leaders = {row: leader for leader, members in self._folded.items() for row in members}
+        self.shown = [row for row in self.shown if leaders.get(row, row) is row]
+        return next((leader.entry.path for row, leader in leaders.items() if row.entry.path == select), select)
 
     def on_resize(self) -> None:
         if self.every and self.size.width != self._filled_at:
@@ -44,7 +66,7 @@ class LibraryTable(DataTable[Text]):
         if self.order:
             column, backward = self.order
             self.shown.sort(key=lambda row: row.sort_key(column), reverse=backward)
-        self._filled_at = self.size.width
+        select, self._filled_at = self._fold(select), self.size.width
         self._widths = column_widths(self.every, self.size.width)
         self._short_names = shortened((row.entry.name for row in self.every), self._widths["name"] - MARK_WIDTH)
         self.clear(columns=True)
@@ -56,12 +78,17 @@ class LibraryTable(DataTable[Text]):
         self.move_cursor(row=next((at for at, row in enumerate(self.shown) if row.entry.path == select), place))
 
     def _cells(self, row: Row) -> dict[str, Text]:
-        mark = "● " if row.entry.path in self.marked else "  "
-        texts = row.texts | {"name": mark + self._short_names[row.entry.name]}
-        return {column: Text(texts[column], no_wrap=True, overflow="ellipsis", end="") for column in self._widths}
+        members = self.members(row)
+        mark = "● " if row.entry.path in self.marked else "▸ " if len(members) > 1 else "  "
+        texts = folded_texts(members) if len(members) > 1 else row.texts | {"name": self._short_names[row.entry.name]}
+        texts["name"] = mark + texts["name"]
+        cells = {column: Text(texts[column], no_wrap=True, overflow="ellipsis", end="") for column in self._widths}
+        if colour := _VERDICT_COLOURS.get(texts["verdict"][0]):
+            cells["verdict"].stylize(Color.parse(self.app.theme_variables[colour]).hex6)
+        return cells
 
     def redraw(self, rows: Sequence[Row]) -> None:
-        for row in rows:
+        for row in [*rows, *(leader for leader, members in self._folded.items() if not set(members).isdisjoint(rows))]:
             if str(row.entry.path) in self.rows:
                 cells = self._cells(row)
                 for column in ("name", "success", "verdict"):

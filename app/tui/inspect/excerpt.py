@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.widgets import Static
 
 from memgp.champions import Champion
+from memgp.champions.explanation.readings import shown_value
 from memgp.champions.rulebook.steps import Place
 from memgp.engine import Trace
 from memgp.engine.runtime.agent import number
@@ -66,7 +67,7 @@ class _Steps(Static):
             wanted = _answer(trace, moment.expected_answer) or "·"
         pointer = "▶" if step == self._step else " "
         read = [
-            input_name(trace.task, trace.episode, step, at) or number(each) for at, each in enumerate(moment.inputs)
+            input_name(trace.task, trace.episode, step, at) or shown_value(trace, each) for at, each in enumerate(trace.read[step].tolist())
         ]
         return [f"{pointer} {step + 1:,}", f"✗ {did}" if moment.mistake else did, wanted, *read]
 
@@ -104,7 +105,7 @@ class AtWork(_Steps):
 
     def _cells(self, trace: Trace, step: int) -> list[str]:
         values = trace.role_values[step, _with_formulas(trace)].tolist()
-        return [*super()._cells(trace, step), *map(number, values)]
+        return [*super()._cells(trace, step), *(shown_value(trace, value) for value in values)]
 
 
 def _with_formulas(trace: Trace) -> list[int]:

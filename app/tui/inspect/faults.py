@@ -33,8 +33,6 @@ class PlaceChosen(Message):
 class PlacesView(View):
     """`places` has one for each row of the table."""
 
-    DEFAULT_CSS = "PlacesView .lead { height: auto; max-height: 5; padding: 0 1; }"
-
     def __init__(self) -> None:
         super().__init__()
         self.places: list[Place] = []
@@ -74,6 +72,10 @@ class PlacesView(View):
 
 class PolicyView(PlacesView):
     TITLE = "Policy"
+
+    def applies(self, champion: Champion) -> bool:
+        """A program that is written as rules is its own policy."""
+        return super().applies(champion) and champion.agent.text is None
 
     async def fill(self, champion: Champion, score: Score) -> None:
         findings = await self._find(champion, score)

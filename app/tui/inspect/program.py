@@ -23,6 +23,7 @@ _PANEL_WIDTH, _LEAST_STEP_ROWS = 55, 8
 
 class ProgramView(View):
     TITLE = "Program"
+    _original: Champion | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(id="in-short", classes="panel", markup=False)
@@ -34,6 +35,10 @@ class ProgramView(View):
 
     def on_resize(self) -> None:
         listings = 2 if self.query_one("#simplified").display else 1
+        # Lines of rules are long, so on a narrow screen the two forms stand one above the other.
+        has_rules = self._original is not None and self._original.agent.text is not None
+        is_stacked = has_rules and self.size.width < listings * _PANEL_WIDTH
+        self.query_one(Horizontal).styles.layout = "vertical" if is_stacked else "horizontal"
         self.query_one(AtWork).display = self.size.width // _PANEL_WIDTH > listings
 
     def applies(self, champion: Champion) -> bool:
@@ -42,7 +47,7 @@ class ProgramView(View):
     def present(self, champion: Champion) -> None:
         self._original, self.shown = champion, None
         listing = self.query_one("#original", Listing)
-        listing.show(champion, champion.formulas())
+        listing.show(champion, None if _in_short(champion) else champion.formulas())
         listing.border_title = f"Original: {size_of(champion)}"
         self._present_in_short(champion)
         self.query_one(AtWork).clear()
@@ -64,13 +69,13 @@ class ProgramView(View):
     def present_simplified(self, result: Simplification) -> None:
         listing = self.query_one("#simplified", Listing)
         self.query_one("#invitation").display, listing.display = False, True
-        listing.show(result.champion, result.formulas)
+        listing.show(result.champion, None if _in_short(result.champion) else result.formulas)
         listing.border_title = f"Simplified: {size_of(result.champion)}"
         self._present_in_short(result.champion)
         self.on_resize()
 
     async def fill(self, champion: Champion, score: Score) -> None:
-        original = self._original
+        original = self._original or champion
         await self.query_one(AtWork).show(champion)
         lost = await in_thread(impacts, original)
         listing = self.query_one("#original", Listing)
@@ -81,7 +86,8 @@ class ProgramView(View):
 
 def _impact_legend(champion: Champion) -> str:
     measure = "mean return" if champion.task.wants == "reward" else "score"
-    return f"Beside each line is its impact: how the {measure} changes when a constant replaces it. · is no change."
+    change = "a constant replaces it" if champion.agent.text is None else "the rule is switched off"
+    return f"Beside each line is its impact: how the {measure} changes when {change}. · is no change."
 
 
 def _impact_text(points: float) -> str:
@@ -98,11 +104,11 @@ def _lost_return_text(lost: float) -> str:
 def _in_short(champion: Champion) -> list[list[str]]:
     """A line for each memory that was chosen, with its formulas, and one for the output."""
     layout, formulas = champion.agent.compile(champion.task).layout, champion.formulas()
-    if not layout.chosen:
+    if not layout.chosen or champion.agent.text is not None:
         return []
     rows, notes = [], champion.agent.memory_notes(champion.task)
     for memory in layout.memories:
-        parts = [f"{role.removeprefix(f'{memory.name}.')} = {formulas[role]}" for role in memory.roles]
+        parts = [f"{role.removeprefix(f'{memory.name}.')} = {formulas[role]}" for role in layout.roles_of(memory)]
         note = "" if notes[memory.name] == memory.kind else f"  ({notes[memory.name]})"
         rows.append([memory.name, ";  ".join(parts).removeprefix(f"{memory.name} ") + note])
     return [*rows, *([role, f"= {formulas[role]}"] for role in layout.outputs)]

@@ -25,11 +25,14 @@ from ..background import in_thread, job
 from ..champion_page import NOTHING_OPEN, ChampionPage, write_new
 from ..page import key
 from ..widgets.dialogs import Ask
+from ..widgets.fields import path_option
+from .examples import ExamplesView
 from .faults import FailuresView, PlaceChosen, PolicyView
 from .findings import find
+from .machine import MachineView
 from .program import NetworkView, ProgramView
 from .returns import ReturnsView
-from .views import DepthView, ForecastView, View, rewrite
+from .views import DepthView, EpisodeChosen, ForecastView, View, rewrite
 
 _VERDICT_STYLES = {"proven": "$text-success", "fails": "$text-error", "unknown": "$text-warning"}
 
@@ -55,15 +58,17 @@ class InspectPage(ChampionPage):
         key("t", "options", "Test at another depth, length, noise or seed", "test"),
         key("v", "next_view(1)", "Show the next view", "view"),
         key("V", "next_view(-1)", "Show the previous view"),
-        key("e", "edit", "Edit the trees", "edit"),
+        key("e", "edit", "Edit the rules or the trees", "edit"),
+        key("n", "rename", "Give the memories names of your own", "name"),
         key("u", "undo", "Undo the last edit or simplification"),
-        key("x", "export", "Export as Python, LaTeX, DOT or DEAP text", "export"),
+        key("x", "export", "Export as Python, LaTeX, DOT, DEAP text or an automaton", "export"),
     ]
     DEFAULT_CSS = """
     InspectPage #headline { height: auto; max-height: 2; text-wrap: wrap; }
     InspectPage #verdict { height: auto; max-height: 4; padding: 0 1; }
     InspectPage #guarantee { height: auto; max-height: 3; padding: 0 1; color: $text-success; }
     InspectPage TabbedContent, InspectPage ContentSwitcher, InspectPage View { height: 1fr; }
+    InspectPage .lead { height: auto; max-height: 5; padding: 0 1; }
     InspectPage Tabs { height: 1; margin-top: 1; }
     InspectPage Underline { display: none; }
     InspectPage Tab.-active { text-style: bold reverse; }
@@ -91,7 +96,7 @@ class InspectPage(ChampionPage):
             yield Static(id="verdict")
             with TabbedContent():
                 yield from (ProgramView(), ForecastView(), NetworkView(), PolicyView(), DepthView(), FailuresView())
-                yield ReturnsView()
+                yield from (ReturnsView(), ExamplesView(), MachineView())
             yield Static(id="guarantee", markup=False)
 
     def redraw(self) -> None:
@@ -155,10 +160,11 @@ class InspectPage(ChampionPage):
 
     @job
     async def _fill_view(self) -> None:
-        await self.memgp.executor()
         view, champion = self.query_one(TabbedContent).active_pane, self.shown
         if isinstance(view, View) and champion and view.shown is not champion and view.applies(champion):
             view.shown = None
+            view.wait()
+            await self.memgp.executor()
             await view.fill(champion, await self.memgp.success(champion))
             view.shown = champion
 
@@ -253,7 +259,7 @@ class InspectPage(ChampionPage):
         def write(format: str, file: str) -> str:
             return write_new(file, SUFFIXES[format], export(champion, format))
 
-        fields: dict[str, Option | str] = {"file": champion.name, "format": Option("python", choices=tuple(SUFFIXES))}
+        fields: dict[str, Option | str] = {"file": path_option(champion.name), "format": Option("python", choices=tuple(SUFFIXES))}
         if message := await self.app.push_screen_wait(
             Ask("Export", "The format's ending is added to the name.", fields, write)
         ):
@@ -263,12 +269,21 @@ class InspectPage(ChampionPage):
     async def action_first_mistake(self) -> None:
         """In the first episode with the commonest cause; if the test has none, in the verifier's counterexample."""
         champion = self.session.champion
+        if self.session.has_examples:
+            await self._go_to_wrong_row()
+            return
+        if self.session.starts_small and await self._went_to_counterexample():
+            return
         score = await self.memgp.success(champion)
         if places := (await find(self.memgp, champion, score)).places:
             self._step_at(champion, places[0])
         else:
             verdict = await self.judge(champion)
             self.tell(f"No failure to show: success is {success_text(champion, score)}, and it is {verdict.status}.")
+
+    async def on_episode_chosen(self, event: EpisodeChosen) -> None:
+        self.session.go_to_sequence(event.episode, event.label, event.step)
+        await self.memgp.action_go("step")
 
     @on(PlaceChosen)
     def _on_place_chosen(self, event: PlaceChosen) -> None:

@@ -1,16 +1,19 @@
 """The Inspect screen's tabs. Each works out its own content when it is first looked at."""
 
+from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.message import Message
 from textual.widgets import Static, TabPane
 
 from memgp.champions import Champion
 from memgp.champions.diagnosis import own_sizes, success_by_size
 from memgp.engine import Score
 from memgp.engine.objectives.forecast import assess
+from memgp.tasks import Episode
 from memgp.tasks.series.forecast import Forecast
 
 from ...success_words import success_text
@@ -27,6 +30,15 @@ def rewrite(label: Static, text: str | Content) -> None:
     label.call_after_refresh(label.refresh, layout=True)
 
 
+@dataclass
+class EpisodeChosen(Message):
+    """The stepper is to open at that step."""
+
+    episode: Episode
+    step: int
+    label: str
+
+
 class View(TabPane):
     TITLE = ""
 
@@ -36,6 +48,11 @@ class View(TabPane):
 
     def applies(self, champion: Champion) -> bool:
         return champion.task.wants in ("actions", "answers")
+
+    def wait(self) -> None:
+        """Say that its content is on its way."""
+        for lead in self.query(".lead").results(Static):
+            rewrite(lead, "Working ...")
 
     async def fill(self, champion: Champion, score: Score) -> None:
         raise NotImplementedError

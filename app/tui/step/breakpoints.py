@@ -13,6 +13,8 @@ from memgp.engine import Trace
 from memgp.tasks import InputError
 from memgp.tasks.episode import Floats
 from memgp.tasks.errors import quoted, unknown
+from memgp.tasks.lexicon import ASK
+from memgp.tasks.task import lexicon_of
 from memgp.tasks.teacher import ACTIONS
 
 _TESTS = {
@@ -33,9 +35,11 @@ class Condition(NamedTuple):
     test: str = ""
     value: float = 0.0
     negated: bool = False
+    # The symbol whose code the value is, if it was given by name.
+    symbol: str = ""
 
     def __str__(self) -> str:
-        text = f"{self.name} {self.test} {self.value:.15g}" if self.test else self.name
+        text = f"{self.name} {self.test} {self.symbol or format(self.value, '.15g')}" if self.test else self.name
         return f"not {text}" if self.negated else text
 
     def holds(self, values: Floats) -> NDArray[np.bool_]:
@@ -75,12 +79,12 @@ def parse_breakpoints(text: str, trace: Trace) -> list[Breakpoint]:
     names = list(quantities(trace))
     parts = [part for part in re.split(r",|(?<!\S)or(?!\S)", text.lower()) if part.strip()]
     return [
-        Breakpoint(tuple(_condition(piece.strip(), names) for piece in re.split(r"(?<!\S)and(?!\S)", part)))
+        Breakpoint(tuple(_condition(piece.strip(), names, trace) for piece in re.split(r"(?<!\S)and(?!\S)", part)))
         for part in parts
     ]
 
 
-def _condition(text: str, names: Sequence[str]) -> Condition:
+def _condition(text: str, names: Sequence[str], trace: Trace) -> Condition:
     if not text:
         raise InputError("`and` needs a condition on each side, as in mistake and step > 3.")
     negated = text.startswith("not ")
@@ -91,6 +95,9 @@ def _condition(text: str, names: Sequence[str]) -> Condition:
         return Condition(name, negated=negated)
     if name in (*ACTIONS, "mistake"):
         raise InputError(f"{name} happens or does not, and has no value to compare. Write {name}, or not {name}.")
+    inputs, symbol = [each.lower() for each in trace.task.inputs], rest[1].strip("'\"")
+    if name in inputs and symbol != ASK and (code := lexicon_of(trace.task).input_code(symbol, inputs.index(name))) is not None:
+        return Condition(name, rest[0], code, negated, symbol)
     try:
         return Condition(name, rest[0], float(rest[1]), negated)
     except ValueError:

@@ -12,8 +12,8 @@ class Choice(NamedTuple):
     item: Item
 
     def is_of(self, memory: int, item: Item) -> bool:
-        # A step writes at most one item to a memory, and a NaN would not equal itself.
-        return (self.memory, self.item.written) == (memory, item.written)
+        # Not by value, as a NaN would not equal itself.
+        return (self.memory, self.item.origin) == (memory, item.origin)
 
 
 def choices(run: Run, step: int, memory: int) -> list[Choice]:
@@ -44,7 +44,8 @@ def usual_choice(run: Run, step: int) -> Choice | None:
 def next_item(run: Run, step: int, chosen: Choice, way: int) -> Choice:
     """Past the end of a memory lies the next one, and past the last the first."""
     listed = choices(run, step, chosen.memory)
-    at = way + next(at for at, other in enumerate(listed) if chosen.is_of(*other))
+    # An item that one rule wrote and a later one replaced is not listed.
+    at = way + next((at for at, other in enumerate(listed) if chosen.is_of(*other)), 0)
     if 0 <= at < len(listed):
         return listed[at]
     return _neighbour(run, step, chosen.memory, way)[0 if way > 0 else -1]

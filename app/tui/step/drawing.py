@@ -15,20 +15,16 @@ Piece = str | tuple[str, str]
 
 
 def tight(value: float, width: int) -> str:
-    """A number in at most that many characters. It reads as 0 only if no digit of it fits."""
-    fitting = (text for text in _forms(value) if len(text) <= width)
-    as_zero = ""
-    for text in fitting:
-        if float(text) or not value:
-            return text
-        as_zero = as_zero or text
-    return as_zero or "…"
+    """A number in that many characters. One that would read as 0 there takes a few more, as its sign may decide."""
+    forms = [text for text in _forms(value) if float(text) or not value]
+    fitting = next((text for text in forms if len(text) <= width), None)
+    return fitting or (min(forms, key=len) if abs(value) < 1 else "…")
 
 
 def _forms(value: float) -> Iterator[str]:
     """The most exact first."""
     for digits in (3, 2, 1):
-        for text in (f"{value + 0.0:.{digits}g}", f"{value:.{digits - 1}f}"):
+        for text in (f"{value + 0.0:.{digits}g}", f"{value:.{digits - 1}f}", f"{value:.{digits - 1}e}"):
             text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
             yield text.replace("0.", ".", 1) if abs(value) < 1 else text
 

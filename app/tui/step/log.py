@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual import events
 
 from memgp.engine import Trace
+from memgp.engine.runtime.names import names_of
 from memgp.engine.runtime.program import ABSENT
 from memgp.tasks.teacher import ACTIONS
 
@@ -19,12 +20,13 @@ _MOST_INPUTS = 4
 def _columns(session: Session) -> list[Track]:
     """The most telling first, as those that do not fit are left out."""
     trace, layout = session.trace, session.trace.layout
+    names = names_of(layout.lexicon)
 
     def role(place: int) -> Callable[[int], str]:
         return lambda at: short(float(trace.role_values[at, place]))
 
     def state(column: int) -> Callable[[int], str]:
-        return lambda at: short(float(trace.states[at, column]))
+        return lambda at: names.name_of(value := float(trace.states[at, column])) or short(value)
 
     columns = tracks(session, _MOST_INPUTS)
     if layout.bid_list:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from textual import events
 
+from memgp.champions.explanation.readings import shown_value
 from memgp.engine import Trace
 from memgp.engine.memories.memory import NEVER, Item
 from memgp.engine.runtime.agent import number
@@ -14,10 +15,10 @@ from ...words import plural
 from .choice import Choice
 from .drawing import BAD, MUTED, Piece, mark, sparkline, tight, window
 from .panels import Panel, Rows, StepClicked
-from .run import Run
+from .run import Holding, Run
 from .session import Session
 
-_CHOSEN, _NEW, _READ = "bold $text-accent", "bold $text-success", "bold $text-primary"
+_CHOSEN, NEW, _READ = "bold $text-accent", "bold $text-success", "bold $text-primary"
 # Besides the item, an entry has the pointer and a label before it, and the step and a mark after it.
 _BEFORE, _STEP, _MARK = 6, 6, 5
 ENTRY_WITHOUT_ITEM = _BEFORE + _STEP + _MARK
@@ -35,8 +36,9 @@ class Entry(NamedTuple):
 
 
 def own_panels(trace: Trace) -> list[int]:
-    """The memories that get a panel each. The states that an agent is given share one."""
-    return [at for at, memory in enumerate(trace.layout.memories) if trace.layout.chosen or not memory.single]
+    """The memories that get a panel each. The states that an agent is given share one, as do the registers of rules."""
+    is_team = trace.layout.chosen and not trace.layout.is_of_rules
+    return [at for at, memory in enumerate(trace.layout.memories) if is_team or not memory.single]
 
 
 def shared_panel(trace: Trace) -> list[int]:
@@ -61,7 +63,7 @@ def places_to_show(count: int, room: int, anchors: Iterable[int]) -> list[int]:
     return sorted(shown) or anchors[:1]
 
 
-class _Entries(Panel):
+class Entries(Panel):
     """Entries fill it column by column."""
 
     def __init__(self, side: int) -> None:
@@ -97,8 +99,8 @@ class _Entries(Panel):
         (before,), (after,) = history.items(step - 1), history.items(step)
         value, name = after.value if now is None else now, history.memory.name
         room = max(4, (width - len(name) - 5) // 2)
-        first: list[Piece] = [_pointer(chosen, memory, before), (f"{name} ", "bold"), _fitted(before.value, room)]
-        change: list[Piece] = [" → ", (_fitted(value, room), _NEW)] if repr(value) != repr(before.value) else []
+        first: list[Piece] = [pointer(chosen, memory, before), (f"{name} ", "bold"), _fitted(before.value, room)]
+        change: list[Piece] = [" → ", (_fitted(value, room), NEW)] if repr(value) != repr(before.value) else []
         if run.items_read(step, memory) and Entry(first + change).width + _MARK <= width:
             first.append((" read", _READ))
         since = " from the start " if before.written == NEVER else f" from step {before.written + 1:,} "
@@ -112,7 +114,7 @@ def _fitted(value: float, room: int) -> str:
     return number(value) if len(number(value)) <= room else tight(value, room)
 
 
-def _pointer(chosen: Choice | None, memory: int, item: Item) -> Piece:
+def pointer(chosen: Choice | None, memory: int, item: Item) -> Piece:
     return ("▸", _CHOSEN) if chosen and chosen.is_of(memory, item) else " "
 
 
@@ -120,18 +122,21 @@ def _note(text: str) -> Entry:
     return Entry([(" " * _BEFORE + text, MUTED)])
 
 
-class MemoryPanel(_Entries):
+class MemoryPanel(Entries):
     memory = 0
 
     def on_resize(self) -> None:
         if self.session and self.session.is_traced:
             self.show(self.session)
 
+    def _holding(self, session: Session) -> Holding:
+        run = session.runs[self.side]
+        return run.holding(self.memory, session.step, session.line if run.rules and not self.side else None)
+
     def show(self, session: Session) -> None:
-        history = session.runs[self.side].trace.histories[self.memory]
-        memory = history.memory
+        memory = session.runs[self.side].trace.layout.memories[self.memory]
         title = memory.summary.replace(memory.kind, memory.name)
-        count = "" if memory.single else f" · {plural(history.sizes[session.step], 'item')}"
+        count = "" if memory.single else f" · {plural(len(self._holding(session).items), 'item')}"
         if len(self._titled(title + count)) > self.content_size.width - 2:
             title = memory.name
         self.heading = self._titled(title.capitalize() + count)
@@ -142,18 +147,20 @@ class MemoryPanel(_Entries):
         if history.memory.single:
             yield from self._value_entries(run, step, self.memory, chosen)[:height]
             return
-        items, removed = history.items(step), history.change(step).removed
-        read = {item.written for item in run.items_read(step, self.memory)}
+        items, removed, is_lost = self._holding(session)
+        read = {item.origin for item in run.items_read(step, self.memory)}
+        gone = [self._removed_entry(run, step, item, chosen, item.origin in read, is_lost) for item in removed]
+        # What left is drawn at the end by which it left.
+        left_last = history.memory.end_names[0] == "" or (history.memory.acts and run.trace.action(step) == "pop_tail")
         header = height - len(removed) > 3
         room = height * self._share_the_width(run, len(items) + len(removed) + header) - len(removed) - header
         if header:
             yield _note("item".ljust(self._item_room + _STEP - len("written")) + "written")
-        for item in removed:
-            yield self._removed_entry(run, step, item, chosen, item.written in read)
+        yield from () if left_last else gone
         if not items and room > 0:
             yield _note("(empty)")
-        marked = read | {step} | ({chosen.item.written} if chosen and chosen.memory == self.memory else set())
-        anchors = [at for at, item in enumerate(items) if item.written in marked]
+        marked = read | ({chosen.item.origin} if chosen and chosen.memory == self.memory else set())
+        anchors = [at for at, item in enumerate(items) if item.origin in marked or item.written == step]
         (first, last), next_place = history.memory.end_names, 0
         for at in places_to_show(len(items), room, [*anchors, 0, len(items) - 1]) if room > 0 else ():
             if at > next_place and room > 2:
@@ -161,10 +168,11 @@ class MemoryPanel(_Entries):
             item, next_place = items[at], at + 1
             names = [name for name, end in ((first, 0), (last, len(items) - 1)) if name and at == end]
             label = "only" if len(names) > 1 else "".join(names)
-            note: Piece = (" ← in", _NEW) if item.written == step else (" read", _READ) if item.written in read else ""
+            note: Piece = (" ← in", NEW) if item.written == step else (" read", _READ) if item.origin in read else ""
             yield self._entry(run, item, chosen, (label, MUTED), note)
         if next_place < len(items) and room > 1:
             yield _note(f"… {len(items) - next_place:,} more")
+        yield from reversed(gone) if left_last else ()
 
     def _share_the_width(self, run: Run, entries: int) -> int:
         """Gives the number of columns: as many as the entries need, and the width allows."""
@@ -178,9 +186,9 @@ class MemoryPanel(_Entries):
     def _item_room(self) -> int:
         return max(6, self._column_width - ENTRY_WITHOUT_ITEM)
 
-    def _removed_entry(self, run: Run, step: int, item: Item, chosen: Choice | None, read: bool) -> Entry:
-        trace, store = run.trace, run.trace.histories[self.memory].after(step)
-        label = ("lost", BAD) if store.lost else ("out" if item.key is None else "was", "bold $text-warning")
+    def _removed_entry(self, run: Run, step: int, item: Item, chosen: Choice | None, read: bool, is_lost: bool) -> Entry:
+        trace = run.trace
+        label = ("lost", BAD) if is_lost else ("out" if item.key is None else "was", "bold $text-warning")
         note: Piece = (" read", _READ) if read else " "
         if trace.task.answer == "popped" and not math.isnan(wanted := trace.episode.answers[step]):
             note = mark(item.value != wanted)
@@ -189,14 +197,14 @@ class MemoryPanel(_Entries):
     def _entry(self, run: Run, item: Item, chosen: Choice | None, label: tuple[str, str], note: Piece) -> Entry:
         text, written = run.item_text(item.value), f" {item.written + 1:,}"
         if item.key is not None:
-            text = f"{number(item.key, 10)}: {text}"
+            text = f"{shown_value(run.trace, item.key, 10)}: {text}"
         room = self._item_room + _STEP - len(written)
         text = text.ljust(room) if len(text) <= room else text[: room - 1] + "…"
-        start = [_pointer(chosen, self.memory, item), (label[0].ljust(_BEFORE - 1), label[1])]
+        start = [pointer(chosen, self.memory, item), (label[0].ljust(_BEFORE - 1), label[1])]
         return Entry([*start, (text, "bold" if note else ""), (written, MUTED), note], item.written)
 
 
-class StatePanel(_Entries):
+class StatePanel(Entries):
     """A linear program's registers follow its instructions."""
 
     def show(self, session: Session) -> None:

@@ -14,6 +14,7 @@ from memgp.tasks.options import Option
 
 from ..champion_page import write_new
 from ..widgets.dialogs import Ask, Choose
+from ..widgets.fields import path_option
 from .breakpoints import parse_breakpoints, quantities
 from .session import Session
 
@@ -37,7 +38,7 @@ def own_sequence(session: Session) -> Ask[None]:
         if task.sequence_hint
         else f"Type {rows}, one for each step."
     )
-    return Ask("Your own sequence", prose, {"sequence": ""}, apply)
+    return Ask(f"Your own sequence of {task.name}", prose, {"sequence": ""}, apply)
 
 
 def breakpoints(session: Session) -> Ask[None]:
@@ -69,7 +70,7 @@ def which_rival(rivals: Iterable[Champion | None]) -> Choose:
 
 
 def rival_file(session: Session) -> Ask[None]:
-    return Ask("Compare", "A champion's path.", {"file": ""}, lambda file: session.compare(load(file.strip())))
+    return Ask("Compare", "A champion's path.", {"file": path_option()}, lambda file: session.compare(load(file.strip())))
 
 
 def save_as(session: Session, library: Library) -> Ask[Path]:
@@ -85,6 +86,6 @@ def export(trace: Trace, name: str) -> Ask[str]:
     def write(file: str, format: str) -> str:
         return write_new(file, f".{format}", trace_csv(trace) if format == "csv" else to_json(trace_data(trace)))
 
-    fields: dict[str, Option | str] = {"file": f"{name}-trace", "format": Option("csv", choices=("csv", "json"))}
+    fields: dict[str, Option | str] = {"file": path_option(f"{name}-trace"), "format": Option("csv", choices=("csv", "json"))}
     prose = "The file counts steps from 0, and this screen from 1.\nThe format's ending is added to the name."
     return Ask("Export the trace", prose, fields, write)

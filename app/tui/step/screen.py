@@ -2,16 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
+from textual.screen import Screen
 from textual.widgets import Static
 
 from memgp.champions import Champion
+from memgp.champions.explanation.chosen import rules_of
 from memgp.engine.memories.memory import NEVER
+from memgp.engine.rules.switching import switched
 from memgp.tasks import InputError
 from memgp.tasks.environments.base import BrokenEnvironment
 
@@ -28,6 +31,7 @@ from .keys import HELP, KEYS
 from .overview import EpisodeBar
 from .panels import StepClicked
 from .run import Run
+from .source import RuleClicked, SourcePanel
 from .status import Comment, TitleLine
 
 _TICK_SECONDS = 0.1
@@ -72,11 +76,14 @@ class StepPage(ChampionPage):
         return any(binding.action.partition("(")[0] == action for binding in self.key_bindings())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        has_rules = self.memgp.session is not None and rules_of(self.session.champion.agent) is not None
+        if action == "line" and has_rules:  # the same keys go by rule
+            return False
         return super().check_action(action, parameters) and not self._waits_for_a_trace(action)
 
     def on_key(self, event: events.Key) -> None:
         actions = [binding.action for binding in self.key_bindings() if event.key in binding.key.split(",")]
-        if actions and self.memgp.session and self._waits_for_a_trace(actions[0].partition("(")[0]):
+        if actions and self.memgp.session and not self.drawn and self._waits_for_a_trace(actions[0].partition("(")[0]):
             self.tell(self._not_drawn)
 
     def _wait_for_the_executor(self) -> None:
@@ -138,7 +145,7 @@ class StepPage(ChampionPage):
             before = await self.memgp.success(session.as_saved(session.before_edits))
             text += f", {figure(before)} before ({'u undo' if session.saved_as else 'u undo, w save'})"
         verdict = (await self.judge(champion)).status
-        key = " (c)" if verdict == "fails" else ""
+        key = "" if verdict != "fails" else " (W)" if session.has_rewards else " (c)"
         self._standing = f"{text}; {VERDICT_SIGNS[verdict]} {verdict}{key}.", "bold" if session.edited else MUTED
         if self.drawn and session is self.memgp.session:
             self.redraw()
@@ -155,6 +162,42 @@ class StepPage(ChampionPage):
             self._tell_of_the_end(way)
         self.redraw()
 
+    def action_rule(self, way: int) -> None:
+        self.action_line(way)
+
+    def on_rule_clicked(self, event: RuleClicked) -> None:
+        self.session.line = event.rule
+        self.redraw()
+
+    def _marked_rule(self) -> int | None:
+        if self.session.line is None:
+            self.tell("No rule is marked. Press ↓ until ▶ stands before the one that you mean.")
+        return self.session.line
+
+    def action_break_at_rule(self) -> None:
+        if (rule := self._marked_rule()) is not None:
+            self.session.rule_breaks ^= {rule}
+            self.redraw()
+
+    def action_switch_rule(self) -> None:
+        if (rule := self._marked_rule()) is not None and (rules := self.session.run.rules):
+            self.session.edit(switched(rules, rule))
+            self.redraw()
+
+    def editor(self) -> Screen[Any]:
+        from ..editing import RuleEditor
+
+        session = self.session
+        row = None if session.line is None or not session.run.rules else self.query_one(SourcePanel).region_of(session.line)
+        if row is None or session.line is None or not session.run.rules:
+            return super().editor()
+        return RuleEditor(session, session.run.rules, session.line, row)
+
+    @job
+    async def action_edit_all(self) -> None:
+        if await self.app.push_screen_wait(super().editor()) is False:
+            self.tell("Nothing was changed.")
+
     def _tell_of_the_end(self, way: int) -> None:
         self.tell("This is the last step. Press n for the next episode." if way > 0 else "This is the first step.")
 
@@ -163,8 +206,8 @@ class StepPage(ChampionPage):
         board.zoomed = None if board.zoomed == panel else panel
         self.redraw()
 
-    def _jump(self, step: int) -> None:
-        self.session.jump(step)
+    def _jump(self, step: int, rule: int | None = None) -> None:
+        self.session.jump(step, rule)
         self.redraw()
 
     def on_step_clicked(self, event: StepClicked) -> None:
@@ -176,17 +219,17 @@ class StepPage(ChampionPage):
         elif blame.step is None:
             self.tell(blame.text)
         else:
-            self._jump(blame.step)
+            self._jump(blame.step, blame.rule)
 
     def action_writer(self) -> None:
         if not (choice := self.session.choice):
             self.tell(_NOTHING_HELD)
         elif choice.item.written == NEVER:
             self.tell("No earlier step has changed that value.")
-        elif choice.item.written == self.session.step:
+        elif choice.item.written == self.session.step and not self.session.run.rules:
             self.tell("This very step wrote that item.")
         else:
-            self._jump(choice.item.written)
+            self._jump(choice.item.written, self.session.run.why(self.session.step).rule_behind(choice.item))
 
     def action_jump_back(self) -> None:
         if not self.session.jump_back():
@@ -238,6 +281,8 @@ class StepPage(ChampionPage):
             stop = breaks[following] if following < len(breaks) else len(session.trace) - 1
             session.go_to_step(min(session.step + int(steps), stop))
             self._set_playing(session.step < stop)
+            if not self.playing:
+                session.stop_at_broken_rule()
             self.redraw()
 
     def _seek(self, steps: list[int], way: int, what: str, key: str, if_none: str) -> None:
@@ -258,8 +303,12 @@ class StepPage(ChampionPage):
         self._seek(self.session.trace.mistakes, way, "mistake", "m", if_none)
 
     def action_run(self, way: int) -> None:
-        if_none = "No breakpoint holds in this episode." if self.session.breakpoints else "No breakpoint is set."
-        self._seek(self.session.breaks(), way, "breakpoint", "r", f"{if_none} Press b to set some.")
+        session, before = self.session, self.session.step
+        if_none = "No breakpoint holds in this episode." if session.breakpoints or session.rule_breaks else "No breakpoint is set."
+        self._seek(session.breaks(), way, "breakpoint", "r", f"{if_none} Press b to set some.")
+        if session.rule_breaks and session.step != before:
+            session.stop_at_broken_rule()
+            self.redraw()
 
     def action_parting(self, way: int) -> None:
         alone = "Press v to choose a champion to compare with."

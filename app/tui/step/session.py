@@ -10,6 +10,7 @@ import numpy as np
 
 from memgp.champions import Champion, Library, verify
 from memgp.champions.champion import derived, with_verdict
+from memgp.champions.predicting import WrongRows
 from memgp.champions.returns import tested_episode
 from memgp.champions.success import with_stored_success
 from memgp.engine import Trace
@@ -21,12 +22,20 @@ from memgp.tasks import Episode, InputError
 
 from .breakpoints import Breakpoint
 from .choice import Choice, usual_choice
+from .opening import SHORT, short_episode
 from .run import Run
+
+_MOST_COMPARED = 30
 
 
 class Session:
     def __init__(
-        self, champion: Champion, seed: int = 0, episode: Episode | None = None, viewed_as: Champion | None = None
+        self,
+        champion: Champion,
+        seed: int = 0,
+        episode: Episode | None = None,
+        viewed_as: Champion | None = None,
+        step: int = 0,
     ) -> None:
         if reason := champion.task.why_no_episodes:
             raise InputError(reason)
@@ -35,11 +44,13 @@ class Session:
         self.own_task = champion.task
         self.rival: Champion | None = None
         self.breakpoints: list[Breakpoint] = []
-        self.index, self.step = 0, 0
-        # The line of the listing that is looked at; in a linear program, the last instruction done.
+        # The places of the rules that have a breakpoint.
+        self.rule_breaks: frozenset[int] = frozenset()
+        self.index, self.step = 0, step
+        # The line of the listing that is looked at; of instructions or of rules, the last one done.
         self.line: int | None = None
         # What to call an episode that is not the test's.
-        self.label = "your sequence" if episode else ""
+        self.label = getattr(episode, "label", "your sequence") if episode else ""
         self._episode, self._seek_mistake = episode, False
         self._runs: list[Run] = []
         # Each with the runs that it belongs to: the steps at which they part, and the item chosen at a step.
@@ -51,15 +62,51 @@ class Session:
         # What was typed in the editor and not applied, by the text that it began with.
         self.drafts: dict[str, str] = {}
         self._names_given: list[tuple[object, str]] = []
+        self._wrong_rows: tuple[Champion, WrongRows] | None = None
+        self._wrong_row = -1
+        # Whether the user left it to us where to begin; and whether that was on a shorter episode than the test's.
+        self._is_free = episode is None and not seed and self.champion.task == champion.task
+        self._starts_small = False
+
+    @property
+    def starts_small(self) -> bool:
+        self._choose_where_to_begin()
+        return self._starts_small
+
+    def _choose_where_to_begin(self) -> None:
+        if self._is_free and self.has_examples and len(self.wrong_rows):
+            self.go_to_wrong_row(1)
+        elif self._is_free and (short := short_episode(self.champion)):
+            self.go_to_sequence(short, SHORT)
+            self._starts_small = True
+        self._is_free = False
+
+    @property
+    def has_examples(self) -> bool:
+        return self.champion.task.wants == "examples"
+
+    @property
+    def wrong_rows(self) -> WrongRows:
+        if not self._wrong_rows or self._wrong_rows[0] is not self.champion:
+            self._wrong_rows = self.champion, WrongRows(self.champion)
+        return self._wrong_rows[1]
+
+    def go_to_wrong_row(self, way: int, start: int | None = None) -> int:
+        """The next one, going round. Gives its place among them."""
+        self._wrong_row = ((self._wrong_row if start is None else start) + way) % len(self.wrong_rows)
+        episode, step = self.wrong_rows.place(self._wrong_row)
+        self.go_to_sequence(episode, episode.label, step)
+        return self._wrong_row
 
     def _given_episode(self) -> Episode:
+        self._choose_where_to_begin()
         self._episode = self._episode or tested_episode(self.champion, self.seed, self.index)
         return self._episode
 
     @property
     def needs_executor(self) -> bool:
         champions = [self.champion, *([self.rival] if self.rival else [])]
-        return not all(is_short(champion._program, self._given_episode()) for champion in champions)
+        return (self._is_free and self.has_examples) or not all(is_short(champion._program, self._given_episode()) for champion in champions)
 
     @property
     def runs(self) -> list[Run]:
@@ -110,11 +157,12 @@ class Session:
     def go_to_step(self, step: int) -> None:
         self.step, self.line = max(0, min(step, len(self.trace) - 1)), None
 
-    def jump(self, step: int) -> None:
-        """Go to a step, so that `jump_back` returns to this one."""
+    def jump(self, step: int, rule: int | None = None) -> None:
+        """Go to a step, and to a rule in it, so that `jump_back` returns to this step."""
         if step != self.step:
             self._left_behind.append(self.step)
         self.go_to_step(step)
+        self.line = rule
 
     @property
     def jumped_from(self) -> int | None:
@@ -142,7 +190,12 @@ class Session:
         return found
 
     def breaks(self) -> list[int]:
-        return self.run.breaks(self.breakpoints)
+        return self.run.breaks(self.breakpoints, self.rule_breaks)
+
+    def stop_at_broken_rule(self) -> None:
+        """If a rule with a breakpoint fires on this step, go to the first such."""
+        if self.rule_breaks:
+            self.line = min(self.rule_breaks.intersection(self.trace.fired[self.step]), default=None)
 
     def partings(self) -> list[int]:
         """The steps at which the two champions do different things."""
@@ -170,13 +223,13 @@ class Session:
 
     def go_to_sequence(self, episode: Episode | None, label: str, step: int = 0) -> None:
         self._episode, self.label, self.step, self.line = episode, label, step, None
-        self._runs, self._seek_mistake, self._left_behind = [], False, []
+        self._runs, self._seek_mistake, self._left_behind, self._is_free = [], False, [], False
 
     def next_failing(self) -> int | None:
         """The position of the next failing episode of the test, going round at the end."""
         task, count = self.champion.task, self.episode_count()
         program = self.champion.agent.compile(task).pruned()
-        for first in (self.index + 1, 0):
+        for first in (self.index + (not self.label), 0):
             for offset, _ in failures(
                 program, task, islice(task.episodes(TEST_EPISODES.default, self.seed), first, count)
             ):
@@ -184,7 +237,7 @@ class Session:
         return None
 
     def change(self, champion: Champion, seed: int) -> None:
-        self.champion, self.seed = champion, seed
+        self.champion, self.seed, self._starts_small = champion, seed, False
         self.go_to_episode(0)
 
     def fits(self, rival: Champion) -> bool:
@@ -195,6 +248,18 @@ class Session:
         if rival and not self.fits(rival):
             raise InputError(f"{rival.name} is for {rival.task}, so it cannot run on this episode.")
         self.rival, self._runs = rival, []
+
+    def go_to_first_difference(self) -> bool:
+        """On this episode, or else on the first of the test on which the two part. It says whether there is one."""
+        here = self._given_episode(), self.label
+        for index in range(min(self.episode_count(), _MOST_COMPARED) + 1):
+            if partings := self.partings():
+                self.go_to_step(partings[0])
+                return True
+            self.go_to_episode(index % self.episode_count())
+        self.go_to_sequence(*here)
+        self.index = 0
+        return False
 
     @property
     def edited(self) -> bool:
@@ -227,17 +292,12 @@ class Session:
     def _become(self, champion: Champion) -> None:
         """The chosen line stays while the listing keeps its length, as when one rule is changed."""
         if len(champion._program.shown) != len(self.champion._program.shown):
-            self.line = None
+            self.line, self.rule_breaks = None, frozenset()
         self.champion, self._runs = champion, []
 
     def show(self, champion: Champion) -> None:
-        """Step through another form of the champion, such as a simplified one. `undo` goes back.
-
-        It is not kept on quitting, unless it stands for edits that would be.
-        """
+        """Step through another form of the champion, such as a simplified one. `undo` goes back."""
         if champion.agent != self.champion.agent:
-            if not self.unsaved:
-                self._saved.append(champion.agent.to_data())
             self._history.append(self.champion)
             self._become(replace(champion, task=self.champion.task))
 

@@ -8,6 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from memgp.champions.returns import show_return
+from memgp.tasks.examples.sequences import StoredSequence
 
 from ...words import plural
 from .drawing import BAD, GOOD, MUTED, Piece
@@ -60,7 +61,12 @@ def position(session: Session, speed: int | None) -> Content:
         standing = ""
     else:
         standing = ("  ✓ all right" if step == len(trace) - 1 else "  ✓ so far", GOOD)
-    return Content.assemble(f"▶ {speed}/s " if speed else "", (f"step {step + 1:,}/{len(trace):,}", "bold"), standing)
+    place = f"step {step + 1:,}/{len(trace):,}"
+    if session.run.rules and session.line is not None:
+        place += f", rule {session.line + 1}/{len(session.run.rules.rules)}"
+    if isinstance(trace.episode, StoredSequence):
+        place = f"row {trace.episode.rows[step]:,}, {place}"
+    return Content.assemble(f"▶ {speed}/s " if speed else "", (place, "bold"), standing)
 
 
 def comment(session: Session, standing: Piece) -> Content:
@@ -71,10 +77,8 @@ def comment(session: Session, standing: Piece) -> Content:
         facts.append(f"Backspace returns to step {session.jumped_from + 1:,}.")
     if session.rival:
         facts.append(f"The two part on {plural(len(session.partings()), 'step')} (d).")
-    if session.breakpoints:
-        facts.append(
-            f"Break on {', '.join(map(str, session.breakpoints))}: {plural(len(session.breaks()), 'step')} (r)."
-        )
+    if breakpoints := [*map(str, session.breakpoints), *(f"rule {rule + 1}" for rule in sorted(session.rule_breaks))]:
+        facts.append(f"Break on {', '.join(breakpoints)}: {plural(len(session.breaks()), 'step')} (r).")
     if mistakes and session.step == mistakes[0]:
         cause = (f"✗ {session.run.first_cause}. ", BAD)
     elif mistakes:

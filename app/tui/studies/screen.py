@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
+from textwrap import wrap
 from typing import ClassVar
 
 from rich.text import Text
@@ -24,13 +25,14 @@ from ...study.plan import BUILT_IN, RUNS, Cell, read_plan
 from ...study.report import remarks, write_report
 from ...study.result import Result
 from ...study.runner import Runner
-from ...study.tables import mean_curve, score_text, tables, verdict_counts
+from ...study.tables import Table, mean_curve, score_text, tables, unsolved_at_full_success, verdict_counts
 from ...success_words import success_text
 from ...words import VERDICT_SIGNS, columns, plural
 from ..background import awaited_job, in_thread, job
 from ..page import Page, key
 from ..widgets.chart import Chart, Series
-from ..widgets.dialogs import Ask, Choose, Reader
+from ..widgets.dialogs import Ask, Choose, Reader, text_width
+from ..widgets.fields import path_option
 from ..widgets.wide_table import fitted, needs_of
 
 _NO_STUDY = (
@@ -38,6 +40,8 @@ _NO_STUDY = (
     "seconds), or o to reopen one."
 )
 _REDRAW_SECONDS = 0.5
+# No line breaks at it.
+_KEPT_SPACE = "\N{NO-BREAK SPACE}"
 _COLUMNS = {"runs": 7, "solved": 6, "success": 12, "✓/?/✗": 8}
 _MOST_CURVES, _NARROW_LEARNER = 8, 12
 
@@ -61,6 +65,19 @@ def _champion_row(run: Result, champion: Champion, score: Score) -> list[str]:
     ]
 
 
+def _table_lines(table: Table, width: int) -> list[str]:
+    """A table that is too wide has a paragraph for each row."""
+    lines = columns([table.header, *table.rows])
+    if max(map(len, lines)) <= width:
+        return lines
+    lines = []
+    for title, learner, *cells in table.rows:
+        facts = [f"{name} {cell}".replace(" ", _KEPT_SPACE) for name, cell in zip(table.header[2:], cells, strict=True) if cell]
+        wrapped = wrap("; ".join(facts), width, initial_indent="  ", subsequent_indent="  ")
+        lines += [f"{title} · {learner}", *(line.replace(_KEPT_SPACE, " ") for line in wrapped)]
+    return lines
+
+
 class StudiesPage(Page):
     PAGE = "studies"
     HELP = (
@@ -76,7 +93,7 @@ class StudiesPage(Page):
         key("x", "stop", "Stop; the finished runs are kept", "stop"),
         key("t", "report", "Show the report's tables", "tables"),
     ]
-    DEFAULT_CSS = "StudiesPage DataTable { height: auto; max-height: 45%; overflow-x: hidden; }"
+    DEFAULT_CSS = "StudiesPage DataTable { height: auto; max-height: 45%; overflow-x: hidden; } #remark { padding: 0 1; color: $text-muted; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -93,6 +110,7 @@ class StudiesPage(Page):
             something.display = False
             yield Static(id="headline", classes="headline")
             yield self._table
+            yield Static(id="remark", markup=False)
             yield Chart(classes="panel")
 
     def on_mount(self) -> None:
@@ -139,8 +157,8 @@ class StudiesPage(Page):
             return study
 
         fields: dict[str, Option | str] = {
-            "plan": "quick",
-            "folder": "",
+            "plan": path_option("quick"),
+            "folder": path_option(),
             "runs": Option(None, RUNS.help, RUNS.low, RUNS.high),
             "only": "",
         }
@@ -160,7 +178,7 @@ class StudiesPage(Page):
         index = await self.app.push_screen_wait(Choose("Reopen a study", "", choices)) if folders else 0
         if index is None:
             return
-        ask = Ask("Reopen a study", "The study's folder.", {"folder": ""}, lambda folder: Study.open(folder.strip()))
+        ask = Ask("Reopen a study", "The study's folder.", {"folder": path_option()}, lambda folder: Study.open(folder.strip()))
         if study := await (
             in_thread(Study.open, folders[index]) if index < len(folders) else self.app.push_screen_wait(ask)
         ):
@@ -225,6 +243,9 @@ class StudiesPage(Page):
         alike = [(cell, runs) for cell in study.cells if cell.title == chosen.title and (runs := study.runs_of(cell))][
             :_MOST_CURVES
         ]
+        remark = unsolved_at_full_success(study.runs_of(chosen))
+        self.query_one("#remark", Static).update(remark)
+        self.query_one("#remark").display = bool(remark)
         length = max([2, *(len(run.curve.success) for _, runs in alike for run in runs)])
         for letter, (cell, runs) in zip(ascii_uppercase, alike, strict=False):
             middle, deviation = mean_curve(runs, length)
@@ -289,7 +310,7 @@ class StudiesPage(Page):
     async def action_report(self) -> None:
         if study := self.study:
             found = await in_thread(partial(tables, study))
-            parts = ["\n".join([table.name.capitalize(), *columns([table.header, *table.rows])]) for table in found]
+            parts = ["\n".join([table.name.capitalize(), *_table_lines(table, text_width(self.app))]) for table in found]
             await self.app.push_screen_wait(
-                Reader(study.name, "\n\n".join([*parts, *remarks(study)]) or "No run has ended yet.", wrap=False)
+                Reader(study.name, "\n\n".join([*parts, *remarks(study)]) or "No run has ended yet.")
             )

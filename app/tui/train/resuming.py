@@ -14,6 +14,7 @@ from memgp.tasks import InputError
 from ...words import columns, percent
 from ..background import in_thread
 from ..widgets.dialogs import Ask, Choose
+from ..widgets.fields import path_option
 
 
 async def choose_checkpoint(app: App[Any], folder: Path) -> Checkpoint | None:
@@ -25,7 +26,7 @@ async def choose_checkpoint(app: App[Any], folder: Path) -> Checkpoint | None:
         return None
     if index < len(paths):
         return await in_thread(Checkpoint, paths[index])
-    ask = Ask("Resume", "A checkpoint's path.", {"file": ""}, lambda file: Checkpoint(file.strip()))
+    ask = Ask("Resume", "A checkpoint's path.", {"file": path_option()}, lambda file: Checkpoint(file.strip()))
     return await app.push_screen_wait(ask)
 
 
@@ -46,19 +47,19 @@ def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:
     """It gives the settings to go on with."""
     report, settings = saved.report, saved.settings
 
-    def changed(generations: int | None, evaluations: int | None, stop: bool, steps: int | None = None) -> Settings:
-        if generations is None and evaluations is None:
-            raise InputError("give a total of generations or of evaluations.")
+    def changed(generations: int | None, evaluations: int | None, seconds: float | None, stop: bool, steps: int | None = None) -> Settings:
+        if generations is None and evaluations is None and seconds is None:
+            raise InputError("give a total of generations, of evaluations or of seconds.")
         if generations is not None and generations <= report.generation:
             raise InputError(f"the run is at generation {report.generation:,} already. Give a larger total.")
         if evaluations is not None and evaluations <= report.evaluations:
             raise InputError(f"the run has taken {report.evaluations:,} evaluations already. Give a larger total.")
-        return replace(settings, generations=generations, evaluations=evaluations, steps=steps, stop=stop)
+        return replace(settings, generations=generations, evaluations=evaluations, steps=steps, seconds=seconds, stop=stop)
 
     rules = Settings.rules()
     # A run ends short of its evaluations, as it begins no generation that could pass them.
     generation_cost = report.evaluations // report.generation
-    values = {
+    values: dict[str, Any] = {
         "generations": _offered(settings.generations, report.generation, rules["generations"].high),
         "evaluations": _offered(
             settings.evaluations, report.evaluations + 2 * generation_cost, rules["evaluations"].high
@@ -66,12 +67,13 @@ def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:
     }
     if saved.task.wants == "reward":
         values["steps"] = settings.steps and 2 * settings.steps
+    values["seconds"] = settings.seconds and settings.seconds * (2 if saved.history.seconds >= settings.seconds else 1)
     values["stop"] = settings.stop
     prose = (
         f"{saved.task}. The run is at generation {report.generation:,}, after {report.evaluations:,} evaluations.\n"
         "Give the new total. A budget that you leave empty sets no limit."
     )
-    focus = "generations" if settings.generations else "evaluations"
+    focus = "generations" if settings.generations else "evaluations" if settings.evaluations else "seconds"
     return Ask("Resume", prose, {name: rules[name] for name in values}, changed, values, focus, empty_means="no limit")
 
 

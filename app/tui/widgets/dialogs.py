@@ -229,21 +229,22 @@ class Reader(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("q,question_mark,enter", "cancel", "Close")]
     HINT = "arrows: scroll · escape: close"
 
-    def __init__(self, heading: str, text: str, wrap: bool = True) -> None:
+    def __init__(self, heading: str, text: str) -> None:
         super().__init__(heading)
-        self._text, self._wrap = text, wrap
-        widest = max(map(len, text.splitlines()), default=0)
-        self.set_class(not wrap and widest > _USUAL_WIDTH - _AROUND_TEXT, "roomy")
+        self._text = text
 
     def body(self) -> ComposeResult:
-        text = Static(self._text, markup=False)
-        text.styles.width = "1fr" if self._wrap else "auto"
-        yield ScrollableContainer(text, id="text")
+        yield ScrollableContainer(Static(self._text, markup=False), id="text")
+
+
+def text_width(app: App[Any]) -> int:
+    """The columns that a dialog has for its text."""
+    return max(_LEAST_TEXT, min(app.size.width * 9 // 10, _USUAL_WIDTH) - _AROUND_TEXT)
 
 
 def key_table(app: App[Any], bindings: Iterable[Binding]) -> str:
     """A meaning that is too long for the dialog goes on below itself, and leaves the keys' column clear."""
-    width = max(_LEAST_TEXT, min(app.size.width * 9 // 10, _USUAL_WIDTH) - _AROUND_TEXT)
+    width = text_width(app)
 
     def display(binding: Binding) -> str:
         return binding.key_display or app.get_key_display(binding.with_key(binding.key.split(",")[0]))

@@ -1,20 +1,27 @@
 """A form's rows, made from the rules of options, and checked by those same rules."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from rich.segment import Segment
 from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalGroup
 from textual.content import Content
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Label, Select
 
+from memgp.engine import Settings
 from memgp.tasks import InputError
 from memgp.tasks.options import Option
+
+from .picker import PathSuggester, Picker, completions
+
+# By a setting's help. Their own names would read as the buttons Stop and Start.
+_LABELS = {Settings.rules()[name].help: label for name, label in (("stop", "until solved"), ("start", "from"), ("tuning", "set"))}
 
 
 class _Tick(Checkbox):
@@ -51,6 +58,26 @@ class LineInput(Input):
         return line
 
 
+class PathInput(LineInput):
+    """The right arrow takes the completion that it offers, and the down arrow opens the picker."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "pick", "Pick a file", show=False)]
+
+    def on_mount(self) -> None:
+        self.suggester = PathSuggester()
+
+    def action_pick(self) -> None:
+        def take(path: str | None) -> None:
+            if path is not None:
+                self.value, self.cursor_position = path, len(path)
+
+        self.app.push_screen(Picker("Pick a file", self.value if completions(self.value) else ""), take)
+
+
+def path_option(default: str = "", help: str = "") -> Option:
+    return Option(default, help, is_file=True)
+
+
 class Field(Horizontal):
     DEFAULT_CSS = """
     Field { height: 1; }
@@ -69,12 +96,14 @@ class Field(Horizontal):
             self.control = _Tick("", bool(value), compact=True)
         elif rule.choices:
             self.control = Select([(Text(c), c) for c in rule.choices], value=value, allow_blank=False, compact=True)
+        elif rule.is_file:
+            self.control = PathInput("" if value is None else str(value), "↓ picks a file", compact=True)
         else:
             self.control = LineInput("" if value is None else str(value), placeholder, compact=True)
         self.control.tooltip = Content(rule.help) if rule.help else None
 
     def compose(self) -> ComposeResult:
-        yield Label(self.key.replace("_", " "), markup=False)
+        yield Label(_LABELS.get(self.rule.help, self.key.replace("_", " ")), markup=False)
         yield self.control
 
     @on(events.DescendantFocus)

@@ -13,6 +13,9 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from memgp.champions import Champion
+from memgp.champions.explanation.chosen import rules_of
+from memgp.engine.rules.printing import numbered_lines
+from memgp.engine.runtime.agent import Line
 
 _MOST_HEADING_LINES, _VALUE_ROOM = 12, 20
 
@@ -81,6 +84,14 @@ class Listing(ScrollView):
         width = max(10, self.scrollable_content_region.width)
         self._rows, self._part_rows = [], {}
         lines = self._lines if self._champion else []
+        if self._champion and (rules := rules_of(self._champion.agent)):
+            self._rows = [f" {text}" if place is None else place for place, text in numbered_lines(rules)]
+        else:
+            self._lay_out_by_part(lines, width)
+        self.virtual_size = Size(width, len(self._rows))
+        self.refresh()
+
+    def _lay_out_by_part(self, lines: list[Line], width: int) -> None:
         parts = {line.part for line in lines}
         for part in (part for part in self._headings if part not in parts):
             self._rows += self._heading(part, width)
@@ -89,8 +100,6 @@ class Listing(ScrollView):
                 self._part_rows[line.part] = len(self._rows)
                 self._rows += self._heading(line.part, width)
             self._rows.append(index)
-        self.virtual_size = Size(width, len(self._rows))
-        self.refresh()
 
     def _heading(self, part: str, width: int) -> list[str]:
         text = f"{part} = {self._headings[part]}" if part in self._headings else part
@@ -114,9 +123,8 @@ class Listing(ScrollView):
         room = max(1, min(width, self._widest + _VALUE_ROOM) - len(value) - 1)
         if cell_len(text) > room:
             # The node's own label matters more than the branches that lead to it.
-            text = (
-                "…" + text[1 - room :] if "│" in text or text.startswith("   ") else set_cell_size(text, room - 1) + "…"
-            )
+            is_deep = "│" in text or text.startswith("   ")
+            text = "…" + text[1 - room :] if is_deep else set_cell_size(text, room - 1) + "…"
         return Strip(
             [
                 Segment(

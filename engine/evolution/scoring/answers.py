@@ -45,7 +45,7 @@ class _Saved:
 class AnswerScoring(Scoring):
     """Samples come from a pool of episodes, and from the counterexamples: those that a seeming solution failed."""
 
-    least_progress, has_proofs = 0.003, True
+    has_proofs = True
 
     def __init__(self, assignment: Assignment, stored: Any = None) -> None:
         task, training = assignment.objective.task, assignment.training

@@ -58,7 +58,7 @@ class _Standing:
 class ExampleScoring(Scoring):
     """A case is one answer. The champion is the program that describes the training answers in the fewest bits."""
 
-    least_progress, trades_loss_for_size = 0.003, True
+    trades_loss_for_size = True
 
     def __init__(self, assignment: Assignment, stored: Any = None) -> None:
         assert isinstance(assignment.objective, Imitation)

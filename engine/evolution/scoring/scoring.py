@@ -29,8 +29,8 @@ class Scoring(ABC):
 
     # The levels of its curriculum.
     levels = 1
-    # How many of a generation's best programs are validated, and the least fall in that loss that counts as progress.
-    finalists, least_progress = 1, 0.0
+    # How many of a generation's best programs are validated.
+    finalists = 1
     # How many ordinary generations one of its own counts for, in the waits for a restart and for a larger size limit.
     haste = 1
     # Whether evaluations are cheap enough to be spent on a smaller solution.
@@ -56,6 +56,10 @@ class Scoring(ABC):
     @abstractmethod
     def fitness(self, loss: float) -> float:
         """As people are told it. Higher is better."""
+
+    def is_progress(self, loss: float, record: float | None) -> bool:
+        """A patchwork can creep on for ever, by a case at a time."""
+        return record is None or loss < record * (1 - self.tuning.progress)
 
     def guesses(self, restart: Restart) -> Sequence[Genome]:
         """Programs that join this generation without being bred."""

@@ -63,6 +63,8 @@ def picture_of(trace: Trace) -> tuple[str, Draw]:
         return title, partial(draw, trace)
     wants_classes = task.class_count and trace.episode.is_taught
     otherwise = ("Answers", outputs.classes) if wants_classes else ("So far", outputs.so_far)
+    if task.tolerance and not task.class_count and trace.judged.any():
+        otherwise = ("Answers against the wanted ones", outputs.real_answers)
     title, draw = _BY_NAME.get(task.name, otherwise)
     return title, partial(draw, trace)
 

@@ -7,13 +7,17 @@ import numpy as np
 
 from memgp.engine import Trace
 from memgp.engine.runtime.agent import number
+from memgp.tasks.episode import Floats
 from memgp.tasks.series.forecast import Forecast
 from memgp.tasks.task import lexicon_of
 
-from ..drawing import BAD, MUTED, NOW, Piece, sparkline, tight, window
+from ..drawing import BAD, GOOD, MUTED, NOW, Piece, sparkline, tight, window
 from .tape import Row, Rows, Tape, labelled
 
 _MOST_INPUTS = 6
+_AXIS, _MOST_LEVELS = 8, 9
+# By whether the wanted answer and the given one are at a place.
+_MARKS = {(False, False): (" ", ""), (True, False): ("o", "$text-primary"), (False, True): ("x", "$text-accent"), (True, True): ("●", GOOD)}
 
 
 def parity(trace: Trace, step: int, width: int, height: int) -> Rows:
@@ -48,6 +52,26 @@ def so_far(trace: Trace, step: int, width: int, height: int) -> Rows:
         ("list size", np.array(trace.sizes[past], float)) if trace.task.uses_list else ("output", trace.answers[past])
     )
     yield [(f"{label:<10}", MUTED), (sparkline(values), "$text-primary")]
+
+
+def real_answers(trace: Trace, step: int, width: int, height: int) -> Rows:
+    """A plot of the answers so far, against the wanted ones."""
+    steps = window(step, len(trace), width - _AXIS)
+    wanted, given = trace.episode.answers[steps], np.where(np.array(steps) <= step, trace.answers[steps], np.nan)
+    known = trace.episode.answers[trace.judged]
+    low, high = (known.min(), known.max()) if len(known) else (0.0, 1.0)
+    levels = max(2, min(height - 1, _MOST_LEVELS))
+
+    def levels_of(values: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.round(np.clip((values - low) / ((high - low) or 1), 0, 1) * (levels - 1))
+
+    pairs = list(zip(levels_of(wanted).tolist(), levels_of(given).tolist(), strict=True))
+    for level in reversed(range(levels)):
+        axis = tight(float(high if level else low), _AXIS - 2) if level in (0, levels - 1) else ""
+        marks = [_MARKS[pair[0] == level, pair[1] == level] for pair in pairs]
+        yield [(f"{axis:>{_AXIS - 2}} │", MUTED), *((mark, NOW if at == step else style) for at, (mark, style) in zip(steps, marks, strict=True))]
+    yield [(f"{'':{_AXIS}}o wanted  x gave  ● both", MUTED)]
 
 
 def classes(trace: Trace, step: int, width: int, height: int) -> Rows:

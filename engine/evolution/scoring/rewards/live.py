@@ -106,6 +106,9 @@ class LiveScoring(RewardScoring):
     def beats_champion(self, loss: float, score: Returns) -> bool:
         return self.champion is None or loss < self.champion.loss
 
+    def is_progress(self, loss: float, record: float | None) -> bool:
+        return record is None or loss < record
+
     def fitness(self, loss: float) -> float:
         return -loss
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..words import columns
+from .words import columns
 
 if TYPE_CHECKING:
     from memgp.champions import Champion
