@@ -18,5 +18,7 @@ def outlook(training: Training) -> str:
     if settings.chooses_memory and settings.memory != "auto":
         tries.insert(0, "memory auto")
     # The search for rules restarts by itself, so for it more time is as good as more seeds.
-    tries.append("a budget ten times as large" if is_read_by(settings.method_record, "tuning") else "a larger population")
+    tries.append(
+        "a budget ten times as large" if is_read_by(settings.method_record, "tuning") else "a larger population"
+    )
     return f"It had stalled: {gain}. Try {', '.join(tries[:-1])}, or {tries[-1]}."

@@ -7,6 +7,19 @@ from .words import percent, plural
 if TYPE_CHECKING:
     from memgp.champions import Champion
     from memgp.engine import Score
+    from memgp.tasks import Task
+
+
+def trained_sizes(task: "Task") -> str:
+    """Such as `1-40`, of a task that keeps long episodes from the search."""
+    return str(task.options.get("train_length", f"1-{task.training_limit}"))
+
+
+def at_size(task: "Task", in_training: bool = False) -> str:
+    """Such as ` at length 41-500`. Empty where training and the test have episodes of one size."""
+    if task.training_limit is None or task.size_option is None:
+        return ""
+    return f" at {task.size_option} {trained_sizes(task) if in_training else getattr(task, task.size_option)}"
 
 
 def success_text(champion: "Champion", score: "Score") -> str:

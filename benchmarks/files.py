@@ -15,7 +15,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from example_files import LABELLED, REAL, Problem, Row, clean_rows, with_noise, with_shuffled_labels, with_wrong_labels, write
+from example_files import (
+    LABELLED,
+    REAL,
+    Problem,
+    Row,
+    clean_rows,
+    with_noise,
+    with_shuffled_labels,
+    with_wrong_labels,
+    write,
+)
 from in_parallel import each_run
 
 from memgp.champions import Champion, train
@@ -51,7 +61,9 @@ def with_labels(name: str, share: float, seed: int) -> Outcome:
         clean = clean_rows(problem, rng, CLEAN_SEQUENCES // 10, LONGER)
     champion, on_clean, seconds = trained(problem, rows, clean, seed)
     accuracy = on_clean.test().accuracy
-    return Outcome(accuracy == 100, seconds, champion.nodes, accuracy, rpni(champion, on_clean) if find_spec("aalpy") else None)
+    return Outcome(
+        accuracy == 100, seconds, champion.nodes, accuracy, rpni(champion, on_clean) if find_spec("aalpy") else None
+    )
 
 
 def with_shuffled(name: str, seed: int) -> Outcome:
@@ -120,7 +132,10 @@ def main() -> None:
         if name in REAL:
             print(row_of(name, each_run(with_real_answers, [(name, seed) for seed in seeds])), flush=True)
         for share in WRONG_SHARES if name in LABELLED else ():
-            print(row_of(f"{name}, {share:.0%} wrong", each_run(with_labels, [(name, share, seed) for seed in seeds])), flush=True)
+            print(
+                row_of(f"{name}, {share:.0%} wrong", each_run(with_labels, [(name, share, seed) for seed in seeds])),
+                flush=True,
+            )
         if name == "shuffled":
             in_turn = [(list(LABELLED)[seed % len(LABELLED)], seed) for seed in seeds]
             print(row_of("shuffled labels", each_run(with_shuffled, in_turn)), flush=True)

@@ -99,7 +99,9 @@ class _Explorer:
         self.moves[pair] = []
         if self._is_moore:
             self.outputs[pair] = NO_ANSWER
-        for (row, after), response in zip(options, self._space.respond(state, [row for row, _ in options]), strict=True):
+        for (row, after), response in zip(
+            options, self._space.respond(state, [row for row, _ in options]), strict=True
+        ):
             if self._is_moore and row[self._lexicon.ask or 0]:
                 self.outputs[pair] = self._output(response)
             else:
@@ -148,7 +150,9 @@ def _samples(task: Task) -> Iterator[Episode]:
             yield from task.sized(size).episodes(_SAMPLES_OF_A_SIZE)
 
 
-def _minimal(start: _Pair, outputs: dict[_Pair, str], moves: dict[_Pair, list[tuple[str, str, _Pair, Inputs]]]) -> Automaton:
+def _minimal(
+    start: _Pair, outputs: dict[_Pair, str], moves: dict[_Pair, list[tuple[str, str, _Pair, Inputs]]]
+) -> Automaton:
     """Moore's algorithm: split the states by what they give, and then by where they lead, until nothing splits."""
     block, count = dict.fromkeys(moves, 0), 0
     while count < (count := len(set(block.values()))):
@@ -161,7 +165,9 @@ def _minimal(start: _Pair, outputs: dict[_Pair, str], moves: dict[_Pair, list[tu
     assert block[start] == 0
     members = list({block[pair]: pair for pair in moves}.values())
     transitions = [
-        Transition(block[pair], symbol, output, block[to], row) for pair in members for symbol, output, to, row in moves[pair]
+        Transition(block[pair], symbol, output, block[to], row)
+        for pair in members
+        for symbol, output, to, row in moves[pair]
     ]
     return Automaton(count, tuple(outputs[pair] for pair in members if outputs), tuple(transitions))
 

@@ -66,7 +66,9 @@ class Policy:
             values = []
         if len(values) != len(self.inputs) or isinstance(inputs, str):
             each = "a number or a name" if any(each.names for each in self._lexicon.alphabets) else "a number"
-            raise InputError(f"act takes a list with {each} for each of: {', '.join(self.inputs)}. Not {quoted(inputs)}.")
+            raise InputError(
+                f"act takes a list with {each} for each of: {', '.join(self.inputs)}. Not {quoted(inputs)}."
+            )
         return values
 
 

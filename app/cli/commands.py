@@ -67,7 +67,10 @@ _COMMANDS = {
         "exchanging:import_champions",
         "Turn DEAP's trees or neat-python's networks into champion files. Nothing in them is run.",
     ),
-    "export": ("exchanging:export", "Write a champion as Python, LaTeX, a Graphviz drawing, DEAP text or an automaton."),
+    "export": (
+        "exchanging:export",
+        "Write a champion as Python, LaTeX, a Graphviz drawing, DEAP text or an automaton.",
+    ),
     "forecast": ("forecasting:forecast", "Evolve a linear program that forecasts a series of your own."),
     "study": ("studying:study", "Run a grid of tasks, methods and seeds, and write a report."),
     "completion": ("commands:completion", "Print the script for shell completion, to be sourced at start-up."),

@@ -100,7 +100,8 @@ def export(
     /,
     *,
     format: Annotated[
-        Literal["python", "latex", "dot", "deap", "automaton"] | None, flag("Default: by the ending of --out, or else python.")
+        Literal["python", "latex", "dot", "deap", "automaton"] | None,
+        flag("Default: by the ending of --out, or else python."),
     ] = None,
     out: Annotated[str | None, flag("Write to this file. Default: standard output.", metavar="FILE")] = None,
     json: Json = False,

@@ -9,13 +9,13 @@ from memgp.tasks import InputError
 from memgp.tasks.task import lexicon_of
 
 from ..success_words import accuracy_text
+from ..summary import summary_of
 from ..symbol_words import spelled
 from ..words import columns, percent, plural, size_of, trained_success
 from .examples import NO_DATA_FLAGS, DataFlags
 from .flags import ChampionName, Json, Out, Seed, TaskFiles, flag, load_task_files, switch
 from .output import answer, program, warn_if_compiling
 from .returns import test_summary
-from ..summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 if TYPE_CHECKING:

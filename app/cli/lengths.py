@@ -6,7 +6,7 @@ from memgp.champions.verifier.sampling import has_sizes
 from memgp.engine import Score
 from memgp.tasks import Task
 
-from ..success_words import accuracy_text
+from ..success_words import accuracy_text, trained_sizes
 from ..words import percent, plural
 
 
@@ -17,7 +17,7 @@ def success_by_length(champion: Champion, seed: int) -> dict[str, Score]:
         return {}
     own = str(getattr(task, task.size_option))
     scores = {}
-    for length in dict.fromkeys([_seen(champion), own, str(task.rules()[task.size_option].default)]):
+    for length in dict.fromkeys([trained_sizes(task), own, str(task.rules()[task.size_option].default)]):
         if length == own:
             scores[length] = score_from_data(record)
         else:
@@ -28,7 +28,7 @@ def success_by_length(champion: Champion, seed: int) -> dict[str, Score]:
 def length_lines(champion: Champion, scores: dict[str, Score]) -> list[str]:
     lines = []
     for length, score in scores.items():
-        remark = ", as in training" if length == _seen(champion) else ""
+        remark = ", as in training" if length == trained_sizes(champion.task) else ""
         counted = plural(score.episodes, "fresh episode")
         lines.append(f"Success {percent(score.success)} on {counted} of {champion.task.size_option} {length}{remark}.")
         if accuracy := accuracy_text(champion, score):
@@ -42,8 +42,3 @@ def task_text(task: Task) -> str:
         return str(task)
     ignored = f"{task.size_option.replace('_', ' ')} {getattr(task, task.size_option)}"
     return ", ".join(word for word in str(task).split(", ") if word != ignored)
-
-
-def _seen(champion: Champion) -> str:
-    task = champion.task
-    return str(task.options.get("train_length", f"1-{task.training_limit}"))

@@ -90,7 +90,8 @@ class SettingFlags(flag_set({name: setting_flag(name) for name in Settings.rules
         for name in given:
             if rules[name].default is True:  # its flag is --no-NAME
                 given[name] = not given[name]
-        settings = Settings(**with_files_read(rules, given | {"start": ""}) | {"start": start_text(self.start or "")})
+        start = start_text(given.pop("start", ""))
+        settings = Settings(**with_files_read(rules, given), start=start)
         method = settings.with_method_for(task).method_record
         if self.tuning and not is_read_by(method, "tuning"):  # even if it sets a default
             raise not_a_setting_of(method, "tuning")

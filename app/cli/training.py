@@ -24,6 +24,7 @@ from memgp.tasks import InputError
 from ..options import named_tasks, refuse_unjudged_actions
 from ..outlook import outlook
 from ..success_words import accuracy_text
+from ..summary import summary_of
 from ..words import checks_passed, chosen_memories, ending, overturned, percent, plural, size_of
 from .examples import NO_FILE_FLAGS, FileFlags
 from .flags import Json, Out, TaskFiles, flag, load_task_files, switch
@@ -33,7 +34,6 @@ from .output import answer, notice, program, progress_bar, warn_if_compiling
 from .returns import training_summary
 from .saving import check_destination, save
 from .setting_flags import NO_SETTING_FLAGS, SettingFlags
-from ..summary import summary_of
 from .task_flags import NO_TASK_FLAGS, TaskFlags
 
 INTERRUPTED = 130

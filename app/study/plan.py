@@ -14,6 +14,7 @@ from typing import Any
 from memgp.engine import Settings
 from memgp.engine.search.method import Method, choosing_methods
 from memgp.engine.search.settings import LIST, is_read_by
+from memgp.engine.search.tuning import read_tuning
 from memgp.tasks import InputError, Task, make_task, read_examples
 from memgp.tasks.errors import about, unknown
 from memgp.tasks.examples.source import names_examples
@@ -31,7 +32,7 @@ _TEST_SIZE = Option(1, "A further size to test at", 1, 100_000)
 MAX_CELLS, MAX_RUNS = 1000, 100_000
 # Keys whose lists are not axes of the grid.
 _PER_CELL = ("runs", "seeds", "test_at")
-_WORD_IN_NAMES = {"neat_config": "config"}
+_WORD_IN_NAMES = {"neat_config": "config", "tuning": "set"}
 _SETTINGS = [key for key in Settings.rules() if key != "seed"]
 # The settings that name a cell's learner.
 _LEARNER = ("method", "memory", "ops", "search")
@@ -62,10 +63,17 @@ class Cell:
         return {"memory": LIST, "evaluations": None} | self.settings
 
     @property
+    def tuned(self) -> str:
+        """The choices of the search that differ from the defaults, as NAME=VALUE."""
+        return shown_value("tuning", self.settings.get("tuning")) or ""
+
+    @property
     def budget(self) -> str:
         """In words that are the same for two cells only if their runs may score as many agents."""
         generations, evaluations = self.settings.get("generations"), self.settings.get("evaluations")
         limits = [f"{evaluations:,} evaluations"] if evaluations else []
+        if seconds := self.settings.get("seconds"):
+            limits.append(f"{seconds:g} seconds")
         if generations:
             size = self.settings.get("population") or "the config's size"
             limits.append(f"{generations:,} generations of {size} ({self.settings['method']})")
@@ -112,7 +120,15 @@ def _grids(text: str) -> list[dict[str, Any]]:
     grids = _listed(shared.pop("grid", [{}]))
     if not grids or not all(isinstance(grid, dict) for grid in grids):
         raise InputError("write each grid as a table that begins with [[grid]].")
-    return [shared | _normal(grid) for grid in grids]
+    return [_with_tuning(shared | _normal(grid)) for grid in grids]
+
+
+def _with_tuning(grid: dict[str, Any]) -> dict[str, Any]:
+    """`set` is a list of NAME=VALUE texts, or a table in which each list is an axis. A task's option comes first."""
+    if "set" not in grid or any("set" in _options_of(str(name)) for name in _listed(grid.get("task", []))):
+        return grid
+    chosen = grid.pop("set")
+    return grid | {"tuning": _points(_normal(chosen)) if isinstance(chosen, dict) else chosen}
 
 
 def _cells(text: str, folder: Path) -> tuple[list[Cell], list[str]]:
@@ -121,7 +137,7 @@ def _cells(text: str, folder: Path) -> tuple[list[Cell], list[str]]:
     given: set[str] = set()
     read: set[str] = set()
     for number, grid in enumerate(_grids(text), 1):
-        lines = {key: f"{key} = {value!r}" for key, value in grid.items()}
+        lines = {key: f"{'set' if key == 'tuning' else key} = {value!r}" for key, value in grid.items()}
         given.update(lines.values())
         with about(f"grid {number}"):
             for cell, keys in _cells_of(grid, folder):
@@ -177,7 +193,7 @@ def _check_keys(grid: dict[str, Any]) -> None:
     if "task" not in grid:
         raise InputError('name a task, such as task = "recall" or task = ["recall", "copy"].')
     options = {key for name in _listed(grid["task"]) for key in _options_of(str(name))}
-    known = ["task", *_PER_CELL, *_SETTINGS, *sorted(options)]
+    known = ["task", "set", *_PER_CELL, *_SETTINGS, *sorted(options)]
     for key in grid:
         if key not in known:
             raise unknown("key", key, known)
@@ -235,7 +251,9 @@ def _label(setting: str, value: Any) -> str:
 
 
 def shown_value(setting: str, value: Any) -> Any:
-    """A file's text is shown as its digest."""
+    """A file's text is shown as its digest, and the search's choices by those that are unusual."""
+    if setting == "tuning":
+        return value and str(read_tuning(value))
     rule = Settings.rules().get(setting)
     return _digest(str(value))[:6] if value and rule and rule.is_file else value
 

@@ -13,6 +13,8 @@ from memgp.engine.objectives import objective_for
 from memgp.tasks.episode import Floats
 from memgp.tasks.registry import task_from_data
 
+from .choices_table import CAPTION as CHOICES_CAPTION
+from .choices_table import choices_table
 from .folder import Study
 from .memory_table import CAPTION as MEMORY_CAPTION
 from .memory_table import memory_table
@@ -93,6 +95,7 @@ def tables(study: Study) -> list[Table]:
             [_effort(cell, runs) for cell, runs in cells],
         ),
         Table("memories", MEMORY_CAPTION, *memory_table(scored)),
+        Table("choices", CHOICES_CAPTION, *choices_table(cells)),
         Table(
             "generalisation",
             "Mean success of the same champions on longer episodes.",

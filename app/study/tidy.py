@@ -21,14 +21,15 @@ class RunsTable:
     def __init__(self, cells: Sequence[Cell]) -> None:
         self._sizes = sorted({size for cell in cells for size in cell.test_at})
         self._held_out = ("accuracy", "rmse") if any("source" in cell.task for cell in cells) else ()
-        self._settings = _keys([cell.all_settings for cell in cells], but=("method",))
+        self._settings = _keys([cell.all_settings for cell in cells], but=("method", "tuning"))
+        self._tuned = ("set",) if any(cell.tuned for cell in cells) else ()
         self._options = _keys([cell.task for cell in cells], but=_NOT_OPTIONS)
 
     @property
     def header(self) -> list[str]:
         names = [*_RESULTS, *(f"success_at_{size}" for size in self._sizes), *_ABOUT, *_RETURNS, *self._held_out]
         # The setting `evaluations` is the budget, and the result of that name is what was spent.
-        for prefix, keys in (("setting", self._settings), ("option", self._options)):
+        for prefix, keys in (("setting", [*self._settings, *self._tuned]), ("option", self._options)):
             names += [f"{prefix}_{key}" if key in names else key for key in keys]
         return names
 
@@ -44,6 +45,7 @@ class RunsTable:
             *(getattr(run, column) for column in _RETURNS),
             *(run.held_out.get(measure) for measure in self._held_out),
             *(shown_value(key, cell.all_settings.get(key)) for key in self._settings),
+            *(cell.tuned for _ in self._tuned),
             *(_options_in_use(cell).get(key) for key in self._options),
         ]
 

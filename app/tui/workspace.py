@@ -91,7 +91,9 @@ class Workspace(App[None]):
 
     def keep_edits(self) -> None:
         if self.session and self.session.unsaved:
-            what = "The simplified champion is" if self.session.champion.name.endswith("-simplified") else "Your edits are"
+            what = (
+                "The simplified champion is" if self.session.champion.name.endswith("-simplified") else "Your edits are"
+            )
             try:
                 self.announce(f"{what} saved as {self.session.save(self.library).stem}.")
             except InputError as error:

@@ -9,7 +9,13 @@ from .dot import write_dot
 from .latex import write_latex
 from .python import write_python
 
-WRITERS = {"python": write_python, "latex": write_latex, "dot": write_dot, "deap": write_deap_text, "automaton": write_automaton}
+WRITERS = {
+    "python": write_python,
+    "latex": write_latex,
+    "dot": write_dot,
+    "deap": write_deap_text,
+    "automaton": write_automaton,
+}
 SUFFIXES = {"python": ".py", "latex": ".tex", "dot": ".dot", "deap": ".txt", "automaton": ".dot"}
 
 

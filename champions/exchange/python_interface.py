@@ -38,7 +38,8 @@ _READ_WORDS = f'''def read(inputs):
         elif text.lstrip("+-").replace(".", "", 1).isdecimal():
             row.append(float(text) if float(text) in numbers else f"{{float(text):.15g}}")
         else:
-            row.append(next((name for name in names if len(name) > 1 and name.casefold() == text.casefold()), text)){{filler}}
+            alike = (name for name in names if len(name) > 1 and name.casefold() == text.casefold())
+            row.append(next(alike, text)){{filler}}
     return row'''
 _PREDICT = '''
 

@@ -124,7 +124,7 @@ class RulesWhy(TeamWhy):
         memory = self.program.memories[reading.memory]
         if not memory.single:
             return [reading.item.rule] if reading.item and reading.item.written == self.step else []
-        writers = []
+        writers: list[int] = []
         for place in reversed(range(len(self.rules))):
             if self.rules[place].effect.memory != memory.name or self.program.shown[place] > register:
                 continue

@@ -54,7 +54,7 @@ class Why:
 
     @cached_property
     def deciding_places(self) -> list[int]:
-        """The roles that settled the step: the winning bid and the wanted one, or else the outputs that are wrong, or all."""
+        """The roles that settled the step: the winning bid and the wanted one, or else the wrong outputs, or all."""
         if not self.trace.layout.bid_list:
             outputs = range(len(self.trace.layout.outputs))
             return [place for place in outputs if self.wrong and self._is_off(place, self.registers)] or list(outputs)

@@ -88,7 +88,11 @@ class MemoryRules:
         return f"{either(deeds)}, by the values" if len(deeds) > 1 else either(deeds)
 
     def _deed(self, memory: Memory, words: list[str], rows: list[int]) -> str:
-        *key, item = [self._source(role, rows) for role in self._layout.roles_of(memory) if role.rpartition(".")[2] not in _SWITCHES]
+        *key, item = [
+            self._source(role, rows)
+            for role in self._layout.roles_of(memory)
+            if role.rpartition(".")[2] not in _SWITCHES
+        ]
         stored = " at ".join([item, *key])
         return " and ".join(word if word == "pop" else f"{word} {stored}" for word in words) or "nothing"
 

@@ -51,7 +51,7 @@ class _Player:
         # A program that keeps more items than this is scored as if its memories were full. Only a review can accept it.
         most_items = min(MAX_ITEMS, 1 << (2 * block.longest + 8).bit_length())
         bench, shape = self._benches[0], (most_items, block.inputs.shape[2])
-        bench["most_items"], bench["shows_state"] = most_items, len(results.watched) > bench["outputs"]
+        bench["most_items"] = most_items
         if shape not in self._workspaces:
             self._workspaces[shape] = new_workspace(self._rows, MAX_MEMORIES, *shape)
         assemble(brood.genomes, first, stop, self._benches, self._wired)

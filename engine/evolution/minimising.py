@@ -69,7 +69,8 @@ class Minimiser:
 
     def move(self, state: Minimising) -> int:
         """Try up to a generation's worth of moves, and give their number."""
-        waiting, tried = islice(self._cheaper(state.smallest), state.idle, None), 0
+        waiting: Iterator[Genome] = islice(self._cheaper(state.smallest), state.idle, None)
+        tried = 0
         while tried < self._breeder.size:
             heat = list(islice(waiting, min(_HEAT, self._breeder.size - tried)))
             if not heat:
@@ -85,5 +86,9 @@ class Minimiser:
         coder, primitives = self._scoring.coder, self._scoring.primitives
         rules = coder.exact_rules(genome)
         for neighbour in neighbours(rules, primitives.task):
-            if primitives.allows_all_of(neighbour) and coder.keeps_as_written(neighbour) and cost(neighbour) < cost(rules):
+            if (
+                primitives.allows_all_of(neighbour)
+                and coder.keeps_as_written(neighbour)
+                and cost(neighbour) < cost(rules)
+            ):
                 yield coder.genome(neighbour)

@@ -34,7 +34,7 @@ class Breeder:
 
     def __init__(self, primitives: Primitives, tuning: Tuning, size: int) -> None:
         self.size, self._toolbox = size, Toolbox(primitives, tuning)
-        self._immigrants, self._outputs = tuning.immigrants, primitives.task.output_count
+        self._immigrants = tuning.immigrants
         self._generations = [new_genomes(size), new_genomes(size)]
         self._tools = [(self._toolbox.records.copy(), new_genomes(1)) for _ in range(core_count())]
         self._offered: tuple[object, ...] = ()
@@ -43,15 +43,13 @@ class Breeder:
         """Their children are all new."""
         return Parents(new_genomes(1), Listed(np.full(self.size, NO_PARENT)))
 
-    def configure(self, kinds: Sequence[type[Choosable]], *, keeps_state: bool, admits_immigrants: bool) -> None:
-        """With `keeps_state`, the first memory after the outputs stays though nothing reads it."""
-        if self._offered == (offered := (kinds, keeps_state, admits_immigrants)):
+    def configure(self, kinds: Sequence[type[Choosable]], *, admits_immigrants: bool) -> None:
+        if self._offered == (offered := (kinds, admits_immigrants)):
             return
         self._offered = offered
         self._toolbox.offer(kinds)
         for toolboxes, _ in self._tools:
             toolboxes[:] = self._toolbox.records
-            toolboxes["live"] |= keeps_state << self._outputs
             toolboxes["immigrants"] = self._immigrants * admits_immigrants
 
     def brood(self, parents: Parents, given: Sequence[Genome], most_nodes: int) -> Brood:

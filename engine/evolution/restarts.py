@@ -1,6 +1,7 @@
 """A restart: the stretch of a search from one random population on, with the choices that were drawn for it."""
 
 import random
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ..memories import CHOOSABLE_KINDS, Choosable
@@ -15,7 +16,8 @@ class Restart:
     # The kinds of memory that mutations may add.
     kinds: list[str] = field(default_factory=list)
     prefix_cases: bool = False
-    telling_state: bool = False
+    # Programs with containers take longer to find, so it waits twice as long once they are known to be needed.
+    is_patient: bool = False
     age: int = 0
     idle: int = 0
     record: float | None = None
@@ -29,7 +31,7 @@ class Restart:
         return [CHOOSABLE_KINDS[name] for name in self.kinds]
 
     def is_over(self, tuning: Tuning) -> bool:
-        return self.idle >= tuning.patience * ruler_sequence(self.number + 1)
+        return self.idle >= tuning.patience * (2 if self.is_patient else 1) * ruler_sequence(self.number + 1)
 
 
 def ruler_sequence(turn: int) -> int:
@@ -37,12 +39,15 @@ def ruler_sequence(turn: int) -> int:
     return turn & -turn
 
 
-def new_restart(number: int, kinds: list[type[Choosable]], tuning: Tuning) -> Restart:
-    """The first is plain, and has every kind. The later ones draw from the global `random`."""
+def new_restart(number: int, kinds: list[type[Choosable]], tuning: Tuning, needed: Collection[str] = ()) -> Restart:
+    """The first is plain, and has every kind. The later ones draw from the global `random`.
+
+    `needed` are the kinds of a program that did far better than registers alone.
+    """
     if number == 0:
         return Restart(0, [kind.kind for kind in kinds])
     drawn = [kind for kind in kinds if not tuning.fewer_kinds or random.random() < kind.share_of_restarts]
-    if random.random() < tuning.registers_only:
-        drawn = [kind for kind in kinds if kind.single]
-    prefix_cases, telling_state = random.random() < tuning.prefix_cases, random.random() < tuning.telling_state
-    return Restart(number, [kind.kind for kind in drawn or kinds], prefix_cases, telling_state)
+    if random.random() < tuning.focus:
+        drawn = [kind for kind in kinds if kind.single or kind.kind in needed]
+    prefix_cases = random.random() < tuning.prefix_cases
+    return Restart(number, [kind.kind for kind in drawn or kinds], prefix_cases, is_patient=bool(needed))

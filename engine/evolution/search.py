@@ -31,6 +31,8 @@ _MOST_SETBACKS = 3
 _ROWS_REVISITED, _ROOM_ON_REVISIT = 6, 10
 # A front that has not improved since its last visit is revisited so much less often.
 _STALE_SHARE = 0.2
+# A loss below this share of another is far better.
+_FAR_BETTER = 0.7
 # Minimising cannot undo a clumsy plan, so a solution of more nodes than this gets a second try.
 _PLAIN_NODES = 8
 _MOST_FINITE_FORMS, _MOST_FINITE_EXAMINED = 100, 3
@@ -65,7 +67,9 @@ class Search:
         state, fitness = self._state, self._scoring.fitness
         assert state.champion
         self._reviewer.minimising = self._goes_on_if_solved
-        return Progress(state.champion.rules, fitness(best), fitness(mean), evaluations, self._front(), state.restart.number)
+        return Progress(
+            state.champion.rules, fitness(best), fitness(mean), evaluations, self._front(), state.restart.number
+        )
 
     @property
     def _goes_on_if_solved(self) -> bool:
@@ -86,7 +90,7 @@ class Search:
         parents = state.parents or self._first_parents()
         if state.minimising:
             return self._minimise()
-        self._breeder.configure(restart.memory_kinds, keeps_state=self._tells_state, admits_immigrants=True)
+        self._breeder.configure(restart.memory_kinds, admits_immigrants=True)
         elite = [] if state.elite is None else [state.elite]
         brood = self._breeder.brood(parents, [*elite, *scoring.guesses(restart)][: self._size], self._most_nodes())
         scores, genomes = scoring.score(brood, restart), brood.genomes
@@ -101,8 +105,10 @@ class Search:
             restart.level = min(restart.level + 1, scoring.levels - 1)
         if was_age % _VALIDATION_PERIOD < scoring.haste or scoring.is_flawless(least):
             is_front_due = was_age % _FRONT_PERIOD < scoring.haste and scoring.keeps_whole_front
-            others = undominated(scores.losses, sizes) if is_front_due else []
-            finalists = gathered([genomes[index] for index in dict.fromkeys([*best_first[: scoring.finalists], *others])])
+            others: Any = undominated(scores.losses, sizes) if is_front_due else []
+            finalists = gathered(
+                [genomes[index] for index in dict.fromkeys([*best_first[: scoring.finalists], *others])]
+            )
             scoring.refine(finalists)
             self._validate(finalists)
         if restart is state.restart and not state.minimising:
@@ -136,10 +142,6 @@ class Search:
             return Parents(genomes, tournaments(scores.losses, sizes, self._size, tuning.tournament_size, seed))
         return Parents(genomes, scores.lexicase(sizes, seed))
 
-    @property
-    def _tells_state(self) -> bool:
-        return self._state.restart.telling_state and self._scoring.can_tell_state
-
     def _most_nodes(self) -> int:
         state, tuning = self._state, self._tuning
         extra = 4 * (self._scoring.primitives.task.output_count - 1)
@@ -150,7 +152,7 @@ class Search:
         return min(most, state.champion.size - 1) if state.champion and self._wants_second_try else most
 
     def _validate(self, genomes: Genomes) -> None:
-        """Each generation has other cases, so its best programs are compared with earlier ones on the validation set."""
+        """Each generation has other cases, so its best are compared with earlier ones on the validation set."""
         state, scoring, restart = self._state, self._scoring, self._state.restart
         losses = scoring.validate(genomes)
         for genome, loss in zip(genomes, losses.tolist(), strict=True):
@@ -171,14 +173,24 @@ class Search:
         state, kinds = self._state, self._scoring.primitives.kinds
         if self._lacks_only_a_proof:
             kinds = [kind for kind in kinds if kind.single or kind.has_capacity] or kinds
-        state.restart = new_restart(state.restart.number + 1, kinds, self._tuning)
+        state.restart = new_restart(state.restart.number + 1, kinds, self._tuning, self._needed_kinds())
         best, restart = state.front.rows[-1], state.restart
         is_new_best = self._scoring.is_progress(best.loss, state.revisited_loss)
-        if self._scoring.grade is Grade.FAULTY and random.random() < self._tuning.revisits * (1 if is_new_best else _STALE_SHARE):
+        odds = self._tuning.revisits * (1 if is_new_best else _STALE_SHARE)
+        if self._scoring.grade is Grade.FAULTY and random.random() < odds:
             state.revisited_loss = best.loss
-            restart.kinds, restart.revisited_nodes, restart.telling_state = [kind.kind for kind in kinds], best.size, False
+            restart.kinds, restart.revisited_nodes = [kind.kind for kind in kinds], best.size
             restart.level = (self._scoring.levels - 1) * (1 - best.loss >= self._tuning.curriculum_accuracy)
         state.parents = state.elite = None
+
+    def _needed_kinds(self) -> set[str]:
+        """At the end of a restart: the best program's kinds, if it does far better than registers alone have done."""
+        state, ended, best = self._state, self._state.restart, self._state.front.rows[-1]
+        if ended.record is not None and all(kind.single for kind in ended.memory_kinds):
+            state.registers_loss = min(ended.record, state.registers_loss or ended.record)
+        if state.registers_loss is None or not 0 <= best.loss < _FAR_BETTER * state.registers_loss:
+            return set()
+        return {memory.kind for memory in best.rules.memories if not memory.single}
 
     # Solutions
 
@@ -222,7 +234,7 @@ class Search:
         assert minimising and state.champion
         if minimising.is_breeding:
             registers = [kind for kind in self._scoring.primitives.kinds if kind.single]
-            self._breeder.configure(registers, keeps_state=False, admits_immigrants=False)
+            self._breeder.configure(registers, admits_immigrants=False)
             state.parents = self._minimiser.breed(minimising, state.parents)
         else:
             evaluations = self._minimiser.move(minimising)
@@ -253,7 +265,9 @@ class Search:
             return None
         forms = islice(finite_forms(scoring.coder.rules(genome), primitives.task), _MOST_FINITE_FORMS)
         limit = self._settings.max_nodes or 2 * genome["node_count"] + USUAL_MAX_NODES
-        allowed = [scoring.coder.genome(form) for form in forms if primitives.allows_all_of(form) and form.size <= limit]
+        allowed = [
+            scoring.coder.genome(form) for form in forms if primitives.allows_all_of(form) and form.size <= limit
+        ]
         for index in scoring.as_good(gathered(allowed), genome)[:_MOST_FINITE_EXAMINED] if allowed else ():
             if self._examine(candidate := self._candidate(allowed[index])) is Grade.ACCEPTED:
                 return candidate

@@ -31,6 +31,8 @@ class State:
     minimising: Minimising | None = None
     # The front's least loss when a restart last began from it.
     revisited_loss: float | None = None
+    # The least loss of the restarts that had registers alone.
+    registers_loss: float | None = None
 
 
 @dataclass
@@ -55,6 +57,7 @@ class _StoredState:
     champion: tuple[Stored, float]
     minimising: _StoredMinimising | None
     revisited_loss: float | None
+    registers_loss: float | None
 
 
 def stored_state(state: State, size: int) -> dict[str, Any]:
@@ -65,6 +68,7 @@ def stored_state(state: State, size: int) -> dict[str, Any]:
         "restart": asdict(state.restart),
         "second_try": state.second_try,
         "revisited_loss": state.revisited_loss,
+        "registers_loss": state.registers_loss,
         "population": [stored(genome) for genome in parents.genomes] if parents else [],
         "chosen": parents.chosen(size).tolist() if parents else [],
         "elite": None if state.elite is None else stored(state.elite),
@@ -82,7 +86,7 @@ def restored_state(data: Any, scoring: Scoring, size: int) -> State:
         raise ValueError("its restart is unknown")
     if not set(saved.restart.kinds) <= {kind.kind for kind in scoring.primitives.kinds}:
         raise ValueError("it has an unknown kind of memory")
-    state = State(saved.restart, saved.second_try, revisited_loss=saved.revisited_loss)
+    state = State(saved.restart, saved.second_try, revisited_loss=saved.revisited_loss, registers_loss=saved.registers_loss)
     if saved.population:
         if len(saved.chosen) != size or not all(0 <= parent < len(saved.population) for parent in saved.chosen):
             raise ValueError("its parents do not fit its population")
@@ -96,6 +100,6 @@ def restored_state(data: Any, scoring: Scoring, size: int) -> State:
     else:
         state.champion = Candidate(coder.restored(saved.champion[0]), saved.champion[1], coder)
     if each := saved.minimising:
-        genomes = coder.restored(each.solution), coder.restored(each.smallest)
-        state.minimising = Minimising(*genomes, each.is_breeding, max(0, each.idle), each.setbacks)
+        solution, smallest = coder.restored(each.solution), coder.restored(each.smallest)
+        state.minimising = Minimising(solution, smallest, each.is_breeding, max(0, each.idle), each.setbacks)
     return state

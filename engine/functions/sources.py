@@ -55,7 +55,9 @@ def own_source(own: OwnFunction, name: str) -> list[str]:
     try:
         source = textwrap.dedent(inspect.getsource(own.plain))
     except OSError:
-        raise InputError(f"the source of your function {own.record.name} cannot be read. Put it in a task file.") from None
+        raise InputError(
+            f"the source of your function {own.record.name} cannot be read. Put it in a task file."
+        ) from None
     definition = source[re.search(r"^def ", source, re.MULTILINE).start() :]  # type: ignore[union-attr]
     outer = inspect.getclosurevars(own.plain)
     needs = [_definition(own, *pair) for pair in (dict(outer.globals) | dict(outer.nonlocals)).items()]
@@ -71,8 +73,9 @@ def _definition(own: OwnFunction, name: str, value: object) -> str:
             return f"import {value.__name__} as {name}"
         if isinstance(value, Real):
             return f"{name} = {value!r}" if isinstance(value, int) else f'{name} = float("{float(value)!r}")'
-        if getattr(math, getattr(value, "__name__", ""), None) is value:
-            return f"{name} = math.{value.__name__}"  # type: ignore[attr-defined]
+        name_in_math = getattr(value, "__name__", "")
+        if name_in_math and getattr(math, name_in_math, None) is value:
+            return f"{name} = math.{name_in_math}"
     raise InputError(
         f"your function {own.record.name} reads {name}, which the export cannot carry. "
         "Use only numbers and the module math, as in math.floor(x)."

@@ -13,7 +13,7 @@ _MOST_LISTED = 12
 
 
 def with_answers_named(listing: SomeListing, task: Task) -> SomeListing:
-    """`output = 1` becomes `output = 'match'`. If a number may still be the answer, a comment says what it stands for."""
+    """`output = 1` becomes `output = 'match'`. Where a number may still be the answer, a comment names it."""
     names = task.lexicon.answers
     if not names:
         return listing

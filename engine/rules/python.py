@@ -3,7 +3,7 @@
 import builtins
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -89,7 +89,8 @@ class _Writer:
     def _wrapped(self, text: str, modulus: int, has_modulus: int = 0) -> str:
         if modulus in (0, has_modulus):
             return text
-        self._definitions += map(sources.source_of, (floor, whole, mod, wrapped))
+        helpers: list[Callable[..., float]] = [floor, whole, mod, wrapped]
+        self._definitions += [sources.source_of(helper) for helper in helpers]
         return f"wrapped({text}, {modulus})"
 
     def _helper(self, name: str, text: str) -> str:
@@ -215,7 +216,9 @@ def _may_be_int(node: Node) -> bool:
     function = function_of(node)
     if function.gives is Sort.CONDITION:
         return True
-    operands = [_may_be_int(arg) for arg, sort in zip(node.args, function.takes, strict=True) if sort is not Sort.CONDITION]
+    operands = [
+        _may_be_int(arg) for arg, sort in zip(node.args, function.takes, strict=True) if sort is not Sort.CONDITION
+    ]
     # A sum or a product with one float in it is a float.
     return all(operands) if function.keeps_remainders else any(operands)
 

@@ -73,7 +73,7 @@ def _form(node: ast.expr) -> tuple[object, Sequence[ast.expr]] | None:
 
 def _functions_by_form() -> dict[object, Function]:
     """Each function's own notation says how to know it. It may also be called by its name, as in DEAP's text."""
-    by_form = {}
+    by_form: dict[object, Function] = {}
     for function in rule_functions().values():
         form = _form(ast.parse(function.notation.format(*"abc"), mode="eval").body)
         assert form, function

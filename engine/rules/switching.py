@@ -10,7 +10,9 @@ _NEVER = Number(0.0)
 
 def is_off(rule: Rule) -> bool:
     condition = rule.condition
-    return condition == _NEVER or (isinstance(condition, Call) and (condition.function, condition.args[0]) == ("and_", _NEVER))
+    return condition == _NEVER or (
+        isinstance(condition, Call) and (condition.function, condition.args[0]) == ("and_", _NEVER)
+    )
 
 
 def switched(listing: SomeListing, place: int) -> SomeListing:

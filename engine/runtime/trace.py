@@ -180,7 +180,12 @@ class Trace:
         stores = [history.after(step - 1).copy() for history in self.histories]
         for store in stores:
             store.lost = None
-        work_out(replace(self.program, instructions=self.program.instructions[:done]), self.episode.inputs[step].tolist(), stores, step)
+        work_out(
+            replace(self.program, instructions=self.program.instructions[:done]),
+            self.episode.inputs[step].tolist(),
+            stores,
+            step,
+        )
         return stores
 
     @cached_property

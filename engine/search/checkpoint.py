@@ -57,7 +57,9 @@ def save_checkpoint(run: Run, path: str | Path) -> None:
     if stored.history == History():
         del body["history"], body["front"]
     version = 2 if stored.settings.keys() & _SINCE_FORMAT_2 or run.settings.ops not in SETS else 1
-    version = max(version, FORMAT if run.settings.seconds else 1, run.task.first_format, stored.learner.get("format", 1))
+    version = max(
+        version, FORMAT if run.settings.seconds else 1, run.task.first_format, stored.learner.get("format", 1)
+    )
     write_text(path, to_json({"format": version, "kind": "checkpoint", **body}))
 
 

@@ -125,7 +125,7 @@ def methods_called(name: object) -> list[Method]:
 
 
 def read_agent_of(method: Method, version: int, data: Any, task: Task) -> Agent:
-    """One of the method's agents from a file of that format. An older one holds the former kind, which is translated."""
+    """One of the method's agents from a file of that format. The former kind, in an older file, is translated."""
     if method.agent.file_format <= version or not method.chooses_memory:
         return method.agent.from_data(data, task)
     former: Method = resolve_name(_FORMER[method.name])

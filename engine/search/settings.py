@@ -20,6 +20,7 @@ MAX_POPULATION, MAX_NODES = 10_000, 300
 USUAL_STEPS = 10_000_000
 LIST, AUTO = BidList.kind, "auto"
 CHOOSABLE = tuple(CHOOSABLE_KINDS)
+_TUNING = Option(Tuning(), "A choice of the search for rules, as NAME=VALUE", alias="--set")
 
 
 class ConfigError(InputError):
@@ -61,7 +62,7 @@ class Settings:
         "", "A neat-python config file, in place of the search's own", is_file=True, alias="--config"
     ).field()
     max_nodes: int | None = option(None, "The most nodes in a program of rules", 2, MAX_NODES)
-    tuning: Tuning = Option(Tuning(), "A choice of the search for rules, as NAME=VALUE", alias="--set").field()
+    tuning: Tuning = _TUNING.field()  # noqa: RUF009
     start: str = Option("", "A champion to start the search from", is_file=True, alias="--from").field()
 
     def __post_init__(self) -> None:
@@ -97,7 +98,14 @@ class Settings:
         data = {name: getattr(self, name) for name in self.rules() if is_read_by(self.method_record, name)}
         if not self.chooses_memory:
             del data["memory"]
-        for name in ("evaluations", "steps", "seconds", "start", "max_nodes", *(["ops"] if self.chooses_memory else [])):
+        for name in (
+            "evaluations",
+            "steps",
+            "seconds",
+            "start",
+            "max_nodes",
+            *(["ops"] if self.chooses_memory else []),
+        ):
             if getattr(self, name) == self.rules()[name].default:
                 data.pop(name, None)
         if "tuning" in data:
@@ -146,7 +154,11 @@ class Settings:
         method = self.method or ("trees" if self.chooses_memory else task.usual_method)
         # On real answers, what only the thesis's trees read asks for those.
         wants_list = task.has_real_answers and (self.search, self.mutation) != (Settings.search, Settings.mutation)
-        return replace(self, method=method, memory=self.memory or (task.usual_memory if method == "trees" and not wants_list else LIST))
+        return replace(
+            self,
+            method=method,
+            memory=self.memory or (task.usual_memory if method == "trees" and not wants_list else LIST),
+        )
 
     def _refuse_unfit_start(self, method: Method) -> None:
         if not self.start:

@@ -64,13 +64,12 @@ class Tuning:
     curriculum_accuracy: float = _share(0.85, "The accuracy at which episodes get longer")
     first_nodes: int = option(20, "The size limit after a restart", 2, 500)
     generations_per_node: int = option(10, "Generations in which the size limit grows by one", 1, 10_000)
-    patience: int = option(50, "Generations without progress before a restart, times 1, 2, 1, 4...", 1, 1_000_000)
+    patience: int = option(25, "Generations without progress before a restart, times 1, 2, 1, 4...", 1, 1_000_000)
     progress: float = _share(0.03, "The share by which a restart's least loss must fall, to count as progress")
-    registers_only: float = _share(0.3, "The share of restarts that have registers alone")
+    focus: float = _share(0.5, "The share of restarts with registers alone, or with the kinds that did far better")
     fewer_kinds: bool = option(True, "Let each restart draw which kinds of memory it may use")
     revisits: float = _share(0.3, "The share of restarts that begin from the front, with every kind of memory")
     prefix_cases: float = _share(0.5, "The share of restarts in which an answer counts only if all before it are right")
-    telling_state: float = _share(0.3, "The share of restarts that reward a state which predicts the answers")
     delays: bool = option(True, "On recorded rewards, try every delay of every input")
     novelty: bool = option(True, "Where all live returns are equal, select for reaching rare observations")
 
@@ -85,6 +84,11 @@ class Tuning:
     def __post_init__(self) -> None:
         for name, rule in self.rules().items():
             object.__setattr__(self, name, rule.read(name, getattr(self, name)))
+
+    def __str__(self) -> str:
+        """What differs from the defaults, as `--set` takes it."""
+        values = {name: getattr(self, name) for name, rule in self.rules().items() if getattr(self, name) != rule.default}
+        return " ".join(f"{name}={value:g}" if type(value) is float else f"{name}={value}".lower() for name, value in values.items())
 
     @classmethod
     def rules(cls) -> dict[str, Option]:

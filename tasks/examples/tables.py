@@ -13,7 +13,6 @@ from .split import Split, parting_of
 from .steps import Layout, TextSteps, steps_of
 
 
-
 def learn_table(records: Records, request: Request, holdout: float) -> tuple[Columns, Split]:
     layout, notes = choose_layout(records, request)
     steps = steps_of(records, layout)
@@ -69,5 +68,3 @@ def _decimal_mark(steps: TextSteps) -> str:
         marked = [(row, cells.texts[code]) for code, row in places if code >= 0 and {",", "."} & set(cells.texts[code])]
         body += [Row(row, [text], 1) for row, text in marked[:10_000]]
     return decimal_mark(Table([""], body, steps.delimiter), 0)
-
-

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..episode import Episode, Floats
+from ..episode import Episode
 from ..errors import InputError, MissingTask, about, quoted
 from ..lexicon import Lexicon
 from ..task import Purpose, Task, stream_of

@@ -61,14 +61,14 @@ def _header_and_body(
 ) -> tuple[list[str], Ints]:
     """The header is the first full row that names the user's columns, or else the first full row."""
     top = [[cells.texts[cells.codes[row]] for cells in columns] for row in rows[:_MOST_TITLE_ROWS].tolist()]
-    usual_width = np.bincount(filled[rows].sum(axis=1)).argmax()
+    usual_width = int(np.bincount(filled[rows].sum(axis=1)).argmax())
     # A row may lack its answer, and pandas gives its index no title.
     full = [at for at, cells in enumerate(top) if sum(map(bool, cells)) >= max(usual_width - 1, 2)] or [0]
     wanted = set(map(fold, titles))
     at = max(full, key=lambda at: len(wanted & set(map(fold, top[at]))))
     is_named = bool(wanted & set(map(fold, top[at])))
     if not is_named and _looks_like_data(top[at], top[at + 1 :]):
-        in_use = filled[rows[at:]].any(axis=0)
+        in_use = np.asarray(filled[rows[at:]].any(axis=0))
         return [f"column {number}" if used else "" for number, used in enumerate(in_use, 1)], rows[at:]
     body = rows[at + 1 :]
     # Files that were joined end to end repeat the header.

@@ -1,7 +1,6 @@
 """Steering a search: a champion to start from, and a list of functions."""
 
 import json
-
 import re
 
 import pytest

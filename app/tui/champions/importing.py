@@ -36,7 +36,9 @@ class Request(NamedTuple):
 
 def ask_what_to_import() -> Ask[Request]:
     tasks = Option(_BEST_FIT, choices=(_BEST_FIT, *task_names()))
-    return Ask("Import", _PROSE, {"file": path_option(), "task": tasks, "options": "", "neat_config": path_option()}, _request)
+    return Ask(
+        "Import", _PROSE, {"file": path_option(), "task": tasks, "options": "", "neat_config": path_option()}, _request
+    )
 
 
 def _request(file: str, task: str, options: str, neat_config: str) -> Request:
@@ -67,7 +69,10 @@ class Proposal(Dialog[list[Arrival]]):
         super().__init__(f"Import {plural(len(arrived) - skipped, 'champion')}", "\n".join([*about, summary]))
 
     def body(self) -> ComposeResult:
-        rows = [Selection(Content(self._line(at)), at, not twin, disabled=bool(twin)) for at, (_, twin) in enumerate(self._arrived)]
+        rows = [
+            Selection(Content(self._line(at)), at, not twin, disabled=bool(twin))
+            for at, (_, twin) in enumerate(self._arrived)
+        ]
         self._list = SelectionList(*rows, classes="elastic", compact=True)
         yield self._list
         yield Static(id="ticked")
@@ -78,7 +83,9 @@ class Proposal(Dialog[list[Arrival]]):
         if twin:
             return f"{champion.name} is there already, as {twin.stem}"
         success = self._successes[at] if at < len(self._successes) else None
-        return f"{champion.name}, {size_of(champion)}" + (f", success {percent(success)}" if success is not None and success >= 0 else "")
+        return f"{champion.name}, {size_of(champion)}" + (
+            f", success {percent(success)}" if success is not None and success >= 0 else ""
+        )
 
     def on_mount(self) -> None:
         self._count()

@@ -97,7 +97,10 @@ def folded_texts(members: Sequence[Row]) -> dict[str, str]:
     best = max(members, key=lambda row: row.sort_key("success"))
     counts = Counter(row.verdict for row in members)
     verdict = next((verdict for verdict in ("proven", "unknown", "fails") if counts[verdict]), None)
-    texts = best.texts | {"name": f"{members[0].set_name} ({len(members):,})", "note": "The best of them. Enter unfolds."}
+    texts = best.texts | {
+        "name": f"{members[0].set_name} ({len(members):,})",
+        "note": "The best of them. Enter unfolds.",
+    }
     return texts | {"verdict": f"{VERDICT_SIGNS[verdict]} {counts[verdict]:,} {verdict}"} if verdict else texts
 
 

@@ -213,11 +213,15 @@ class ChampionsPage(Page):
         differ = await in_thread(session.go_to_first_difference)
         await self.memgp.open_session(session, "step")
         self.app.screen.post_message(events.ScreenResume())
-        self.notify("This is where they first differ." if differ else "They do the same on every episode that was tried.")
+        self.notify(
+            "This is where they first differ." if differ else "They do the same on every episode that was tried."
+        )
 
     @job
     async def action_open_path(self) -> None:
-        ask = Ask("Open", "The path of a champion file.", {"file": path_option()}, lambda file: read_champion(file.strip()))
+        ask = Ask(
+            "Open", "The path of a champion file.", {"file": path_option()}, lambda file: read_champion(file.strip())
+        )
         if champion := await self.app.push_screen_wait(ask):
             await self.memgp.open(champion)
 
@@ -292,7 +296,8 @@ class ChampionsPage(Page):
             self._go_to(twins[0])
             return
         self.app.call_later(self.app.clear_notifications)  # behind the notice, which may not be up yet
-        if not (new := await self.app.push_screen_wait(Proposal(request, choice, arrived)) or []):
+        new = await self.app.push_screen_wait(Proposal(request, choice, arrived))
+        if not new:
             return
         self.tell(f"Verifying {plural(len(new), 'champion')} ...")
         paths = await in_thread(lambda: [add_to_library(arrival, library) for arrival in new])

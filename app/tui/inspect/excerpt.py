@@ -67,7 +67,8 @@ class _Steps(Static):
             wanted = _answer(trace, moment.expected_answer) or "·"
         pointer = "▶" if step == self._step else " "
         read = [
-            input_name(trace.task, trace.episode, step, at) or shown_value(trace, each) for at, each in enumerate(trace.read[step].tolist())
+            input_name(trace.task, trace.episode, step, at) or shown_value(trace, each)
+            for at, each in enumerate(trace.read[step].tolist())
         ]
         return [f"{pointer} {step + 1:,}", f"✗ {did}" if moment.mistake else did, wanted, *read]
 

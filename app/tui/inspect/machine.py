@@ -69,7 +69,9 @@ def _rows(automaton: Automaton) -> list[list[str]]:
     width, rows, previous = max(map(len, labels), default=0), [], None
     for (source, _, _, target, _), label in zip(automaton.transitions, labels, strict=True):
         answer = automaton.outputs[source] if automaton.outputs else ""
-        state = [f"({f's{source}'})", "none asked" if answer == NO_ANSWER else answer] if source != previous else ["", ""]
+        state = (
+            [f"({f's{source}'})", "none asked" if answer == NO_ANSWER else answer] if source != previous else ["", ""]
+        )
         arrow = f"──{f' {label} ':─^{width + 2}}─▶ (s{target})"
         rows.append([*state, arrow + "  ↺" * (source == target)])
         previous = source

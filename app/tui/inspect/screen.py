@@ -259,7 +259,10 @@ class InspectPage(ChampionPage):
         def write(format: str, file: str) -> str:
             return write_new(file, SUFFIXES[format], export(champion, format))
 
-        fields: dict[str, Option | str] = {"file": path_option(champion.name), "format": Option("python", choices=tuple(SUFFIXES))}
+        fields: dict[str, Option | str] = {
+            "file": path_option(champion.name),
+            "format": Option("python", choices=tuple(SUFFIXES)),
+        }
         if message := await self.app.push_screen_wait(
             Ask("Export", "The format's ending is added to the name.", fields, write)
         ):

@@ -60,9 +60,19 @@ class Board(Across):
         self._scene = Down(self._picture, self._log, id="scene")
         self._below = Across(self._scene, self._listing, id="below")
         self._left = Down(self._timeline, self._source_row, self._why, self._below, id="left")
-        sides = [panel for side in (0, 1) for panel in (self._registers[side], *self._memories[side], self._states[side])]
+        sides = [
+            panel for side in (0, 1) for panel in (self._registers[side], *self._memories[side], self._states[side])
+        ]
         self._right = Down(*sides, self._side_listing, self._side_picture, id="right")
-        self._panels: list[Panel] = [self._timeline, *self._sources, self._why, self._picture, self._side_picture, self._log, *sides]
+        self._panels: list[Panel] = [
+            self._timeline,
+            *self._sources,
+            self._why,
+            self._picture,
+            self._side_picture,
+            self._log,
+            *sides,
+        ]
         # What the room was last shared out for.
         self._arranged_for: tuple[object, ...] = ()
 
@@ -121,9 +131,9 @@ class Board(Across):
                     containers[panel] = max(most_items + _ROWS_BESIDE_ITEMS, 2) + self._frame
         rows_left -= sum(containers.values())
         self._side_listing.display = not session.run.rules and rows_left >= _LEAST_PANEL + self._frame
-        for panel, rows in containers.items():
+        for container, rows in containers.items():
             is_small = rows <= self.size.height // (len(containers) + len(traces))
-            panel.styles.height = rows if rows_left >= _LEAST_PANEL + self._frame or is_small else "1fr"
+            container.styles.height = rows if rows_left >= _LEAST_PANEL + self._frame or is_small else "1fr"
         width = self._width_of_right(session, has_containers=bool(containers))
         self._right.styles.width, self._right.display = width, self.zoomed is None
         return (0 if self.zoomed else width), 0 if self._side_listing.display else rows_left
@@ -143,7 +153,10 @@ class Board(Across):
     def _width_of_right(self, session: Session, has_containers: bool) -> int:
         of_items = ENTRY_WITHOUT_ITEM + session.run.item_width
         if session.run.rules:
-            needed = max(registers_width(session.trace), max(of_items, ENTRY_WITHOUT_ITEM + 6) * has_containers) + 2 * self._frame
+            needed = (
+                max(registers_width(session.trace), max(of_items, ENTRY_WITHOUT_ITEM + 6) * has_containers)
+                + 2 * self._frame
+            )
             wanted = max(needed, self.size.width // 4)
         else:
             wanted = max(of_items + 2 * self._frame, 28, self.size.width // 5 + 10)

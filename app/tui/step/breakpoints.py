@@ -96,7 +96,11 @@ def _condition(text: str, names: Sequence[str], trace: Trace) -> Condition:
     if name in (*ACTIONS, "mistake"):
         raise InputError(f"{name} happens or does not, and has no value to compare. Write {name}, or not {name}.")
     inputs, symbol = [each.lower() for each in trace.task.inputs], rest[1].strip("'\"")
-    if name in inputs and symbol != ASK and (code := lexicon_of(trace.task).input_code(symbol, inputs.index(name))) is not None:
+    if (
+        name in inputs
+        and symbol != ASK
+        and (code := lexicon_of(trace.task).input_code(symbol, inputs.index(name))) is not None
+    ):
         return Condition(name, rest[0], code, negated, symbol)
     try:
         return Condition(name, rest[0], float(rest[1]), negated)

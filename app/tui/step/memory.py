@@ -186,7 +186,9 @@ class MemoryPanel(Entries):
     def _item_room(self) -> int:
         return max(6, self._column_width - ENTRY_WITHOUT_ITEM)
 
-    def _removed_entry(self, run: Run, step: int, item: Item, chosen: Choice | None, read: bool, is_lost: bool) -> Entry:
+    def _removed_entry(
+        self, run: Run, step: int, item: Item, chosen: Choice | None, read: bool, is_lost: bool
+    ) -> Entry:
         trace = run.trace
         label = ("lost", BAD) if is_lost else ("out" if item.key is None else "was", "bold $text-warning")
         note: Piece = (" read", _READ) if read else " "

@@ -70,7 +70,9 @@ def which_rival(rivals: Iterable[Champion | None]) -> Choose:
 
 
 def rival_file(session: Session) -> Ask[None]:
-    return Ask("Compare", "A champion's path.", {"file": path_option()}, lambda file: session.compare(load(file.strip())))
+    return Ask(
+        "Compare", "A champion's path.", {"file": path_option()}, lambda file: session.compare(load(file.strip()))
+    )
 
 
 def save_as(session: Session, library: Library) -> Ask[Path]:
@@ -86,6 +88,9 @@ def export(trace: Trace, name: str) -> Ask[str]:
     def write(file: str, format: str) -> str:
         return write_new(file, f".{format}", trace_csv(trace) if format == "csv" else to_json(trace_data(trace)))
 
-    fields: dict[str, Option | str] = {"file": path_option(f"{name}-trace"), "format": Option("csv", choices=("csv", "json"))}
+    fields: dict[str, Option | str] = {
+        "file": path_option(f"{name}-trace"),
+        "format": Option("csv", choices=("csv", "json")),
+    }
     prose = "The file counts steps from 0, and this screen from 1.\nThe format's ending is added to the name."
     return Ask("Export the trace", prose, fields, write)

@@ -50,7 +50,9 @@ class RegistersPanel(Entries):
             name = names[at] if len(names[at]) <= name_room else names[at][: name_room - 1] + "…"
             value = (run.item_text(item.value).ljust(_VALUE_ROOM), NEW if is_new else "")
             note = (f" ← rule {item.rule + 1}", NEW) if is_new else since
-            yield Entry([pointer(chosen, memories[at], read), (name.ljust(name_room + 1), "bold"), value, note], item.written)
+            yield Entry(
+                [pointer(chosen, memories[at], read), (name.ljust(name_room + 1), "bold"), value, note], item.written
+            )
             if height >= 2 * len(memories):
                 yield Entry([(_recent(run, memories[at], session.step, self.content_size.width), MUTED)])
         if len(shown) < len(memories) and height > 1:

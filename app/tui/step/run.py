@@ -72,7 +72,9 @@ class Run:
         store = history.after(step) if rule is None else self.trace.stores_after_rule(step, rule)[memory]
         items = store.items()
         kept = {item.origin for item in items}
-        return Holding(items, [item for item in history.items(step - 1) if item.origin not in kept], store.lost is not None)
+        return Holding(
+            items, [item for item in history.items(step - 1) if item.origin not in kept], store.lost is not None
+        )
 
     def steps_firing(self, rules: frozenset[int]) -> list[int]:
         return [step for step, fired in enumerate(self.trace.fired) if not rules.isdisjoint(fired)] if rules else []

@@ -188,7 +188,11 @@ class StepPage(ChampionPage):
         from ..editing import RuleEditor
 
         session = self.session
-        row = None if session.line is None or not session.run.rules else self.query_one(SourcePanel).region_of(session.line)
+        row = (
+            None
+            if session.line is None or not session.run.rules
+            else self.query_one(SourcePanel).region_of(session.line)
+        )
         if row is None or session.line is None or not session.run.rules:
             return super().editor()
         return RuleEditor(session, session.run.rules, session.line, row)
@@ -304,7 +308,11 @@ class StepPage(ChampionPage):
 
     def action_run(self, way: int) -> None:
         session, before = self.session, self.session.step
-        if_none = "No breakpoint holds in this episode." if session.breakpoints or session.rule_breaks else "No breakpoint is set."
+        if_none = (
+            "No breakpoint holds in this episode."
+            if session.breakpoints or session.rule_breaks
+            else "No breakpoint is set."
+        )
         self._seek(session.breaks(), way, "breakpoint", "r", f"{if_none} Press b to set some.")
         if session.rule_breaks and session.step != before:
             session.stop_at_broken_rule()

@@ -106,7 +106,9 @@ class Session:
     @property
     def needs_executor(self) -> bool:
         champions = [self.champion, *([self.rival] if self.rival else [])]
-        return (self._is_free and self.has_examples) or not all(is_short(champion._program, self._given_episode()) for champion in champions)
+        return (self._is_free and self.has_examples) or not all(
+            is_short(champion._program, self._given_episode()) for champion in champions
+        )
 
     @property
     def runs(self) -> list[Run]:

@@ -64,7 +64,12 @@ class SourcePanel(Panel):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset and not self.side and offset.y < len(self._shown) and (rule := self._shown[offset.y].rule) is not None:
+        if (
+            offset
+            and not self.side
+            and offset.y < len(self._shown)
+            and (rule := self._shown[offset.y].rule) is not None
+        ):
             self.post_message(RuleClicked(rule))
 
     def region_of(self, rule: int) -> Region | None:
@@ -90,7 +95,11 @@ class SourcePanel(Panel):
             room = width - _GUTTER - column
             values = ["off"] if is_off(why.rules[row.rule]) else _values(trace, turn)
             value = next((text for text in values if len(text) <= room), values[-1]) if row.is_last else ""
-            yield [*marks, (row.text + " " * (column - cell_len(row.text)), style), (value, GOOD if turn.effect else MUTED)]
+            yield [
+                *marks,
+                (row.text + " " * (column - cell_len(row.text)), style),
+                (value, GOOD if turn.effect else MUTED),
+            ]
 
     def _marks(self, session: Session, rule: int, turn: Turn) -> list[Piece]:
         is_own = not self.side

@@ -94,9 +94,13 @@ def _rows(session: Session, step: int, width: int, height: int) -> Rows:
 def _marked_rule(why: RulesWhy, place: int, width: int) -> Rows:
     turn, label = why.turns[place], (rule_label(place), MUTED)
     if turn.condition or turn.effect:
-        yield from _part(why.part_of_rule(place, GIVES if turn.effect else MEMORY), why, width, max(_LINES_TRIED), is_judged=False)
+        yield from _part(
+            why.part_of_rule(place, GIVES if turn.effect else MEMORY), why, width, max(_LINES_TRIED), is_judged=False
+        )
     else:
-        yield from _labelled(label, f"It does not fire, as it is only for steps {guard_text(why.rules[place].guard)}.", MUTED, width)
+        yield from _labelled(
+            label, f"It does not fire, as it is only for steps {guard_text(why.rules[place].guard)}.", MUTED, width
+        )
     for reading in why.readings_of([place]):
         if reading.item:
             yield from _labelled(("", ""), f"{reading}, {why.since(reading.item)}", MUTED, width)
@@ -142,13 +146,17 @@ def _blame(run: Run, step: int, width: int) -> Rows:
         yield from _labelled(("blame", BAD), blame.text + key, "bold", width)
 
 
-def _part(part: Part, why: Why, width: int, most_lines: int, most_rows: int | None = None, *, is_judged: bool = True) -> list[list[Piece]]:
+def _part(
+    part: Part, why: Why, width: int, most_lines: int, most_rows: int | None = None, *, is_judged: bool = True
+) -> list[list[Piece]]:
     deciding, wrong = part.standing in (WINS, WANTED, GIVES), why.wrong and is_judged
     style = MUTED if not deciding else BAD if wrong and part.standing != WANTED else f"bold {GOOD}"
     label = ((part.label or part.standing).ljust(_LABEL), style)
     if not part.equations:
         return [[label, (part.role, "bold"), " has no formula, so it never wins"]]
-    rows = [list(_equation(each, shown_value(why.trace, each.value), width - _LABEL, most_lines)) for each in part.equations]
+    rows = [
+        list(_equation(each, shown_value(why.trace, each.value), width - _LABEL, most_lines)) for each in part.equations
+    ]
     if part.note:
         rows[-1][-1].append((f", {part.note}", MUTED))
     flags = [row for flag in part.flags for row in _labelled(("", ""), f"⚑ {flag}", _FLAG, width)]

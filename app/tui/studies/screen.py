@@ -72,7 +72,11 @@ def _table_lines(table: Table, width: int) -> list[str]:
         return lines
     lines = []
     for title, learner, *cells in table.rows:
-        facts = [f"{name} {cell}".replace(" ", _KEPT_SPACE) for name, cell in zip(table.header[2:], cells, strict=True) if cell]
+        facts = [
+            f"{name} {cell}".replace(" ", _KEPT_SPACE)
+            for name, cell in zip(table.header[2:], cells, strict=True)
+            if cell
+        ]
         wrapped = wrap("; ".join(facts), width, initial_indent="  ", subsequent_indent="  ")
         lines += [f"{title} · {learner}", *(line.replace(_KEPT_SPACE, " ") for line in wrapped)]
     return lines
@@ -93,7 +97,10 @@ class StudiesPage(Page):
         key("x", "stop", "Stop; the finished runs are kept", "stop"),
         key("t", "report", "Show the report's tables", "tables"),
     ]
-    DEFAULT_CSS = "StudiesPage DataTable { height: auto; max-height: 45%; overflow-x: hidden; } #remark { padding: 0 1; color: $text-muted; }"
+    DEFAULT_CSS = """
+    StudiesPage DataTable { height: auto; max-height: 45%; overflow-x: hidden; }
+    StudiesPage #remark { padding: 0 1; color: $text-muted; }
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -178,7 +185,12 @@ class StudiesPage(Page):
         index = await self.app.push_screen_wait(Choose("Reopen a study", "", choices)) if folders else 0
         if index is None:
             return
-        ask = Ask("Reopen a study", "The study's folder.", {"folder": path_option()}, lambda folder: Study.open(folder.strip()))
+        ask = Ask(
+            "Reopen a study",
+            "The study's folder.",
+            {"folder": path_option()},
+            lambda folder: Study.open(folder.strip()),
+        )
         if study := await (
             in_thread(Study.open, folders[index]) if index < len(folders) else self.app.push_screen_wait(ask)
         ):
@@ -310,7 +322,9 @@ class StudiesPage(Page):
     async def action_report(self) -> None:
         if study := self.study:
             found = await in_thread(partial(tables, study))
-            parts = ["\n".join([table.name.capitalize(), *_table_lines(table, text_width(self.app))]) for table in found]
+            parts = [
+                "\n".join([table.name.capitalize(), *_table_lines(table, text_width(self.app))]) for table in found
+            ]
             await self.app.push_screen_wait(
                 Reader(study.name, "\n\n".join([*parts, *remarks(study)]) or "No run has ended yet.")
             )

@@ -7,6 +7,7 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
+from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, OptionList, Select
 
@@ -14,25 +15,37 @@ from memgp.engine import Settings
 from memgp.engine.search.method import Method, method_named, methods
 from memgp.engine.search.settings import AUTO, LIST, is_read_by
 from memgp.tasks import InputError, Task
-from memgp.tasks.environments.base import RewardTask
 from memgp.tasks.options import Option
 from memgp.tasks.task import is_built_in
 
-from ...options import comes_from_file, with_files_read
+from ...options import start_text, with_files_read
 from ..preferences import FieldValues, TrainChoices
 from ..widgets.fields import Fields
-from .kinds import ANY_ENVIRONMENT, entry_of, field_rules, listed_kinds, plain_task, task_of
-from .series import read_series_fields
+from .files import FileEntry
+from .kinds import entry_of, family_of, field_rules, file_entry, listed_kinds, plain_task, task_of, wants_of
 
 _FIRST_TASK = "recall"
-_SETTINGS_WITH_DEFAULTS = ("generations", "evaluations", "steps", "population")
+_SETTINGS_WITH_DEFAULTS = ("generations", "evaluations", "steps", "seconds", "population")
+# Their defaults depend on the method, or are too long to show, so an empty field stands for them.
+_EMPTY_BY_DEFAULT = ("ops", "tuning")
+_SEEDS = Option(1, "Runs to make, one after another, from the seed on", 1, 26)
+_NAME_CELLS = 22
+
+
+def _setting_rules() -> dict[str, Option]:
+    rules = {}
+    for name, rule in Settings.rules().items():
+        rules[name] = Option("", rule.help) if name in _EMPTY_BY_DEFAULT else rule
+        if name == "seed":
+            rules["seeds"] = _SEEDS
+    return rules
 
 
 class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
     DEFAULT_CSS = """
     TrainForm > Fields#settings { margin-top: 1; }
     TrainForm #tasks SelectCurrent Static#label { text-wrap: nowrap; text-overflow: ellipsis; }
-    TrainForm #tasks Select > SelectOverlay { width: 32; offset-x: -13; max-height: 80vh; }
+    TrainForm #tasks Select > SelectOverlay { width: 33; offset-x: -13; max-height: 80vh; }
     """
 
     class Changed(Message):
@@ -58,8 +71,8 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._options = {self.task_name: self._fields_of(self.task_name)}
         settings = _usual_agent(self.task_name)
         if remembered.task == self.task_name:
-            settings |= _usable(Settings.rules(), remembered.settings)
-        self._settings = Fields(Settings.rules(), settings, id="settings")
+            settings |= _usable(_setting_rules(), remembered.settings)
+        self._settings = Fields(_setting_rules(), settings, id="settings")
 
     def _fields_of(self, task_name: str) -> Fields:
         rules = field_rules(task_name)
@@ -84,6 +97,9 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
 
         self.watch(choices, "highlighted", tell, init=False)
         self.watch(select, "expanded", tell, init=False)
+        for index, (name, kind) in enumerate(listed_kinds().items()):
+            prompt = Content.assemble(f"{name:{_NAME_CELLS - 1}} ", (family_of(kind), "dim"))
+            choices.replace_option_prompt_at_index(index, prompt)
 
     def reset(self) -> None:
         """The chosen task's options and the settings go back to their defaults."""
@@ -125,12 +141,13 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         fields["memory"].display = any(method.name == method_name and method.chooses_memory for method in methods())
         with suppress(InputError):  # the fields stay as they are while a memory is half typed
             method = self._method()
-            for name in fields.keys() - {"memory"}:
+            for name in fields.keys() - {"memory", "seeds"}:
                 fields[name].display = is_read_by(method, name)
             fields["search"].display = len(method.searches) > 1
+            self._input("ops").placeholder = "the task's mix" if method.chooses_memory else Settings.ops
             self._show_fitness(not method.chooses_memory)
-        has_rewards = issubclass(listed_kinds()[self.task_name], RewardTask)
-        fields["steps"].display, fields["episodes"].display = has_rewards, not has_rewards
+        wants = wants_of(self.task_name)
+        fields["steps"].display, fields["episodes"].display = wants == "reward", wants not in ("reward", "examples")
         self.post_message(self.Changed())
 
     def _show_fitness(self, has_list: bool) -> None:
@@ -145,12 +162,33 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
             return method_named(name)
         return Settings(method=name, memory=memory.read() or _usual_agent(self.task_name)["memory"]).method_record
 
+    @property
+    def chooses_memory(self) -> bool:
+        with suppress(InputError):
+            return self._method().chooses_memory
+        return False
+
+    @property
+    def file_entry(self) -> FileEntry | None:
+        return file_entry(listed_kinds()[self.task_name])
+
+    @property
+    def seeds(self) -> int:
+        return int(self._settings.fields["seeds"].read())
+
+    def _input(self, name: str) -> Input:
+        return self._settings.fields[name].query_one(Input)
+
+    def _given_settings(self) -> dict[str, Any]:
+        given = self._settings.read()
+        return {name: value for name, value in given.items() if name != "seeds" and str(value).strip()}
+
     def check(self) -> Task | None:
         """Check the fields, without reading any file that they name. Gives the task as the agent will meet it."""
         options = self._options[self.task_name].read()
-        given = {name: value for name, value in self._settings.read().items() if not Settings.rules()[name].is_file}
+        given = {name: value for name, value in self._given_settings().items() if not Settings.rules()[name].is_file}
         settings = Settings(**given)
-        if comes_from_file(listed_kinds()[self.task_name]):
+        if self.file_entry:
             self._show_defaults(None)
             return None
         task = task_of(self.task_name, options)
@@ -161,30 +199,30 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
     def _show_defaults(self, settings: Settings | None) -> None:
         """An empty field shows the value that it stands for."""
         for name in _SETTINGS_WITH_DEFAULTS:
-            control = self._settings.fields[name].control
-            assert isinstance(control, Input)
-            control.placeholder = _default_text(settings, name)
+            self._input(name).placeholder = _default_text(settings, name)
 
     def read(self) -> tuple[Task, Settings]:
-        options, settings = self._options[self.task_name].read(), self._settings.read()
-        if comes_from_file(listed_kinds()[self.task_name]):
-            task, remarks = read_series_fields(options)
-            for remark in remarks:
+        options, settings = self._options[self.task_name].read(), self._given_settings()
+        if self.file_entry:
+            task, remarks = self.file_entry.read(options)
+            if remark := "\n".join(remarks).strip():
                 self.notify(remark, severity="warning", markup=False)
         else:
             task = task_of(self.task_name, options)
-        return task, Settings(**with_files_read(Settings.rules(), settings)).resolved(task)
+        start = start_text(settings.pop("start", "").strip())
+        return task, Settings(**with_files_read(Settings.rules(), settings), start=start).resolved(task)
 
-    def series_fields(self) -> dict[str, Any] | None:
+    def file_fields(self) -> dict[str, Any] | None:
         """As they are typed. None unless the chosen task is read from a file."""
-        if not comes_from_file(listed_kinds()[self.task_name]):
+        if not self.file_entry:
             return None
         return {name: field.control.value for name, field in self._options[self.task_name].fields.items()}
 
-    def next_seed(self, used: int) -> None:
-        seed = self._settings.fields["seed"].control
-        if isinstance(seed, Input) and seed.value.strip() == str(used):
-            seed.value = str(used + 1)
+    def next_seed(self, first: int, last: int) -> None:
+        """After runs with those seeds, unless another was typed meanwhile."""
+        seed = self._input("seed")
+        if seed.value.strip() == str(first):
+            seed.value = str(last + 1)
 
     def choices(self) -> TrainChoices:
         options = self._remembered_options | {name: _changed(fields, {}) for name, fields in self._options.items()}
@@ -197,7 +235,7 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
 
 def _usual_agent(task_name: str) -> dict[str, Any]:
     task = plain_task(task_name)
-    memory = task.usual_memory if task else AUTO if task_name == ANY_ENVIRONMENT else LIST
+    memory = task.usual_memory if task else LIST if wants_of(task_name) == "forecast" else AUTO
     return {"method": listed_kinds()[task_name].usual_method, "memory": memory}
 
 

@@ -47,14 +47,18 @@ def ask_for_budget(saved: Checkpoint) -> Ask[Settings]:
     """It gives the settings to go on with."""
     report, settings = saved.report, saved.settings
 
-    def changed(generations: int | None, evaluations: int | None, seconds: float | None, stop: bool, steps: int | None = None) -> Settings:
+    def changed(
+        generations: int | None, evaluations: int | None, seconds: float | None, stop: bool, steps: int | None = None
+    ) -> Settings:
         if generations is None and evaluations is None and seconds is None:
             raise InputError("give a total of generations, of evaluations or of seconds.")
         if generations is not None and generations <= report.generation:
             raise InputError(f"the run is at generation {report.generation:,} already. Give a larger total.")
         if evaluations is not None and evaluations <= report.evaluations:
             raise InputError(f"the run has taken {report.evaluations:,} evaluations already. Give a larger total.")
-        return replace(settings, generations=generations, evaluations=evaluations, steps=steps, seconds=seconds, stop=stop)
+        return replace(
+            settings, generations=generations, evaluations=evaluations, steps=steps, seconds=seconds, stop=stop
+        )
 
     rules = Settings.rules()
     # A run ends short of its evaluations, as it begins no generation that could pass them.

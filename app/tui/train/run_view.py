@@ -1,11 +1,14 @@
-"""A run's curves, and its best agent as it changes."""
+"""A run's curves, its best agent and its front, as they change."""
 
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
-from textual.widgets import Static
+from textual.widgets import OptionList, Static
 
-from ...words import size_of
+from memgp.champions import Champion
+
+from ...front_words import front_table
+from ...words import columns, size_of
 from ..widgets.chart import Chart
 from ..widgets.program import program_lines
 from .progress import Progress
@@ -14,12 +17,38 @@ from .progress import Progress
 _CHART_SECONDS = 1.0
 
 
+class FrontList(OptionList):
+    """The best program of each size. Its first line is the heading."""
+
+    DEFAULT_CSS = "FrontList { text-wrap: nowrap; text-overflow: ellipsis; background: transparent; }"
+
+    def __init__(self) -> None:
+        super().__init__(id="front", classes="panel")
+        self.border_title, self.border_subtitle = "The best of each size", "f, then enter opens one"
+        self.champions: list[Champion] = []
+
+    def show(self, best: Champion) -> None:
+        """The cursor stays at its size, and else follows the largest."""
+        front, at = best.front, self.highlighted
+        size = self.champions[at - 1].nodes if at and self.has_focus else None
+        self.champions = [row.champion for row in front]
+        if front:
+            self.set_options(map(Content, columns(front_table(front))))
+            self.disable_option_at_index(0)
+            self.highlighted = max(1, sum(size is None or row.nodes <= size for row in front))
+
+
 class RunView(Vertical):
     DEFAULT_CSS = """
     RunView { height: 1fr; }
     RunView #best { height: 1fr; }
     RunView Chart { min-height: 8; }
-    .-tall RunView #best { height: auto; min-height: 12; max-height: 55%; }
+    RunView FrontList { display: none; height: 1fr; max-height: 100%; }
+    RunView.front-first #best { display: none; }
+    RunView.front-first FrontList { display: block; }
+    .-tall RunView #best { display: block; height: auto; min-height: 12; max-height: 55%; }
+    .-tall RunView.has-front #best { height: 1fr; min-height: 5; }
+    .-tall RunView.has-front FrontList { display: block; }
     """
     SCOPED_CSS = False
 
@@ -31,6 +60,7 @@ class RunView(Vertical):
     def compose(self) -> ComposeResult:
         yield Chart()
         yield VerticalScroll(Static(id="formulas"), id="best", classes="panel")
+        yield FrontList()
 
     def on_mount(self) -> None:
         self.set_interval(_CHART_SECONDS, self._draw_chart)
@@ -39,14 +69,15 @@ class RunView(Vertical):
         self._undrawn = progress
         if at_once:
             self._draw_chart()
-        agent = progress.snapshot.get("agent"), progress.snapshot.get("path")
+        agent = [progress.snapshot.get(key) for key in ("agent", "front", "path")]
         if agent != self._listed:
             self._listed = agent
             self._list_best(progress)
 
     def _draw_chart(self) -> None:
         if self._undrawn and self.screen.is_current:
-            self.query_one(Chart).draw(self._undrawn.curves(), self._undrawn.caption, self._undrawn.limits())
+            run = self._undrawn
+            self.query_one(Chart).draw(run.curves(), run.caption, run.limits(), restarts=run.restarts)
             self._undrawn = None
 
     def _list_best(self, progress: Progress) -> None:
@@ -54,3 +85,14 @@ class RunView(Vertical):
             title = "Champion" if "path" in progress.snapshot else "Best so far"
             self.query_one("#best").border_title = f"{title}: {size_of(best)}"
             self.query_one("#formulas", Static).update(Content("\n").join(program_lines(best)))
+            front = self.query_one(FrontList)
+            front.show(best)
+            self.set_class(bool(front.champions), "has-front")
+            if not front.champions:
+                self.remove_class("front-first")
+
+    def turn_to_front(self, wanted: bool) -> None:
+        """A short screen has room for the best agent or for the front."""
+        self.set_class(wanted, "front-first")
+        if wanted:
+            self.screen.set_focus(self.query_one(FrontList))

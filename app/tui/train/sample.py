@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 from textual.content import Content
 from textual.widgets import Static
 
-from memgp.tasks import Action, Environment, Episode, Task
+from memgp.tasks import Action, Environment, Episode, Examples, Task
 from memgp.tasks.environments.base import Rollout, as_reward_task
 from memgp.tasks.options import Span
 from memgp.tasks.task import lexicon_of
@@ -18,14 +18,14 @@ from memgp.tasks.teacher import ListMemory
 
 from ...errors import describe
 from ...words import columns
-from .kinds import ANY_ENVIRONMENT, listed_kinds
+from .kinds import ANY_ENVIRONMENT, family_of, file_entry, listed_kinds
 
 _SIZES = (12, 9, 6, 5, 4, 3, 2)
 _MOST_STEPS, _MOST_INPUTS, _MOST_ITEMS, _MOST_SAMPLES = 2_000, 4, 6, 4
 _SHORTEST_RUN, _GAP = 7, 6
 # The lines that a sample keeps for itself, before the list of all tasks gets any.
 _LEAST_HEIGHT = 18
-_ASK_FOR_FILE = "Give the path of its CSV file. A good agent outputs the next value."
+_DESCRIPTIONS = {Environment: "A Gymnasium environment, by its id.", Examples: "A file of examples of your own."}
 _ASK_FOR_ID = "Give one such as CartPole-v1 or popgym-RepeatFirstEasy-v0. A good agent earns a high return."
 
 Row = tuple[str, ...]
@@ -88,6 +88,7 @@ def _wanted_answers(task: Task, episode: Episode) -> Iterator[Row]:
 _EXPLANATIONS = {
     "actions": _Explanation(_actions_goal, _wanted_actions),
     "answers": _Explanation(_answers_goal, _wanted_answers),
+    "examples": _Explanation(_answers_goal, _wanted_answers),
     "forecast": _Explanation(_forecast_goal, _wanted_answers),
     "reward": _Explanation(_reward_goal, _random_play),
 }
@@ -95,8 +96,8 @@ _EXPLANATIONS = {
 
 def description(kind: type[Task]) -> str:
     """The first paragraph of the task's docstring, and its example."""
-    if kind is Environment:
-        return "A Gymnasium environment, by its id."
+    if kind in _DESCRIPTIONS:
+        return _DESCRIPTIONS[kind]
     first, *others = inspect.cleandoc(kind.__doc__ or "").split("\n\n")
     if first.startswith(f"{kind.__name__}("):  # what a dataclass without a docstring gets
         return ""
@@ -174,10 +175,15 @@ def _shorter_tasks(task: Task) -> Iterator[Task]:
         yield task.sized(size)
 
 
+def _shown_episodes(task: Task) -> Iterator[Episode]:
+    """Of stored examples, the held-out ones stay unseen."""
+    return task.episodes(_MOST_SAMPLES, purpose="training" if task.wants == "examples" else "test")
+
+
 def _samples(task: Task, width: int, height: int) -> tuple[Task, list[list[str]]]:
     """The tables of a few episodes, at the largest size at which the first fits, or else at the smallest."""
     for shorter in _shorter_tasks(task):
-        first, *others = [episode_table(shorter, episode) for episode in shorter.episodes(_MOST_SAMPLES)]
+        first, *others = [episode_table(shorter, episode) for episode in _shown_episodes(shorter)]
         if len(first) <= height and max(map(len, first)) <= width:
             break
     if len(first) > height:
@@ -194,7 +200,8 @@ def _side_by_side(tables: list[list[str]], width: int) -> list[str]:
 
 
 def _wrapped(text: str, width: int, style: str = "") -> list[Content]:
-    return [Content.styled(line, style) for line in textwrap.wrap(text, width, break_on_hyphens=False)]
+    lines = (line for part in text.splitlines() for line in textwrap.wrap(part, width, break_on_hyphens=False))
+    return [Content.styled(line, style) for line in lines]
 
 
 def explain(task: Task, width: int, height: int) -> Content:
@@ -211,7 +218,9 @@ def explain(task: Task, width: int, height: int) -> Content:
 def _catalogue(chosen: str) -> list[Content]:
     """Every task with its description, a line for each."""
     kinds = listed_kinds()
-    rows = columns([("▸" if name == chosen else " ", name, description(kind)) for name, kind in kinds.items()])
+    rows = columns(
+        [("▸" if name == chosen else " ", family_of(kind), name, description(kind)) for name, kind in kinds.items()]
+    )
     return [Content(""), Content(""), Content.styled("All tasks", "bold"), *map(Content, rows)]
 
 
@@ -242,7 +251,8 @@ class Sample(Static):
         if height - len(catalogue) < _LEAST_HEIGHT:
             catalogue = []
         if task is None:
-            request = _ASK_FOR_ID if kind is Environment else _ASK_FOR_FILE
+            reads_file = file_entry(kind)
+            request = reads_file.request if reads_file else _ASK_FOR_ID
             lines = _wrapped(self._remark or f"{description(kind)} {request}", width)
             self.update(Content("\n").join([*lines, *catalogue]))
             return

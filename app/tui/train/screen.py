@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -10,25 +11,30 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
-from textual.widgets import Button, Input, Static
+from textual.widgets import Button, Input, OptionList, Static
 
 from memgp.tasks import InputError
-from memgp.tasks.registry import task_to_data
+from memgp.tasks.registry import load_task_file, loaded_sources, task_to_data
 
-from ...success_words import accuracy_text, named_success
+from ...errors import describe
+from ...success_words import accuracy_text, at_size, named_success
+from ...words import COMPILING, a_few
 from ...worker import Worker
 from ..background import awaited_job, in_thread, job
 from ..page import Page, key
 from ..preferences import read_preferences, remember
 from ..widgets.fields import help_for
+from ..widgets.picker import Picker
+from .files import Preview
 from .form import TrainForm
 from .job import TRAINING, Snapshot, train_for_app
 from .kinds import entry_of, listed_kinds, plain_task
 from .progress import Progress
 from .resuming import ask_for_budget, choose_checkpoint
-from .run_view import RunView
+from .run_view import FrontList, RunView
 from .sample import Sample, Subject
-from .series import SeriesPreview, preview_of
+from .seeds import Seeds
+from .warming import WarmWorker
 
 _WELCOME = "Choose a task and press s to train. Or press 2 for trained champions."
 _BUTTONS = ("start", "pause", "stop", "open")
@@ -46,9 +52,12 @@ class TrainPage(Page):
     AUTO_FOCUS = "Select"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("s", "start", "Start training (enter in a field does too)", "start"),
-        key("p", "pause", "Pause, or go on", "pause"),
+        key("p", "pause", "Pause the run", "pause"),
+        key("p", "go_on", "Go on after a pause", "go on"),
         key("x", "stop", "Stop, keeping the best so far", "stop"),
         key("o", "open", "Open the champion, or the best so far", "open"),
+        key("f", "front", "Go to the best program of each size, or back. Enter opens one", "front"),
+        key("l", "load", "Load a task file, or load it again", "load task file"),
         key("r", "resume", "Resume a run from its checkpoint", "resume"),
         key("d", "defaults", "Put the options and settings back to their defaults", "defaults"),
         key("tab", "app.focus_next", "Go to the next field", "next field"),
@@ -73,7 +82,9 @@ class TrainPage(Page):
         self._ended = asyncio.Event()
         self._chosen: Subject | None = None
         self._browsed: Subject | None = None
-        self._series: SeriesPreview | None = None
+        self._preview: Preview | None = None
+        self._warm: WarmWorker | None = None
+        self._has_warmed = False
         self.form = TrainForm(read_preferences(self.memgp.library.folder).train)
 
     def body(self) -> ComposeResult:
@@ -100,10 +111,14 @@ class TrainPage(Page):
     def on_unmount(self) -> None:
         if self.worker:
             self.worker.close()
+        if self._warm:
+            self._warm.worker.close()
 
     def _why_not(self, action: str) -> str | None:
         """Why this action cannot be taken now, if it cannot."""
-        if action in ("start", "resume") and self.worker:
+        if action == "front" and not (self.progress and self.progress.snapshot.get("front")):
+            return "There is no front yet. A run with memory auto keeps the best program of each size."
+        if action in ("start", "resume", "load") and self.worker:
             return "A run is going. Press x to stop it first."
         if action in ("pause", "stop") and not self.worker:
             return "No run is going. Press s to start one."
@@ -116,7 +131,10 @@ class TrainPage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "leave_field":
             return isinstance(self.focused, Input)
-        return self._why_not(action) is None
+        is_paused = bool(self.worker and self.progress and self.progress.paused)
+        if action == "go_on":
+            return is_paused
+        return self._why_not(action) is None and not (action == "pause" and is_paused)
 
     def on_key(self, event: events.Key) -> None:
         """A key that the footer does not offer now says why."""
@@ -129,7 +147,8 @@ class TrainPage(Page):
         for button in self.query(Button):
             button.disabled = self._why_not(str(button.name)) is not None
             if button.name == "pause":
-                button.label = "Go on" if self.worker and self.progress and self.progress.paused else "Pause"
+                is_paused = self.check_action("go_on", ())
+                button.label, button.action = ("Go on", "screen.go_on") if is_paused else ("Pause", "screen.pause")
 
     def on_descendant_focus(self) -> None:
         advice = help_for(self.focused)
@@ -148,23 +167,26 @@ class TrainPage(Page):
         else:
             self._show_fault(None)
         self._chosen = listed_kinds()[self.form.task_name], task
-        self._follow_series_fields()
+        self._follow_file_fields()
         self._show_sample_or_run()
+        if self.form.chooses_memory and not self._has_warmed:
+            self._warm, self._has_warmed = WarmWorker(), True
 
-    def _follow_series_fields(self) -> None:
-        fields = self.form.series_fields()
+    def _follow_file_fields(self) -> None:
+        fields = self.form.file_fields()
         if fields is None:
-            self._series = None
-        elif self._series is None or self._series.fields != fields:
-            self._series = SeriesPreview(fields)
-            self._read_series(fields)
+            self._preview = None
+        elif self._preview is None or self._preview.fields != fields:
+            self._preview = Preview(fields)
+            self._read_file(fields)
 
     @job
-    async def _read_series(self, fields: dict[str, Any]) -> None:
+    async def _read_file(self, fields: dict[str, Any]) -> None:
+        entry = self.form.file_entry
         await asyncio.sleep(_TYPING_SECONDS)  # the next letter replaces this job
-        preview = await in_thread(preview_of, fields)
-        if self._series and self._series.fields == fields:
-            self._series = preview
+        preview = await in_thread(entry.preview, fields) if entry else None
+        if self._preview and self._preview.fields == fields:
+            self._preview = preview
             self._show_sample_or_run()
 
     def on_train_form_browsed(self, event: TrainForm.Browsed) -> None:
@@ -174,8 +196,8 @@ class TrainPage(Page):
     def _show_sample_or_run(self) -> None:
         """The task under the list's cursor shows its sample before it is chosen."""
         sample, run = self.query_one(Sample), self.query_one(RunView)
-        if self._chosen and self._series and not self._browsed:
-            sample.show(self._chosen[0], self._series.task, self._series.remark)
+        if self._chosen and self._preview and not self._browsed:
+            sample.show(self._chosen[0], self._preview.task, self._preview.remark)
         elif task := self._browsed or self._chosen:
             sample.show(*task)
         run.display = not self._browsed and self._has_run_to_show()
@@ -190,6 +212,34 @@ class TrainPage(Page):
     def action_defaults(self) -> None:
         self.form.reset()
         self.tell("The options and settings are at their defaults.")
+
+    @awaited_job
+    async def action_load(self) -> None:
+        path = await self.app.push_screen_wait(Picker("Load a task file", next(reversed(loaded_sources()), "")))
+        if not path:
+            return
+        try:
+            names = [kind.name for kind in await in_thread(load_task_file, path)]
+        except Exception as error:  # a user's file may raise anything
+            self.notify(describe(error), severity="error", markup=False, timeout=15)
+            return
+        choices = self.form.choices()
+        old, self.form = self.form, TrainForm(replace(choices, task=names[0] if names else choices.task))
+        await old.remove()
+        await self.query_one("#left").mount(self.form, before=0)
+        self.action_leave_field()
+        self.tell(f"Loaded {Path(path).name}{f': {a_few(names)}' if names else ''}.")
+
+    def action_front(self) -> None:
+        is_there = isinstance(self.focused, FrontList)
+        self.query_one(RunView).turn_to_front(not is_there)
+        if is_there:
+            self.action_leave_field()
+
+    @on(OptionList.OptionSelected, "#front")
+    @job
+    async def _open_row(self, event: OptionList.OptionSelected) -> None:
+        await self.memgp.open(self.query_one(FrontList).champions[event.option_index - 1])
 
     def _show_fault(self, error: InputError | None) -> None:
         fault = self.query_one("#fault", Static)
@@ -207,12 +257,18 @@ class TrainPage(Page):
             return
         try:
             task, settings = self.form.read()
+            seeds = range(settings.seed, settings.seed + self.form.seeds)
+            each = [replace(settings, seed=seed) for seed in seeds]
         except InputError as error:
             self._show_fault(error)
             self.notify(str(error), severity="error", markup=False)
             return
-        name = f"{task.name}-{settings.method}-{settings.seed}-{secrets.token_hex(3)}.json"
-        self._launch(Progress(task, settings, self._checkpoints / name), {"task": task_to_data(task)})
+        stem, mark = f"{task.name}-{settings.method}", secrets.token_hex(3)
+        together = Seeds(seeds, f"{stem}, seeds {seeds[0]}-{seeds[-1]}") if len(seeds) > 1 else None
+        runs = [
+            Progress(task, one, self._checkpoints / f"{stem}-{one.seed}-{mark}.json", seeds=together) for one in each
+        ]
+        self._launch(runs, {"task": task_to_data(task)} | ({"set": together.name} if together else {}))
 
     @awaited_job
     async def action_resume(self) -> None:
@@ -220,57 +276,70 @@ class TrainPage(Page):
         settings = await self.app.push_screen_wait(ask_for_budget(saved)) if saved else None
         if saved and settings and not self.worker:
             self.form.choose_task(saved.task.name)
-            self._launch(Progress(saved.task, settings, Path(saved.path)), {})
+            self._launch([Progress(saved.task, settings, Path(saved.path))], {})
 
     @property
     def _checkpoints(self) -> Path:
         return self.memgp.library.folder / "checkpoints"
 
-    def _launch(self, progress: Progress, request: dict[str, Any]) -> None:
+    def _launch(self, runs: list[Progress], request: dict[str, Any]) -> None:
         """A request with no task resumes the checkpoint."""
-        self.progress, self._ended = progress, asyncio.Event()
-        self.worker = Worker(all_cores=progress.settings.chooses_memory)
-        request |= {
-            "settings": progress.settings.to_data(),
-            "checkpoint": str(progress.checkpoint),
-            "library": str(self.memgp.library.folder),
-        }
+        self.progress, self._ended = runs[0], asyncio.Event()
+        warm, chooses_memory = None, runs[0].settings.chooses_memory
+        if chooses_memory:
+            warm, self._warm, self._has_warmed = self._warm, None, True
+        self.worker = warm.worker if warm else Worker(all_cores=chooses_memory)
         self._remember_form()
-        self.show(Snapshot(status="Starting ..."))
-        self._follow(self.worker, progress, request)
+        self.show(Snapshot(status=COMPILING if warm and warm.is_compiling else "Starting ..."))
+        self._follow(self.worker, runs, request | {"library": str(self.memgp.library.folder)}, warm)
 
     @job
-    async def _follow(self, worker: Worker, progress: Progress, request: dict[str, Any]) -> None:
-        snapshots = worker.run(train_for_app, request)
+    async def _follow(
+        self, worker: Worker, runs: list[Progress], request: dict[str, Any], warm: WarmWorker | None
+    ) -> None:
+        progress = runs[0]
         try:
-            while snapshot := await in_thread(next, snapshots, None):
-                self.show(snapshot)
-                if "curve" in snapshot:
-                    self.memgp.executor()  # ready by the time that the champion is opened
+            if warm:
+                await warm.ready
+            for progress in runs:
+                await self._follow_run(worker, progress, request)
+                if progress.stopped:
+                    break
         except InputError as error:
             mend = " Press r to resume from its checkpoint." if progress.checkpoint.exists() else ""
             failed = Snapshot(status="Failed", warning=f"{error}{mend}")
-            self.show(Snapshot(status="Stopped before the first generation") if progress.cancelled else failed)
+            is_cancelled = progress.stopped and "agent" not in progress.snapshot
+            self.show(Snapshot(status="Stopped before the first generation") if is_cancelled else failed)
         finally:
             worker.close()
             self.worker = None
             self._ended.set()
         self._offer_actions()
         if "path" in progress.snapshot:
-            self.form.next_seed(progress.settings.seed)
+            self.form.next_seed(runs[0].settings.seed, progress.settings.seed)
             await self._measure(progress)
+
+    async def _follow_run(self, worker: Worker, progress: Progress, request: dict[str, Any]) -> None:
+        if progress is not self.progress:
+            self.progress, progress.snapshot["status"] = progress, "Starting ..."
+        own = {"settings": progress.settings.to_data(), "checkpoint": str(progress.checkpoint)}
+        snapshots = worker.run(train_for_app, request | own)
+        while snapshot := await in_thread(next, snapshots, None):
+            self.show(snapshot)
+            if "curve" in snapshot:
+                self.memgp.executor()  # ready by the time that the champion is opened
 
     async def _measure(self, progress: Progress) -> None:
         if champion := progress.best():
             await self.memgp.executor()
             score = await self.memgp.success(champion)
-            lines = named_success(champion, score).capitalize(), accuracy_text(champion, score)
-            progress.success = "\n".join(lines).strip()
+            success = named_success(champion, score).capitalize() + at_size(champion.task)
+            progress.success = f"{success}\n{accuracy_text(champion, score)}".strip()
             self.show(Snapshot())
 
     def show(self, news: Snapshot) -> None:
         assert self.progress
-        self.progress.snapshot |= news
+        self.progress.take(news)
         self._offer_actions()
         self.query_one("#status", Static).update(self.progress.status())
         if news.keys() & {"curve", "path"}:
@@ -284,14 +353,16 @@ class TrainPage(Page):
             self.worker.send("pause" if self.progress.paused else "go")
             self.show(Snapshot(status="Pausing ..." if self.progress.paused else "Going on ..."))
 
+    action_go_on = action_pause
+
     def action_stop(self) -> None:
         if not (self.worker and self.progress):
             return
+        self.progress.stopped = True
         if "agent" in self.progress.snapshot:
             self.worker.send("stop")
             self.show(Snapshot(status="Stopping ..."))
         else:
-            self.progress.cancelled = True
             self.worker.close()
 
     @job

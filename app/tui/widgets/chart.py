@@ -12,6 +12,7 @@ from textual.widgets import Static
 from textual_plot import HiResMode, NumericAxisFormatter, PlotWidget
 
 _COLOURS = ("#2e9bf0", "#e8890c", "#2fae60", "#c466d9", "#e5544b", "#17a9b0")
+_RESTART = "↑"
 _MOST_POINTS, _LETTERS_ON_A_CURVE, _MOST_WHOLE_TICKS = 300, 3, 8
 
 
@@ -72,6 +73,7 @@ class Chart(Vertical):
         x_label: str,
         y_limits: tuple[float, float] = (0, 100),
         powers_of_ten: bool = False,
+        restarts: Sequence[int] = (),
     ) -> None:
         plot, (low, high) = self.query_one(_Plot), y_limits
         plot.clear()
@@ -81,6 +83,9 @@ class Chart(Vertical):
             # Staggered, so that curves which have converged still show their letters.
             _draw_curve(plot, curve, colour, y_limits, stagger=(index + 1) / (len(series) + 1))
             legend += [(f"{curve.letter} ", f"bold {colour}"), f"{curve.label}   "]
+        if restarts:
+            plot.scatter(restarts, [low] * len(restarts), _RESTART, "bold")
+            legend.append(f"{_RESTART} restart   ")
         ends = [float(end) for curve in series for end in np.asarray(curve.x)[[0, -1]]] or [1.0]
         first, last = min(ends), max(*ends, min(ends) + 1)
         formatter = _PowersOfTen() if powers_of_ten else NumericAxisFormatter()

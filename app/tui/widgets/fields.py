@@ -21,7 +21,10 @@ from memgp.tasks.options import Option
 from .picker import PathSuggester, Picker, completions
 
 # By a setting's help. Their own names would read as the buttons Stop and Start.
-_LABELS = {Settings.rules()[name].help: label for name, label in (("stop", "until solved"), ("start", "from"), ("tuning", "set"))}
+_LABELS = {
+    Settings.rules()[name].help: label
+    for name, label in (("stop", "until solved"), ("start", "from"), ("tuning", "set"))
+}
 
 
 class _Tick(Checkbox):

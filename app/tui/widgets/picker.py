@@ -90,7 +90,7 @@ class Picker(ModalScreen[str | None]):
 
     def action_complete(self) -> None:
         """As far as all that fit agree, or else to the marked one."""
-        shared = os.path.commonprefix(self._paths)
+        shared = os.path.commonprefix(self._paths)  # noqa: RUF071 (letter by letter is meant)
         if self._paths:
             self._type(shared if len(shared) > len(self._field.value) else self._paths[self._list.highlighted or 0])
 

@@ -37,11 +37,10 @@ _IS_REGISTER = np.array([kind.single for kind in KINDS])
 # A node whose operands are being assembled. `taken` is the row that is true where it is worked out at all.
 _OPEN_NODE = record(at="i8", done="i8", taken="i8", rows=("i8", 3), may_be_name="i8")
 _BENCH = record(
-    # The task. With `shows_state`, the register in the slot after the outputs follows the answers.
+    # The task.
     outputs="i8",
     classes="f8",
     named_classes="f8",
-    shows_state="i8",
     most_items="i8",
     has_names=("i8", _MOST_INPUTS),
     columns=("i8", MOST_CHANNELS),
@@ -61,7 +60,11 @@ def new_bench(primitives: Primitives) -> Records:
     """What one thread needs for assembling, as an array of one record."""
     benches, task = np.zeros(1, _BENCH), primitives.task
     bench = benches[0]
-    bench.outputs, bench.classes, bench.named_classes = task.output_count, task.class_count or 0, len(task.lexicon.answers)
+    bench.outputs, bench.classes, bench.named_classes = (
+        task.output_count,
+        task.class_count or 0,
+        len(task.lexicon.answers),
+    )
     bench.has_names[: len(task.inputs)] = [bool(alphabet.names) for alphabet in task.lexicon.alphabets]
     for number, channel in enumerate(primitives.channels):
         bench.columns[number], bench.number_tokens[number] = channel.column, channel.number_tokens
@@ -81,7 +84,7 @@ def new_wired(programs: int, longest: int) -> Wired:
 
 
 @part
-def _emit(bench: Any, code: Records, op: int, a: int, b: int) -> Any:
+def _emit(bench: Any, code: Records, op: int, a: Any, b: int) -> Any:
     """The instruction's result gets a row of its own."""
     instruction = code[bench.instructions]
     instruction.op, instruction.to, instruction.a, instruction.b = op, bench.next_row, a, b
@@ -126,7 +129,8 @@ def _value(bench: Any, code: Records, node: Any, opened: Any, pops_follow: bool)
     """The row of a node that is neither a rule nor a constant."""
     if node.op == INPUT:
         return int(FIRST_INPUT + node.index)
-    op, first = np.int64(node.op), opened.rows[0]
+    op: Any = np.int64(node.op)
+    first = opened.rows[0]
     if op == SHOWN:
         op, first = COPY, bench.rows[node.index] + node.part
         if not pops_follow:
@@ -243,11 +247,11 @@ def _load_inputs(bench: Any, code: Records, genome: Genome) -> None:
 def _give_answers(bench: Any, code: Records) -> None:
     bench.next_row = _FIRST_WORKING
     _emit(bench, code, ASKED, _ZERO, _ZERO)
-    for slot in range(bench.outputs + bench.shows_state):
-        row, is_output = bench.rows[slot], slot < bench.outputs
-        if is_output and bench.holding_names >> slot & 1:
+    for slot in range(bench.outputs):
+        row = bench.rows[slot]
+        if bench.holding_names >> slot & 1:
             row = _converted(bench, code, AS_NUMBER, row, bench.named_classes)
-        _converted(bench, code, WRAP if is_output and bench.classes else COPY, row, bench.classes)
+        _converted(bench, code, WRAP if bench.classes else COPY, row, bench.classes)
         code[bench.instructions - 1].to = FIRST_ANSWER + slot
 
 

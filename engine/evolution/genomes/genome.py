@@ -32,7 +32,8 @@ WRITE, ADD_TO, DROP = range(106, 109)
 # A rule's `guard` has a bit for each token of the channel `part` on which it fires. 0 stands for always.
 NODE = record(op="i2", arity="i2", index="i2", part="i2", guard="i8", value="f8")
 MEMORY = record(kind="i8", modulus="i8", capacity="i8", start="f8")
-# `length` counts the nodes in use, and `node_count` those that people count. A genome `is_broken` if a change went wrong.
+# `length` counts the nodes in use, and `node_count` those that people count.
+# A genome `is_broken` if a change went wrong.
 GENOME = record(length="i8", node_count="i8", memories=(MEMORY, SLOTS), nodes=(NODE, ROOM), is_broken="i8")
 
 KINDS = list(CHOOSABLE_KINDS.values())

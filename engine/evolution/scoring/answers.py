@@ -55,10 +55,10 @@ class AnswerScoring(Scoring):
         rows = np.concatenate([episode.inputs for group in short for episode in group])
         super().__init__(assignment, Primitives(task, assignment.settings, rows, real_answers=task.has_real_answers))
         self._pool = self._steps = steps_of(self._examples, self.primitives)
-        self._judge = self._plain_judge = Judge(self.crew, self.tuning, task.class_count or 0, task.output_count)
+        self._judge = self._plain_judge = Judge(self.crew, self.tuning)
         if task.has_real_answers:
             self._judge = ErrorJudge(self.crew, self.tuning, max(float(np.nanstd(self._pool.answers)), task.tolerance))
-        self.haste, self.can_tell_state = self._judge.haste, self._judge.can_tell_state
+        self.haste = self._judge.haste
         self._lengths = np.diff(self._pool.starts)
         self._counterexamples: list[Example] = []
 
@@ -179,7 +179,9 @@ class AnswerScoring(Scoring):
 
     def _restore(self, data: Any) -> None:
         saved, task = typed(data, _Saved), self.primitives.task
-        counterexamples = [Example(np.array(each[0], float), np.array(each[1], float)) for each in saved.counterexamples]
+        counterexamples = [
+            Example(np.array(each[0], float), np.array(each[1], float)) for each in saved.counterexamples
+        ]
         for inputs, answers in counterexamples:
             if (inputs.shape[1:], answers.shape) != ((len(task.inputs),), (len(inputs), task.output_count)):
                 raise ValueError("a counterexample does not fit its task")

@@ -39,7 +39,9 @@ def steps_of(examples: Sequence[Example], primitives: Primitives) -> Steps:
         tokens[:, number] = channel.tokens(inputs)
     task, starts = primitives.task, starts_of(np.array([len(example.inputs) for example in examples]))
     is_case = ~np.isnan(answers).all(axis=1)
-    return Steps(names_of(task.lexicon).read_rows(inputs), answers, is_case, tokens, starts, float(task.tolerance))
+    return Steps(
+        names_of(task.lexicon).read_rows(inputs), answers, np.asarray(is_case), tokens, starts, float(task.tolerance)
+    )
 
 
 def joined(first: Steps, second: Steps) -> Steps:
@@ -56,7 +58,7 @@ def error_counts(wrong: Bits) -> Ints:
 
 def draw(deck: Ints, count: int) -> Ints:
     """With replacement, from the global `random`."""
-    return deck[np.frombuffer(random.randbytes(4 * count), "<u4") % len(deck)]
+    return np.take(deck, np.frombuffer(random.randbytes(4 * count), "<u4") % len(deck))
 
 
 def within(episodes: Iterable[Episode], steps: int) -> list[Episode]:

@@ -69,8 +69,8 @@ class ExampleScoring(Scoring):
         if columns.is_real:
             self._judge: Judge = ErrorJudge(self.crew, self.tuning, columns.spread)
         else:
-            self._judge = Judge(self.crew, self.tuning, self._task.class_count or 0, 1)
-        self.haste, self.is_cheap, self.can_tell_state = self._judge.haste, self._judge.is_cheap, self._judge.can_tell_state
+            self._judge = Judge(self.crew, self.tuning)
+        self.haste, self.is_cheap = self._judge.haste, self._judge.is_cheap
         steps = steps_of([Example(training.inputs, training.answers[:, None])], self.primitives)
         self._excerpts = Excerpts(steps._replace(starts=training.starts), self._judge.sample_cases)
         self._validation = self._excerpts.first(_VALIDATION_STEPS, _LONGEST_VALIDATED)
@@ -184,7 +184,7 @@ class ExampleScoring(Scoring):
         self._standing.minimised.append((candidate.size, candidate.loss))
 
     def as_good(self, genomes: Genomes, solution: Genome) -> Sequence[int]:
-        """Those whose description is no longer. If there are none, the smaller ones have their constants fitted anew."""
+        """Those whose description is no longer. If there are none, the smaller ones are fitted anew."""
         if not (places := self._no_longer(genomes, solution)) and not self.is_cheap:
             for place in np.flatnonzero(genomes["node_count"] < solution["node_count"]).tolist():
                 self.refine(genomes[place : place + 1])

@@ -64,5 +64,7 @@ class Excerpts:
     def _block(self, firsts: Ints, lengths: Ints, first_asked: Ints) -> Block:
         steps, rows = self._steps, steps_in(firsts, lengths)
         is_case = steps.is_case[rows] & (rows >= np.repeat(first_asked, lengths))
-        cut = Steps(steps.inputs[rows], steps.answers[rows], is_case, steps.tokens[rows], starts_of(lengths), steps.tolerance)
+        cut = Steps(
+            steps.inputs[rows], steps.answers[rows], is_case, steps.tokens[rows], starts_of(lengths), steps.tolerance
+        )
         return block_of(cut, np.arange(len(firsts)))

@@ -11,8 +11,7 @@ from ..genomes.genome import Genomes
 from ..restarts import Restart
 from ..selection.graded import graded_lexicase
 from ..selection.lexicase import lexicase
-from ..selection.selection import Alternating, Selection
-from ..selection.telling import MOST_CLASSES, outvoted
+from ..selection.selection import Selection
 from .cases import error_counts
 from .least_squares import LeastSquares, root_mean_squares
 from .scoring import Scores
@@ -28,19 +27,14 @@ class Judge:
     # See `Scoring`.
     haste, is_cheap = 1, True
 
-    def __init__(self, crew: Crew, tuning: Tuning, classes: int, outputs: int) -> None:
-        self.crew, self.tuning, self._classes = crew, tuning, classes
-        self.can_tell_state = outputs == 1 and 0 < classes <= MOST_CLASSES
+    def __init__(self, crew: Crew, tuning: Tuning) -> None:
+        self.crew, self.tuning = crew, tuning
 
     def scores(self, brood: Brood, block: Block, restart: Restart) -> Scores:
-        tells_state = restart.telling_state and self.can_tell_state
-        wrong, _, states = self.crew.play(brood, block, watched=2 * tells_state)
+        wrong = self.crew.play(brood, block).wrong
 
         def selection(sizes: Ints, seed: int) -> Selection:
-            by_answers = lexicase(wrong, block, sizes, self.tuning, seed, prefix=restart.prefix_cases)
-            if not tells_state:
-                return by_answers
-            return Alternating(by_answers, lexicase(outvoted(block, states, self._classes), block, sizes, self.tuning, seed))
+            return lexicase(wrong, block, sizes, self.tuning, seed, prefix=restart.prefix_cases)
 
         return Scores(error_counts(wrong) / max(1, len(block.cases)), selection)
 
@@ -57,7 +51,7 @@ class ErrorJudge(Judge):
     sample_cases, haste, is_cheap = 700, 2, False
 
     def __init__(self, crew: Crew, tuning: Tuning, spread: float) -> None:
-        super().__init__(crew, tuning, 0, 0)
+        super().__init__(crew, tuning)
         self._fitter = LeastSquares(crew, spread)
 
     def scores(self, brood: Brood, block: Block, restart: Restart) -> Scores:

@@ -39,7 +39,9 @@ class Constants:
 
     @property
     def values(self) -> Floats:
-        return np.concatenate([self.genome["nodes"]["value"][self._nodes], self.genome["memories"]["start"][self._slots]])
+        return np.concatenate(
+            [self.genome["nodes"]["value"][self._nodes], self.genome["memories"]["start"][self._slots]]
+        )
 
     def write(self, values: Floats, genomes: Genome | Genomes) -> None:
         """Into a genome like this one; or, with a row of values for each, into an array of such."""
@@ -71,7 +73,7 @@ class LeastSquares:
         return clipped
 
     def errors_after_fitting(self, brood: Brood, block: Block, share: float) -> Floats:
-        """That share of the programs, the better ones rather, are fitted first. Their children inherit the constants."""
+        """That share of the programs is fitted first, mostly better ones. Their children inherit the constants."""
         errors, genomes = self.errors(brood, block), brood.genomes
         ops = genomes["nodes"]["op"][:, : brood.longest]
         has_constants = ((ops == CONST) & (np.arange(ops.shape[1]) < genomes["length"][:, None])).any(axis=1)
@@ -90,7 +92,9 @@ class LeastSquares:
         constants = [Constants(genome, with_starts=True) for genome in genomes]
         self._fit(constants, self.errors(Brood.of(genomes), block), block, _THOROUGH_ROUNDS)
         for each in filter(len, constants):
-            self._keep_shortest(each, np.array([_rounded(each.values, digits) for digits in range(1, _MOST_DIGITS)]), block)
+            self._keep_shortest(
+                each, np.array([_rounded(each.values, digits) for digits in range(1, _MOST_DIGITS)]), block
+            )
             for place, value in enumerate(each.values.tolist()):
                 shorter = [value, 0.0, float(round(value)), *(float(f"{value:.{digits}g}") for digits in (1, 2, 3))]
                 rows = np.tile(each.values, (len(set(shorter)), 1))

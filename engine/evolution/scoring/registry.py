@@ -10,7 +10,11 @@ from .rewards.survey import reward_scoring
 from .scoring import Scoring
 
 # By what the task wants.
-_SCORINGS: dict[str, Callable[[Assignment, Any], Scoring]] = {"answers": AnswerScoring, "examples": ExampleScoring, "reward": reward_scoring,}
+_SCORINGS: dict[str, Callable[[Assignment, Any], Scoring]] = {
+    "answers": AnswerScoring,
+    "examples": ExampleScoring,
+    "reward": reward_scoring,
+}
 
 
 def scoring_for(assignment: Assignment, stored: Any = None) -> Scoring:

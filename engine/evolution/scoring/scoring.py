@@ -37,7 +37,7 @@ class Scoring(ABC):
     is_cheap = True
     # Whether the best programs of smaller sizes are validated too.
     keeps_whole_front = True
-    has_proofs = can_tell_state = False
+    has_proofs = False
     # Whether a smaller program may be preferred though its loss is larger. Then there is no solution, only a pick.
     trades_loss_for_size = False
 
@@ -69,7 +69,7 @@ class Scoring(ABC):
         """Improve programs in place before they are validated, as by fitting their constants."""
 
     def pick(self, front: Front, champion: Candidate | None, latest: Candidate) -> Candidate:
-        """The champion while there is no solution. The present one, and the one just validated, may be off the front."""
+        """The champion while there is no solution. The present one and the newcomer may be off the front."""
         return front.rows[-1]
 
     @property

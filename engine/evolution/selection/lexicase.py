@@ -1,6 +1,6 @@
 """Lexicase selection on cases that are passed or failed. A set of programs is a row of words with a bit for each."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def lexicase(wrong: Bits, block: Block, sizes: Ints, tuning: Tuning, seed: int, 
 
 
 @bare
-def _find_passers(wrong: Bits, begins: Bits, asked: Bits, prefix: bool, failed: Bits, passers: Bits) -> int:
+def _find_passers(wrong: Bits, begins: Any, asked: Bits, prefix: bool, failed: Bits, passers: Bits) -> int:
     count, programs = 0, len(failed)
     for step in range(len(asked)):
         carried = ~NONE if prefix and not begins[step] else NONE

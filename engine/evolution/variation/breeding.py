@@ -33,7 +33,9 @@ def _is_same(genome: Genome, other: Genome) -> bool:
     is_same = genome.length == other.length
     for at in range(genome.length if is_same else 0):
         a, b = genome.nodes[at], other.nodes[at]
-        is_same &= (a.op == b.op) & (a.index == b.index) & (a.part == b.part) & (a.guard == b.guard) & (a.value == b.value)
+        is_same &= (
+            (a.op == b.op) & (a.index == b.index) & (a.part == b.part) & (a.guard == b.guard) & (a.value == b.value)
+        )
     for slot in range(SLOTS if is_same else 0):
         a, b = genome.memories[slot], other.memories[slot]
         is_same &= (a.kind == b.kind) & (a.modulus == b.modulus) & (a.capacity == b.capacity) & (a.start == b.start)
@@ -69,7 +71,9 @@ def breed(
                 rewrite(tools, child, piece, tools.first_rule, output, -1)
             adds_memory = is_new and uniform(tools) < _FIRST_MEMORY and tools.choices[mutations].odds > 0
             while not child.is_broken:
-                choice = choose(tools, child, mutations, mutations + NEW_MEMORY_CHOICES if adds_memory else mutations_end)
+                choice = choose(
+                    tools, child, mutations, mutations + NEW_MEMORY_CHOICES if adds_memory else mutations_end
+                )
                 change(tools, child, piece, parents[below(tools, len(parents))], choice)
                 adds_memory = False
                 if uniform(tools) >= tools.further_change:

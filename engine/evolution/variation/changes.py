@@ -144,7 +144,9 @@ def change(tools: Tools, genome: Genome, piece: Genome, mate: Genome, choice: An
         _change_guard(tools, genome, node)
     elif action == box.CHANGE_TARGET:
         slot = random_slot(tools, genome, box.ANY)
-        node.index = slot if SHAPES[genome.memories[slot].kind] == SHAPES[genome.memories[node.index].kind] else node.index
+        node.index = (
+            slot if SHAPES[genome.memories[slot].kind] == SHAPES[genome.memories[node.index].kind] else node.index
+        )
     elif action == box.CHANGE_NODE:
         symbol = _change_node(tools, genome, node)
     elif action == box.CHANGE_MEMORY:

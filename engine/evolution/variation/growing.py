@@ -30,7 +30,7 @@ def choose(tools: Tools, genome: Genome, first: int, stop: int) -> Any:
 
 
 @part
-def choose_in(tools: Tools, genome: Genome, row: int) -> Any:
+def choose_in(tools: Tools, genome: Genome, row: Any) -> Any:
     return choose(tools, genome, tools.rows[row], tools.rows[row + 1])
 
 
@@ -45,7 +45,7 @@ def random_place(tools: Tools, genome: Genome, wants_rule: bool) -> int:
 
 
 @part
-def random_slot(tools: Tools, genome: Genome, whose: int) -> int:
+def random_slot(tools: Tools, genome: Genome, whose: Any) -> int:
     """For NEW and HELPER, a free slot gets a memory."""
     found, count = 0, 0
     for slot in range(tools.outputs if whose == box.OUTPUT else tools.slots):
@@ -65,7 +65,7 @@ def random_slot(tools: Tools, genome: Genome, whose: int) -> int:
 
 
 @part
-def set_guard(tools: Tools, rule: Any, channel: int, tokens: int) -> None:
+def set_guard(tools: Tools, rule: Any, channel: Any, tokens: int) -> None:
     numbers = tools.number_tokens[channel]
     if tokens & numbers != numbers:
         tokens &= ~tools.other_token[channel]
@@ -120,7 +120,9 @@ def expand(tools: Tools, genome: Genome, piece: Genome, first_symbol: int, subje
                     draw_guard(tools, genome, node)
                 else:
                     channel, tokens = np.int64(piece.nodes[last_rule].part), piece.nodes[last_rule].guard
-                    set_guard(tools, node, channel, 0 if symbol.guard == box.ALWAYS else tools.all_tokens[channel] & ~tokens)
+                    set_guard(
+                        tools, node, channel, 0 if symbol.guard == box.ALWAYS else tools.all_tokens[channel] & ~tokens
+                    )
                 last_rule = piece.length
             piece.length += 1
         else:

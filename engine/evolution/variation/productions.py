@@ -3,7 +3,8 @@
 A production is in prefix notation. `<name>` is a nonterminal, about the same memory as the production that it stands
 in, unless it says otherwise: `<any.name>` is about any of the program's memories, `<register.name>` about any of its
 registers, `<output.name>` about an output, `<new.name>` about a new memory, `<helper.name>` about one further new
-register, `<saved.name>` about one register that the program has, and `<subject.name>` about the memory that the whole mutation is about. `old` is the subtree that is being replaced.
+register, `<saved.name>` about one register that the program has, and `<subject.name>` about the memory that the whole
+mutation is about. `old` is the subtree that is being replaced.
 
 A rule is `write CONDITION VALUE`, `put CONDITION VALUE KEY`, `add_to CONDITION KEY VALUE` or `drop CONDITION`. It gets
 a random guard; with `@always` none; and with `@otherwise` the symbols on which the rule before it does not fire.
@@ -21,7 +22,11 @@ from ..genomes.primitives import Primitives
 Productions = dict[str, float]
 
 # These change next to nothing at first, and give least squares a weight to fit.
-_WEIGHINGS = {"add old mul constant:0.01 <any.reading>": 6.0, "add old mul constant:0.01 <input>": 3.0, "mul constant:1.0 old": 4.0}
+_WEIGHINGS: dict[str, float] = {
+    "add old mul constant:0.01 <any.reading>": 6.0,
+    "add old mul constant:0.01 <input>": 3.0,
+    "mul constant:1.0 old": 4.0,
+}
 
 
 def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Productions]:
@@ -48,7 +53,11 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
         "wrapped": _around(primitives, "old", "<operand>") | (_WEIGHINGS if primitives.real_answers else {}),
         "new_condition": {"true": 1, "<test>": 2},
         "new_rule": {"<any.rule>": 1},
-        "first_rule": {"<rule>": 1, "write@always true lt constant:0.0 <tree>": 3 if is_a_sign else 0, "write@always true <threshold>": 0.5 * has_thresholds},
+        "first_rule": {
+            "<rule>": 1,
+            "write@always true lt constant:0.0 <tree>": 3 if is_a_sign else 0,
+            "write@always true <threshold>": 0.5 * has_thresholds,
+        },
         "updated": _around(primitives, "<reading>", "<operand>"),
         # A new memory, with a place that reads it.
         "memory_in_subtree": {
@@ -119,7 +128,8 @@ def _starting_forms(kind: type[Choosable], primitives: Primitives, tuning: Tunin
             "write true add <reading> constant:1.0": tuning.form_counter / 2,
             "write true add <reading> <input>": tuning.form_counter / 2,
             "<switch>": tuning.form_switch,
-            "write true add mul constant:0.5 <reading> mul constant:0.5 <input>": tuning.form_filter * primitives.real_answers,
+            "write true add mul constant:0.5 <reading> mul constant:0.5 <input>": tuning.form_filter
+            * primitives.real_answers,
         }
     if kind.is_keyed:
         return forms | {
@@ -134,13 +144,14 @@ def _starting_forms(kind: type[Choosable], primitives: Primitives, tuning: Tunin
 
 
 def _two_phases(kind: type[Choosable], primitives: Primitives) -> Productions:
-    """A memory takes an input in one phase, and gives the output in the other. A guard or a register tells them apart."""
+    """A memory takes an input in one phase, and gives the output in the other. A guard or a register parts them."""
     if kind.single or kind.is_keyed:
         return {"<writing> <output.giver>": 1}
     return {
         "<holder> <output.giver>": 3,
         "write true sub constant:0.0 <input> <output.negated_giver>": kind.compares_values and bool(kind.takes),
-        "write@always not_ <helper.reading> <input> <helper.switch> <output.switched_giver>": 3 * primitives.has_registers,
+        "write@always not_ <helper.reading> <input> <helper.switch> <output.switched_giver>": 3
+        * primitives.has_registers,
     }
 
 
@@ -188,5 +199,3 @@ def _around(primitives: Primitives, inner: str, other: str) -> Productions:
             operands[inner_place], operands[other_place] = inner, other
             productions[" ".join([word, *operands])] += odds / len(places)
     return productions
-
-

@@ -13,21 +13,23 @@ SMALLEST_ERROR = 1e-6
 
 
 class Answers(NamedTuple):
-    """What is to be described: `count` answers, each one of `classes`, or real where that is 0."""
+    """What is to be described: `total` answers, each one of `classes`, or real where that is 0."""
 
-    count: int
+    total: int
     classes: int
 
     def bits(self, loss: float) -> float:
         """`loss` is the share of wrong answers, or the error of real ones in units of their standard deviation."""
         if self.classes:
-            return bits_of_corrections(loss * self.count, self.count, self.classes)
-        return bits_of_errors(loss, self.count)
+            return bits_of_corrections(loss * self.total, self.total, self.classes)
+        return bits_of_errors(loss, self.total)
 
     @property
     def rule(self) -> str:
         errors = "the bits to correct its wrong answers" if self.classes else "its digits and the size of its errors"
-        return f"the shortest description of {self.count:,} training answers: {BITS_PER_NODE:g} bits a node, plus {errors}"
+        return (
+            f"the shortest description of {self.total:,} training answers: {BITS_PER_NODE:g} bits a node, plus {errors}"
+        )
 
 
 def bits_of_corrections(wrong: float, count: int, classes: int) -> float:

@@ -86,7 +86,9 @@ def test_a_run_that_can_do_no_better_stops_and_claims_nothing():
 
 
 def after_generations(task, generations):
-    run = Run(task, Settings(population=40, generations=generations, stop=False, tuning={"minimise": 0, "delays": False}))
+    run = Run(
+        task, Settings(population=40, generations=generations, stop=False, tuning={"minimise": 0, "delays": False})
+    )
     list(run)
     return run.learner._scoring, run.learner._state.parents.genomes
 

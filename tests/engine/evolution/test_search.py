@@ -17,9 +17,9 @@ from memgp.engine.evolution.selection.lexicase import lexicase
 from memgp.engine.memories import CHOOSABLE_KINDS
 from memgp.engine.rules.syntax import Call
 from memgp.engine.runtime.lanes.blocks import Steps, block_of
+from memgp.engine.search.ops import functions_in
 from memgp.engine.search.run import Run
 from memgp.engine.search.tuning import Tuning
-from memgp.engine.search.ops import functions_in
 from memgp.tasks import make_task
 from memgp.tasks.strings.base import StringTask
 
@@ -28,7 +28,9 @@ STACKS = make_task("stack-manipulation")
 
 def bred(task=STACKS, generations=8, **settings):
     """The scoring of a run, and its population after some generations."""
-    run = Run(task, Settings(generations=generations, stop=False, tuning={"minimise": 0}, **{"population": 30} | settings))
+    run = Run(
+        task, Settings(generations=generations, stop=False, tuning={"minimise": 0}, **{"population": 30} | settings)
+    )
     list(run)
     return run.learner._scoring, run.learner._state.parents.genomes
 
@@ -50,7 +52,9 @@ def test_a_genome_is_wrong_where_its_rules_are_wrong_in_a_trace(name):
 @settings(max_examples=12)
 @given(st.integers(0, 10**6), st.sets(st.sampled_from(list(CHOOSABLE_KINDS)), min_size=1))
 def test_children_are_sound_programs_of_the_allowed_kinds_and_sizes(seed, kinds):
-    scoring, genomes = bred(make_task("binary-addition", train_length="1-4"), seed=seed, memory=kinds_text(kinds), max_nodes=14)
+    scoring, genomes = bred(
+        make_task("binary-addition", train_length="1-4"), seed=seed, memory=kinds_text(kinds), max_nodes=14
+    )
     for genome in genomes:
         rules = scoring.coder.exact_rules(scoring.coder.restored(stored(genome)))
         assert set(rules.memory_kinds(STACKS)) <= kinds
@@ -65,13 +69,22 @@ def kinds_text(kinds):
 def chances_of_plain_lexicase(losses):
     chances, orders = Counter(), list(permutations(range(losses.shape[1])))
     for order in orders:
-        chances[tuple(min(losses.tolist(), key=lambda row, order=order: [row[case] for case in order]))] += 1 / len(orders)
+        chances[tuple(min(losses.tolist(), key=lambda row, order=order: [row[case] for case in order]))] += 1 / len(
+            orders
+        )
     return chances
 
 
 def by_passes(losses, sizes, tuning):
     cases = losses.shape[1]
-    steps = Steps(np.zeros((cases, 1)), np.zeros((cases, 1)), np.full(cases, True), np.zeros((cases, 0), np.int8), np.array([0, cases]), 0.0)
+    steps = Steps(
+        np.zeros((cases, 1)),
+        np.zeros((cases, 1)),
+        np.full(cases, True),
+        np.zeros((cases, 0), np.int8),
+        np.array([0, cases]),
+        0.0,
+    )
     return lexicase(np.ascontiguousarray(losses.T, np.uint64), block_of(steps, np.array([0])), sizes, tuning, 1)
 
 

@@ -17,7 +17,12 @@ from .tape import Row, Rows, Tape, labelled
 _MOST_INPUTS = 6
 _AXIS, _MOST_LEVELS = 8, 9
 # By whether the wanted answer and the given one are at a place.
-_MARKS = {(False, False): (" ", ""), (True, False): ("o", "$text-primary"), (False, True): ("x", "$text-accent"), (True, True): ("●", GOOD)}
+_MARKS = {
+    (False, False): (" ", ""),
+    (True, False): ("o", "$text-primary"),
+    (False, True): ("x", "$text-accent"),
+    (True, True): ("●", GOOD),
+}
 
 
 def parity(trace: Trace, step: int, width: int, height: int) -> Rows:
@@ -70,7 +75,10 @@ def real_answers(trace: Trace, step: int, width: int, height: int) -> Rows:
     for level in reversed(range(levels)):
         axis = tight(float(high if level else low), _AXIS - 2) if level in (0, levels - 1) else ""
         marks = [_MARKS[pair[0] == level, pair[1] == level] for pair in pairs]
-        yield [(f"{axis:>{_AXIS - 2}} │", MUTED), *((mark, NOW if at == step else style) for at, (mark, style) in zip(steps, marks, strict=True))]
+        yield [
+            (f"{axis:>{_AXIS - 2}} │", MUTED),
+            *((mark, NOW if at == step else style) for at, (mark, style) in zip(steps, marks, strict=True)),
+        ]
     yield [(f"{'':{_AXIS}}o wanted  x gave  ● both", MUTED)]
 
 

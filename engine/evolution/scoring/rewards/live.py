@@ -43,7 +43,9 @@ class LiveScoring(RewardScoring):
     def __init__(self, assignment: Assignment, rows: Floats) -> None:
         super().__init__(assignment, rows)
         self.objective.recorded = False
-        self._validation_seeds = list(dict.fromkeys(self.task.seeds(_MOST_DUEL_EPISODES, assignment.settings.seed, "curve")))
+        self._validation_seeds = list(
+            dict.fromkeys(self.task.seeds(_MOST_DUEL_EPISODES, assignment.settings.seed, "curve"))
+        )
         self._raced, self._validated = (
             Trajectories(self.objective, self.primitives, self.crew, self.program) for _ in range(2)
         )
@@ -60,14 +62,18 @@ class LiveScoring(RewardScoring):
 
     def score(self, brood: Brood, restart: Restart) -> Scores:
         genomes, seeds, steps_before = brood.made(), self._race_seeds(), self.objective.environment_steps
-        count = min(_MOST_FIRST_EPISODES, max(1, round(_FIRST_STEPS / self._episode_steps))) + bool(self.counterexamples)
+        count = min(_MOST_FIRST_EPISODES, max(1, round(_FIRST_STEPS / self._episode_steps))) + bool(
+            self.counterexamples
+        )
         first = self._raced.met_by(genomes, seeds[:count])
         totals = np.clip(first.totals, -LARGEST_LOSS, LARGEST_LOSS)
 
         def returning(places: Ints, more: Sequence[int]) -> Floats:
             return np.clip(self._raced.met_by(genomes[places], more).returns, -LARGEST_LOSS, LARGEST_LOSS)
 
-        losses = -race(totals[:, :, -1], returning, seeds, lambda: self.objective.environment_steps - steps_before < _RACE_STEPS)
+        losses = -race(
+            totals[:, :, -1], returning, seeds, lambda: self.objective.environment_steps - steps_before < _RACE_STEPS
+        )
         steps = np.array([each.steps for each in first.trajectories])[first.places].mean()
         self._episode_steps = float(self._episode_steps + steps) / 2
 

@@ -13,7 +13,9 @@ _MOST_CASES = 300
 def unreached(met: Met, inputs: int) -> Losses:
     """By program and observation, 1 where the program never saw it. Of many observations, the rarest are kept."""
     used, places = np.unique(met.places, return_inverse=True)
-    seen = [rows[:, :inputs] if (rows := met.trajectories[at].rows) is not None else np.zeros((1, inputs)) for at in used]
+    seen = [
+        rows[:, :inputs] if (rows := met.trajectories[at].rows) is not None else np.zeros((1, inputs)) for at in used
+    ]
     rows = np.concatenate(seen)
     for column in rows.T:
         if len(np.unique(column)) > _FEW_VALUES:

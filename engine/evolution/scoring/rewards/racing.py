@@ -20,7 +20,9 @@ Returning = Callable[[Ints, Sequence[int]], Floats]
 def standard_errors(differences: Floats) -> Floats:
     """Of the means along the last axis. One episode tells nothing of it."""
     count = differences.shape[-1]
-    errors: Floats = differences.std(axis=-1) / math.sqrt(count - 1) if count > 1 else differences[..., 0] * 0 + math.inf
+    errors: Floats = (
+        differences.std(axis=-1) / math.sqrt(count - 1) if count > 1 else differences[..., 0] * 0 + math.inf
+    )
     return errors
 
 
@@ -47,7 +49,11 @@ def race(first_returns: Floats, returning: Returning, seeds: Sequence[int], may_
         deficits[running] = behind.mean(axis=1)
         stays = _close_ones(behind)
         played = returns.shape[1]
-        if played >= len(seeds) or not may_go_on() or (played > 1 and not behind[stays].any() and stays.sum() < len(stays) // 3):
+        if (
+            played >= len(seeds)
+            or not may_go_on()
+            or (played > 1 and not behind[stays].any() and stays.sum() < len(stays) // 3)
+        ):
             result: Floats = means.max() - deficits
             return result
         running = running[stays]
@@ -59,5 +65,7 @@ def _close_ones(behind: Floats) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
     deficits = behind.mean(axis=1)
     levels = np.unique(deficits)
     worst_kept = levels[min(len(levels) - 1, int(len(levels) * _SHARE_KEPT))]
-    stays: np.ndarray[tuple[int], np.dtype[np.bool_]] = (deficits <= worst_kept) & (deficits <= _HOPELESS * standard_errors(behind))
+    stays: np.ndarray[tuple[int], np.dtype[np.bool_]] = (deficits <= worst_kept) & (
+        deficits <= _HOPELESS * standard_errors(behind)
+    )
     return stays

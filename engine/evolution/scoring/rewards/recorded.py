@@ -122,7 +122,10 @@ class RecordedScoring(RewardScoring):
     def score(self, brood: Brood, restart: Restart) -> Scores:
         self.wait = max(0, self.wait - 1)
         failed = np.arange(len(self._failed)) + len(self.pool)
-        drawn = [draw(np.arange(len(self.pool)), self._sample_size), draw(failed, min(len(failed), _COUNTEREXAMPLES_DRAWN))]
+        drawn = [
+            draw(np.arange(len(self.pool)), self._sample_size),
+            draw(failed, min(len(failed), _COUNTEREXAMPLES_DRAWN)),
+        ]
         episodes = np.concatenate(drawn)
         regrets = self._regrets(brood, self._tape, self._tape.block(episodes))
         losses = regrets.sum(axis=1).astype(float) / len(episodes)
@@ -142,7 +145,9 @@ class RecordedScoring(RewardScoring):
 
     def validate(self, genomes: Genomes) -> Floats:
         returns = self.validation_returns(genomes)
-        self.validated = {key_of(each): Returns.of(self.task, row) for each, row in zip(genomes, returns.tolist(), strict=True)}
+        self.validated = {
+            key_of(each): Returns.of(self.task, row) for each, row in zip(genomes, returns.tolist(), strict=True)
+        }
         losses: Floats = np.maximum(0.0, (self._best_totals - returns).mean(axis=1).round(12))
         return losses
 
@@ -193,7 +198,8 @@ class RecordedScoring(RewardScoring):
         if not self.may_allow_no_better(candidate):
             return False
         seeds = self.task.seeds(len(self.pool), random.getrandbits(62), "validation")
-        for fresh in record_pool(self.objective, seeds) or [None]:
+        recordings: list[Recording | None] = [*(record_pool(self.objective, seeds) or ())]
+        for fresh in recordings or [None]:
             recording = self._require_agreement(candidate.genome, fresh)
             if self._total_regrets(gathered([candidate.genome]), _Tape([recording], self.primitives))[0]:
                 self._keep([*self._failed, recording])

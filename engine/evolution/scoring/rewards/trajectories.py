@@ -53,7 +53,9 @@ class Met(NamedTuple):
 class Trajectories:
     """It forgets the seeds that were asked for longest ago."""
 
-    def __init__(self, objective: Reward, primitives: Primitives, crew: Crew, program: Callable[[Genome], Program]) -> None:
+    def __init__(
+        self, objective: Reward, primitives: Primitives, crew: Crew, program: Callable[[Genome], Program]
+    ) -> None:
         self._objective, self._primitives, self._crew, self._program = objective, primitives, crew, program
         self._inputs = len(primitives.task.inputs)
         self._by_seed: dict[int, list[Trajectory]] = {}
@@ -104,7 +106,9 @@ class Trajectories:
         known = sorted(known, key=lambda each: -each.steps)
         followed, programs = np.nonzero(self._follows(genomes[waiting], known))
         places = waiting[programs], np.array([columns[each.seed] for each in known])[followed]
-        met.places[places] = np.where(met.places[places] == _NOT_PLAYED, followed + len(met.trajectories), met.places[places])
+        met.places[places] = np.where(
+            met.places[places] == _NOT_PLAYED, followed + len(met.trajectories), met.places[places]
+        )
         met.trajectories.extend(known)
 
     def _follows(self, genomes: Genomes, longest_first: list[Trajectory]) -> NDArray[np.bool_]:
@@ -116,7 +120,7 @@ class Trajectories:
         return follows
 
     def _block(self, trajectories: list[Trajectory]) -> Block:
-        rows = np.concatenate([each.rows for each in trajectories])  # type: ignore[arg-type]
+        rows = np.concatenate([each.rows for each in trajectories])
         # An answer of NaN would ask for nothing. No program gives one that is near inf.
         outputs = np.where(np.isnan(rows[:, self._inputs :]), np.inf, rows[:, self._inputs :])
         steps = steps_of([Example(rows[:, : self._inputs], outputs)], self._primitives)
@@ -141,7 +145,9 @@ class Trajectories:
     def restore(self, stored: list[StoredTrajectory]) -> None:
         """They are played again, and those steps do not count as the run's."""
         for seed, outputs in stored:
-            actor = _replaying([[float(value) for value in step] for step in outputs], self._primitives.task.output_count)
+            actor = _replaying(
+                [[float(value) for value in step] for step in outputs], self._primitives.task.output_count
+            )
             self._keep(trajectory_of(self._objective.players.world, actor, seed))
 
 
