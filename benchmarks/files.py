@@ -10,6 +10,7 @@ import argparse
 import statistics
 import tempfile
 import time
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -108,7 +109,9 @@ def rpni(champion: Champion, on_clean: Champion) -> tuple[float, int]:
     return 100 * right / len(clean), len(model.states)
 
 
-def row_of(title: str, outcomes: list[Outcome]) -> str:
+def row_of(title: str, results: Iterable[Outcome]) -> str:
+    outcomes = list(results)
+
     def median(values: object) -> float:
         return statistics.median(values)
 

@@ -1,8 +1,8 @@
 """Runs side by side, each on one core, in processes whose libraries and kernels are loaded already."""
 
 import os
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from multiprocessing import get_context
 from typing import Any
 
@@ -19,6 +19,11 @@ def _workers() -> int:
     return count
 
 
-def each_run(function: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]) -> list[Any]:
+def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    return function(*arguments)
+
+
+def each_run(function: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]) -> Iterator[Any]:
+    """The results, in order."""
     with get_context("fork").Pool(_workers()) as pool:
-        return pool.starmap(function, arguments, chunksize=1)
+        yield from pool.imap(partial(_call, function), arguments)

@@ -86,7 +86,9 @@ def restored_state(data: Any, scoring: Scoring, size: int) -> State:
         raise ValueError("its restart is unknown")
     if not set(saved.restart.kinds) <= {kind.kind for kind in scoring.primitives.kinds}:
         raise ValueError("it has an unknown kind of memory")
-    state = State(saved.restart, saved.second_try, revisited_loss=saved.revisited_loss, registers_loss=saved.registers_loss)
+    state = State(
+        saved.restart, saved.second_try, revisited_loss=saved.revisited_loss, registers_loss=saved.registers_loss
+    )
     if saved.population:
         if len(saved.chosen) != size or not all(0 <= parent < len(saved.population) for parent in saved.chosen):
             raise ValueError("its parents do not fit its population")

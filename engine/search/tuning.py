@@ -87,8 +87,12 @@ class Tuning:
 
     def __str__(self) -> str:
         """What differs from the defaults, as `--set` takes it."""
-        values = {name: getattr(self, name) for name, rule in self.rules().items() if getattr(self, name) != rule.default}
-        return " ".join(f"{name}={value:g}" if type(value) is float else f"{name}={value}".lower() for name, value in values.items())
+        values = {
+            name: getattr(self, name) for name, rule in self.rules().items() if getattr(self, name) != rule.default
+        }
+        return " ".join(
+            f"{name}={value:g}" if type(value) is float else f"{name}={value}".lower() for name, value in values.items()
+        )
 
     @classmethod
     def rules(cls) -> dict[str, Option]:
