@@ -68,13 +68,13 @@ def why_no_automaton(champion: Champion) -> str:
 
 def automaton_of(champion: Champion) -> Automaton:
     if reason := why_no_automaton(champion):
-        raise InputError(f"{champion.name} has no automaton: {reason}. Export it as python, or as dot.")
+        raise InputError(f"{champion.name} has no automaton: {reason}. Use another format.")
     explorer = _Explorer(champion)
     start: _Pair = (None, START)
     if not explore(start, explorer.moves_from).closed:
         raise InputError(
             f"{champion.name} has over {MOST_STATES:,} states, as a stack or a counter would give it, so it has no "
-            "small automaton. Simplify it first, or export it as python."
+            "small automaton. Use another format, or simplify it first."
         )
     return _minimal(start, explorer.outputs, explorer.moves)
 
@@ -137,7 +137,9 @@ def _input_rows(task: Task) -> list[Inputs]:
             rows = {tuple(map(float, row)) for row in product(*values)}
     rows = rows or {tuple(row) for episode in _samples(task) for row in episode.inputs.tolist()}
     if len(rows) > MOST_SYMBOLS:
-        raise InputError(f"{task.name} has over {MOST_SYMBOLS} different inputs, which is too many for an automaton.")
+        raise InputError(
+            f"{task.name} has over {MOST_SYMBOLS} different inputs, too many for an automaton. Use another format."
+        )
     return sorted(rows)
 
 

@@ -1,5 +1,7 @@
 """A debugger's questions: how does it fail, which nodes matter, and how deep does it hold?"""
 
+import itertools
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from statistics import fmean
@@ -12,7 +14,7 @@ from memgp.engine.objectives.reward import Reward
 from memgp.engine.objectives.scoring import EpisodeScorer
 from memgp.engine.objectives.stepping import play
 from memgp.engine.runtime.batch import LOG_READ, batch_of
-from memgp.engine.runtime.execution import affordable, evaluate, failures, record
+from memgp.engine.runtime.execution import affordable, chunks, evaluate, mistakes, record
 from memgp.engine.runtime.program import Program
 from memgp.tasks import Episode, InputError, Task
 from memgp.tasks.environments.base import Rollout
@@ -42,14 +44,24 @@ class FailureGroup:
 def failure_groups(champion: Champion, count: int, seed: int) -> list[FailureGroup]:
     """The largest group first."""
     task, groups = champion.task, dict[str, FailureGroup]()
-    for index, episode in failures(champion.agent.compile(task).pruned(), task, task.episodes(count, seed)):
-        trace = champion.trace(episode)
-        step = trace.mistakes[0]
-        cause, example = cause_at(trace, step)
+    for index, episode, step in _first_mistakes(champion._pruned, task, task.episodes(count, seed)):
+        # A trace of rules is made in plain Python, so it goes no further than it must.
+        cause, example = cause_at(trace := champion.trace(episode.beginning(step + 1)), step)
         if task.judges_actions:
             cause += f": {ACTIONS[trace.actions[step]]} for {ACTIONS[episode.actions[step]]}"
         groups.setdefault(cause, FailureGroup(cause, example, step, [])).episodes.append(index)
     return sorted(groups.values(), key=lambda group: -len(group.episodes))
+
+
+def _first_mistakes(program: Program, task: Task, episodes: Iterable[Episode]) -> Iterator[tuple[int, Episode, int]]:
+    """The episodes that the program fails, each between its position and the step."""
+    positions = itertools.count()
+    for chunk in chunks(episodes):
+        batch = batch_of(task, chunk)
+        marks = np.split(mistakes(program.packed, batch)[0], batch.starts[1:-1])
+        for episode, wrong, position in zip(chunk, marks, positions, strict=False):
+            if wrong.any():
+                yield position, episode, int(wrong.argmax())
 
 
 def impacts(champion: Champion) -> list[float]:

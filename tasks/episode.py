@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,6 +65,12 @@ class Episode:
         if self.further_answers is None:
             return self.answers[:, None]
         return np.column_stack([self.answers, self.further_answers])
+
+    def beginning(self, steps: int) -> "Episode":
+        """Its first steps. It keeps the size of the whole."""
+        part = copy(self)
+        vars(part).update({name: value[:steps] for name, value in vars(self).items() if type(value) is np.ndarray})
+        return part
 
     def __len__(self) -> int:
         return len(self.actions)

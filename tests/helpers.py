@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from memgp.champions import Champion, export
 from memgp.engine.formulas.parse import parse_tree
 from memgp.engine.papers.trees.team import Team
+from memgp.engine.rules.agent import Rules
 from memgp.engine.runtime.layout import thesis_layout
 from memgp.engine.teams.team import ChoosingTeam
 
@@ -138,6 +139,10 @@ def assert_it_acts_as_in(trace, player):
         else:
             answer = player.act(inputs)
             assert (answer, type(answer)) == (moment.answer, int if trace.task.class_count else float)
+
+
+def rules_champion(task, text):
+    return Champion(task, Rules.parse(text, task), "written")
 
 
 def written_champion(task, trees, *memories):

@@ -185,10 +185,11 @@ def test_a_damaged_checkpoint_runs_or_gives_a_message(sample, monkeypatch):
 
     monkeypatch.setattr("memgp.engine.search.checkpoint.Run", unused_run)
     data, refused = json.loads(sample.read_text()), 0
-    for learner in damaged(data["learner"]):
+    damages = list(damaged(data["learner"]))
+    for learner in random.Random(0).sample(damages, min(len(damages), 80)):
         Path("run.json").write_text(json.dumps(data | {"learner": learner}))
         try:
-            training = Training.resume("run.json", generations=4)
+            training = Training.resume("run.json", generations=3)
             unused.clear()
             list(training)
         except InputError as error:

@@ -102,7 +102,7 @@ class Board(Across):
             self._arranged_for = situation
             right_width, spare_rows = self._arrange_right(session)
             self._arrange_left(session, self.size.width - right_width, follows_nodes)
-            self._arrange_side_picture(spare_rows)
+            self._arrange_side(spare_rows, follows_nodes)
         for panel in self._panels:
             if self._is_seen(panel):
                 panel.show(session)
@@ -136,7 +136,7 @@ class Board(Across):
             container.styles.height = rows if rows_left >= _LEAST_PANEL + self._frame or is_small else "1fr"
         width = self._width_of_right(session, has_containers=bool(containers))
         self._right.styles.width, self._right.display = width, self.zoomed is None
-        return (0 if self.zoomed else width), 0 if self._side_listing.display else rows_left
+        return (0 if self.zoomed else width), rows_left
 
     def _arrange_states(self, side: int, trace: Trace | None, sides: int) -> int:
         """Gives the rows that they take."""
@@ -162,13 +162,14 @@ class Board(Across):
             wanted = max(of_items + 2 * self._frame, 28, self.size.width // 5 + 10)
         return min(wanted, self.size.width * 2 // 5)
 
-    def _arrange_side_picture(self, spare_rows: int) -> None:
-        """When the left has no room for the picture, it goes below the memories, if that hides none of their items."""
+    def _arrange_side(self, spare_rows: int, follows_nodes: bool) -> None:
+        """When the left has no room for the picture, it goes below the memories, unless the nodes are followed there."""
         crowded_out = not self._below.display
-        has_room = spare_rows >= _LEAST_PANEL + self._frame and not self.zoomed
+        has_room = spare_rows >= _LEAST_PANEL + self._frame and not self.zoomed and not follows_nodes
         self._side_picture.display = crowded_out and has_room
+        self._side_listing.display &= not self._side_picture.display
         self._why.hides_picture = crowded_out and not has_room
-        if not self._side_picture.display and spare_rows > 0:
+        if not self._side_picture.display and not self._side_listing.display and spare_rows > 0:
             [panel for panel in self._right.children if panel.display][-1].styles.height = "1fr"
         if self._side_picture.display:
             self._side_picture.styles.height = spare_rows
@@ -228,7 +229,7 @@ class Board(Across):
         most = room // 2 if follows_nodes else max(room - max(_LEAST_PANEL + self._frame, room // 3), room // 2)
         mistakes = trace.mistakes[:_MISTAKES_MEASURED]
         for step in () if follows_nodes else mistakes:
-            allowed = min(room, _ROOM_FOR_A_MISTAKE) - self._frame
+            allowed = max(1, min(room, _ROOM_FOR_A_MISTAKE) - self._frame)
             most = max(most, rows_needed(session, step, inner_width, allowed, whole=False) + self._frame)
         steps = [*range(0, len(trace), 1 + len(trace) // _STEPS_MEASURED), len(trace) - 1, *mistakes]
         needed = max(rows_needed(session, step, inner_width, max(1, most - self._frame), whole=True) for step in steps)

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
-from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, OptionList, Select
 
@@ -98,7 +98,8 @@ class TrainForm(VerticalScroll, can_focus=False, inherit_bindings=False):
         self.watch(choices, "highlighted", tell, init=False)
         self.watch(select, "expanded", tell, init=False)
         for index, (name, kind) in enumerate(listed_kinds().items()):
-            prompt = Content.assemble(f"{name:{_NAME_CELLS - 1}} ", (family_of(kind), "dim"))
+            # Textual's type-to-search reads Rich's text, and passes over its own Content.
+            prompt = Text.assemble(f"{name:{_NAME_CELLS - 1}} ", (family_of(kind), "dim"))
             choices.replace_option_prompt_at_index(index, prompt)
 
     def reset(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 from memgp.tasks import Task
 
@@ -13,9 +13,11 @@ from ..folding import ONE, ZERO, is_call
 from ..listing import Listing, is_output
 from ..parsing import with_start_wrapped
 from ..printing import implied_kind
-from ..syntax import Effect, Input, Node, Number, Reading, Shown, call
+from ..syntax import Effect, Input, Node, Number, Reading, Rule, Shown, Take, call
 from ..vocabulary import free_name, spellings
 from .draft import Draft
+
+_DELAYS = range(2, 9)
 
 
 def with_plain_names(listing: SomeListing, task: Task) -> SomeListing:
@@ -83,6 +85,21 @@ def with_a_plainer_declaration(draft: Draft) -> Iterator[Listing]:
         for modulus in (2, classes):
             if 1 < modulus < memory.modulus:
                 yield listing.with_memory(with_start_wrapped(replace(memory, modulus=modulus)))
+
+
+def with_a_delay_line(draft: Draft) -> Iterator[Listing]:
+    """A queue whose pops only keep it short gets a capacity instead, and one push on every step."""
+    for memory in draft.listing.memories:
+        pushes = [rule for rule in draft.rules if rule.effect.memory == memory.name and rule.effect.args]
+        for push, capacity in product(pushes, _DELAYS) if memory.has_capacity else ():
+            others = [rule for rule in draft.rules if rule.effect.memory != memory.name]
+            rules = [rule.mapped(_peeking(memory)) for rule in [*others, Rule(push.effect)]]
+            yield draft.listing.with_rules(rules).with_memory(replace(memory, capacity=capacity))
+
+
+def _peeking(memory: Choosable) -> Callable[[Node], Node]:
+    top = Shown(memory.name, memory.shown_parts[0])
+    return lambda node: top if isinstance(node, Take) and node.memory == memory.name else node
 
 
 def with_a_simpler_kind(draft: Draft) -> Iterator[Listing]:

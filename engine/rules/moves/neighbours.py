@@ -26,6 +26,7 @@ _MOVES = (
     expressions.with_constants_wrapped,
     expressions.with_a_leaf_for_a_subtree,
     memories.with_a_simpler_kind,
+    memories.with_a_delay_line,
     expressions.with_a_repeat_replaced,
     expressions.with_a_subtree_rebuilt,
     expressions.with_a_plainer_function,

@@ -45,7 +45,7 @@ def test_show_gives_the_kinds(memgp, name, kinds):
 
 
 def test_show_names_a_gene(memgp):
-    assert re.search(r"queue +is a queue of capacity 48", memgp("show", "duplicate-short-queue").out)
+    assert re.search(r"queue +has a capacity of 48", memgp("show", "duplicate-short-queue").out)
 
 
 def test_a_typed_string_is_traced_in_each_form(memgp):

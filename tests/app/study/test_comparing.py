@@ -71,6 +71,16 @@ def test_an_interval_is_students():
     assert (middle[0], margin[0]) == pytest.approx((50, 4.3027 * 50 / 3**0.5), rel=1e-4)
 
 
+def test_a_plan_varies_the_choices_of_the_search(memgp, light_studies):
+    Path("plan.toml").write_text('task = "reverse-string"\nlength = 5\nruns = 1\nset = ["", "form_phases=0"]\n')
+    assert memgp("study", "plan.toml", "--out", "study").status == 0
+    assert [row["set"] for row in csv.DictReader(Path("study/runs.csv").read_text().splitlines())] == [
+        "",
+        "form_phases=0",
+    ]
+    assert "| the defaults | 1/1 | 1.00 |" in Path("study/report.md").read_text()
+
+
 def test_a_study_with_rewards_reports_returns(memgp, light_studies):
     ran = studied(memgp, 'task = "t-maze"\nruns = 2\ncorridor = 3\nevaluations = 600\nmemory = ["stack", "auto"]')
     assert [row["learner"] for row in ran["tables"]["returns"]] == ["trees stack tuned", "trees auto tuned"]

@@ -62,7 +62,7 @@ async def test_a_choosing_team_has_its_trees_and_genes_edited():
         await user.until(lambda: user.app.session.edited)
         await user.answer("w", name="short")
         await user.until(lambda: own_names() == ["short"])
-    assert load("short").agent.memories[0].summary == "queue of capacity 3"
+    assert load("short").agent.memories[0].gene == 3
     assert load("short").formulas()["queue.push"] == "not ask"
 
 

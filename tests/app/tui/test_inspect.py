@@ -89,7 +89,7 @@ def parity_with_a_wrong_instruction():
 )
 async def test_networks_and_linear_programs_have_their_wrong_rules_marked(champion):
     async with inspecting(champion) as user:
-        await user.press("V", "V", "V")
+        await user.press("V", "V", "V", "V")
         await user.sees("✗ Commonest cause", "failures", "enter opens")
         session = await steps_to(user, "enter")
         assert session.step == session.trace.mistakes[0]

@@ -12,8 +12,9 @@ FOLDER = SAMPLES / "089e93d"
 
 async def test_the_library_says_which_file_a_champion_needs(home):
     load_task_file(FOLDER / "own_tasks.py")
-    Library().add(load(FOLDER / "champion-own-answers.json"), "a-described")
+    home.mkdir()
     shutil.copy(FOLDER / "champion-own-list.json", home / "b-older.json")
+    Library().add(load(FOLDER / "champion-own-answers.json"), "a-described")
     registry._users_tasks.clear()
     async with running(size=(120, 40)) as user:
         await user.app.action_go("champions")

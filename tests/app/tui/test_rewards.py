@@ -64,4 +64,4 @@ async def test_a_champion_whose_environment_is_missing_says_so():
         await user.app.open(load("gone.json"), "step")
         await user.sees(" gone ", "✗ unknown environment 'Gone-v0'")
         await user.press("3")
-        await user.sees("✗ unknown environment 'Gone-v0'", "output = register <")
+        await user.sees("✗ unknown environment 'Gone-v0'", "= register <")

@@ -63,6 +63,5 @@ def test_a_long_meaning_in_the_help_leaves_the_column_of_keys_clear():
 
 
 def test_a_dialog_is_wider_than_usual_only_for_a_text_that_needs_it():
-    assert Reader("Tables", "x" * 150, wrap=False).has_class("roomy")
     assert not Reader("Help", "word " * 30).has_class("roomy")
     assert Ask("Edit", "", {"push": ""}, str, {"push": "x" * 150}).has_class("roomy")

@@ -59,4 +59,4 @@ async def test_cells_of_choosing_teams_show_their_success_their_memories_and_wha
         await user.press("enter")
         await user.sees("100% of 1,000 episodes", "stack")
         await user.press("enter")
-        await user.sees("It chose a stack", "100% of 1,000 episodes")
+        await user.sees("stack.push(symbol)", "100% of 1,000 episodes")

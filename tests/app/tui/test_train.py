@@ -25,7 +25,8 @@ def field(user, name):
 def pretend_run(user, curve, champion):
     page, task = user.app.screen, champion.task
     page.progress = Progress(task, Settings().resolved(task), Path("none.json"))
-    page.show(Snapshot(status="Paused", curve=curve, generation=9, evaluations=900, agent=champion.agent.to_data()))
+    spent = Snapshot(generation=9, evaluations=900, seconds=1.0, environment_steps=0)
+    page.show(spent | Snapshot(status="Paused", curve=curve, agent=champion.agent.to_data()))
 
 
 async def test_a_new_user_trains_opens_simplifies_and_steps():
@@ -65,7 +66,7 @@ async def test_the_form_shows_the_settings_that_the_method_reads():
     async with running(size=SIZES[1]) as user:
         await user.sees("memory       list", "generations  250", "mutation")
         await user.fill(task="reverse-string")
-        await user.sees("memory       auto", "evaluations  1,000,000", "Trained up to length 40")
+        await user.sees("memory       auto", "evaluations  2,000,000", "Trained up to length 40")
         assert field(user, "ops").display and not field(user, "mutation").display
         await user.fill(memory="stak")
         await user.sees("✗", "stack?", "Sample of reverse-string")
@@ -149,7 +150,7 @@ async def test_pause_open_go_on_stop_resume_a_killed_worker_and_quit_lose_nothin
                 await user.sees("Failed", "killed")
         await user.press("ctrl+c")
     assert not worker.is_running()
-    assert len(own_names()) == 2
+    assert own_names() == ["recall-div-0"], "a resumed run replaces the champion that it saved before"
 
 
 async def test_a_key_that_cannot_act_says_why_and_an_early_stop_is_at_once():
@@ -168,7 +169,7 @@ async def test_the_help_follows_the_focus():
         await user.sees("What the agent must learn")
         field(user, "seed").control.focus()
         await user.sees("Seed of the random draws")
-        await user.press("tab")
+        await user.press("tab", "tab")
         await user.sees("The most generations")
         user.app.screen.query("Button").first().focus()
         await user.sees("Start training")

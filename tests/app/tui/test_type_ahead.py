@@ -26,7 +26,7 @@ def patience(monkeypatch):
 def started(monkeypatch):
     """The tasks on which Train was started. None is trained."""
     tasks = []
-    monkeypatch.setattr("memgp.app.tui.train.screen.TrainPage._launch", lambda _, run, __: tasks.append(run.task))
+    monkeypatch.setattr("memgp.app.tui.train.screen.TrainPage._launch", lambda _, runs, __: tasks.append(runs[0].task))
     return tasks
 
 

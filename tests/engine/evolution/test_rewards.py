@@ -188,7 +188,8 @@ def test_programs_with_two_outputs_stay_sound_as_they_breed():
         assert rules == rules.without_dead_rules() and rules.outputs == ["output", "output2"]
 
 
-def test_every_step_of_the_search_is_counted_and_the_budget_stops_it():
+def test_every_step_of_the_search_is_counted_and_the_budget_stops_it(monkeypatch):
+    monkeypatch.setattr(stepping, "core_count", lambda: 1)  # a worker's steps could not be counted here
     taken = []
 
     class Counted(Steer):
@@ -196,9 +197,9 @@ def test_every_step_of_the_search_is_counted_and_the_budget_stops_it():
             taken.append(action)
             return super().step(action)
 
-    training = Training(Environment(lambda: Counted(spaces.Box(0, 2, (2,)))), Settings(population=20, steps=2000))
+    training = Training(Environment(lambda: Counted(spaces.Box(0, 2, (2,)))), Settings(population=20, steps=20_000))
     counts = [len(taken) for _ in training]
-    assert counts[-2] < 2000 <= counts[-1] == record_of(training.champion())["environment_steps"]
+    assert counts[-2] < 20_000 <= counts[-1] == record_of(training.champion())["environment_steps"]
 
 
 def test_the_usual_budget_is_in_steps_and_only_environments_have_steps():
@@ -235,7 +236,7 @@ def test_resuming_takes_a_new_total_of_steps(tmp_path):
     first = list(Training(steer(), Settings(population=20, steps=1000), checkpoint=path))
     with pytest.raises(InputError, match="steps already"):
         Training.resume(path, steps=5)
-    assert next(iter(Training.resume(path, steps=3000))).generation == first[-1].generation + 1
+    assert next(iter(Training.resume(path, steps=30_000))).generation == first[-1].generation + 1
 
 
 def test_no_name_in_a_checkpoint_is_imported(tmp_path):
@@ -260,7 +261,7 @@ def test_no_name_in_a_checkpoint_is_imported(tmp_path):
 )
 def test_an_environment_that_breaks_says_how_and_the_best_so_far_is_kept(fault, message, monkeypatch, tmp_path):
     monkeypatch.setattr("memgp.tasks.environments.guarded.MAX_EPISODE_STEPS", 500)
-    left = [1500]
+    left = [20_000]
 
     class Breaking(Steer):
         def step(self, action):

@@ -88,10 +88,11 @@ def random_champion(seed):
         task = Copy(length=2)
         return champion_of(task, **{role: random_formula(rng, task.input_names) for role in (*ACTIONS, "state")})
     task, memories = make_task("bucket-sort", length=3), []
-    for kind in rng.choices(list(CHOOSABLE_KINDS.values()), k=rng.randint(1, 4)):
+    for kind in rng.choices(list(CHOOSABLE_KINDS), k=rng.randint(1, 4)):
         memories.append(new_memory(kind, 0, task.inputs, memories))
     team = ChoosingTeam(tuple(memories), {})
-    words = [*team.layout(task).reads, *(f"{m.name}.{m.function}(symbol)" for m in memories if m.function)]
+    look_ups = [f"{each.look_up}(symbol)" for each in memories if each.look_up]
+    words = [*team.layout(task).reads, *look_ups]
     trees = {role: team.parse(random_formula(rng, words), task) for role in team.layout(task).roles}
     return Champion(task, ChoosingTeam(tuple(memories), trees))
 
@@ -131,6 +132,7 @@ async def test_breakpoints_combine_and_show_on_the_bar_which_a_click_moves_along
         await user.pilot.click("EpisodeBar", offset=(2 + 4 * 9, 0))
         assert session.step == 9
         session = await opened(user, load("copy-overflow").with_options(length=1024))
+        await user.press("n")
         await user.pilot.click("EpisodeBar", offset=(77, 0))
         assert session.step == session.trace.mistakes[0]
 
@@ -255,7 +257,8 @@ async def test_a_short_episode_is_stepped_before_the_executor_has_loaded(monkeyp
         await user.sees("symbol    0    0    1    0  ask")
         await user.press("n", "f")
         await user.sees("blame  Step 49")
+        await opened(user, load("copy-overflow"))
         await user.answer("o", length="5000")
         await user.sees("The executor is still loading")
         loaded.set()
-        await user.sees("step 1/15,000")
+        await user.sees("step 1/10,002")

@@ -93,7 +93,7 @@ async def test_drawing_only_what_changed_leaves_the_screen_as_drawing_all_would(
 
 
 @pytest.mark.parametrize(
-    ("value", "text"), [(0.0013, ".001"), (9e-9, "9e-9"), (-0.0013, "-.00"), (0.25, ".25"), (8.9e307, "9e307")]
+    ("value", "text"), [(0.0013, ".001"), (9e-9, "9e-9"), (-0.0013, "-.001"), (0.25, ".25"), (8.9e307, "9e307")]
 )
 def test_a_short_number_keeps_a_digit_where_one_fits(value, text):
     assert short(value) == text
@@ -101,6 +101,5 @@ def test_a_short_number_keeps_a_digit_where_one_fits(value, text):
 
 def test_a_forecast_within_its_tolerance_is_called_near_and_not_right():
     session = Session(load("sunspots-example"))
-    session.go_to_step(10)
-    first_row = next(why._rows(session, 80, 10))
+    first_row = next(why._rows(session, 10, 80, 10))
     assert first_row[1][0] == "It gave 6.708, which is near enough to 0."
