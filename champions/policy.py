@@ -85,7 +85,7 @@ class ExamplePolicy(Policy):
         if not self._columns.strings:
             raise InputError("this champion reads a row for each step. Give each row to `act`.")
         self.reset()
-        for symbol in symbols_of(string, self._columns.spaced) if isinstance(string, str) else string:
+        for symbol in symbols_of(string, self._columns.has_words) if isinstance(string, str) else string:
             self.act([symbol, 0])
         return self.act([0, 1])
 

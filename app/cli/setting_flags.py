@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from memgp.engine import Settings
 from memgp.engine.search.method import METHOD_NAMES, methods
-from memgp.engine.search.ops import WORDS
+from memgp.engine.search.ops import words
 from memgp.engine.search.settings import AUTO, CHOOSABLE, LIST, USUAL_STEPS, is_read_by, not_a_setting_of
 from memgp.engine.search.tuning import Tuning
 from memgp.tasks import Task
@@ -52,7 +52,7 @@ def _default(name: str, rule: Option) -> str:
     if name == "seconds":
         return "Alone, it is the only budget."
     if name == "ops":
-        return f"The functions: {', '.join(WORDS.values())}. Default: div, or with a chosen memory a mix for the task."
+        return f"The functions: {', '.join(words().values())}, or your own. Default: div, or a mix for rules."
     if rule.default is None:
         return _defaults_by_method(name)
     if rule.default is False or rule.default == "":

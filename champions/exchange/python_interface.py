@@ -46,7 +46,7 @@ _PREDICT = '''
     def predict(self, string):
         """The label of a whole string, or of a list of its symbols."""
         self.reset()
-        for symbol in {symbols} if isinstance(string, str) else string:
+        for symbol in string.split() if {is_parted} else string:
             self.step([symbol, 0])
         return self.act([0, 1])'''
 
@@ -110,7 +110,8 @@ def _of_examples(task: Task) -> Interface:
         f"NAMES = {[column.names for column in columns.inputs] + asking!a}",
         f"NUMBERS = {[column.numbers or () for column in columns.inputs] + asking!a}",
     ]
-    predict = _PREDICT.format(symbols="string.split()" if columns.spaced else "string") if columns.strings else ""
+    is_parted = "isinstance(string, str)" + ("" if columns.has_words else ' and " " in string')
+    predict = _PREDICT.format(is_parted=is_parted) if columns.strings else ""
     filler = "\n    row[0] = 0.0 if row[1] else row[0]  # a step that asks has no symbol" if columns.strings else ""
     definitions = [*interface.definitions, _READ_WORDS.replace("{filler}", filler)]
     interface = Interface(interface.act + predict, "row", "read(inputs)", constants, definitions, 'line.split(",")')

@@ -125,6 +125,8 @@ class _Writer:
         ask = self._variables[self._inputs[self._lexicon.ask]]
         if ASK in guard.symbols:
             return [] if tests == ["True"] else [ask, *tests]
+        if all(isinstance(each, Name) for each in guard.symbols) and not self._lexicon.has_cues:
+            return tests  # a step that asks has no name
         either = tests[0] if len(tests) == 1 else f"({' or '.join(tests)})"
         return [f"not {ask} and {either}".removesuffix(" and True")]
 

@@ -221,4 +221,4 @@ def _misused(memory: Choosable) -> InputError:
     else:
         forms = ((memory.writes, "value"), (memory.takes, ""), (memory.looks_up, "cue"))
         uses += [f"{name}.{part}({operand})" for part, operand in forms if part]
-    return InputError(f"the {memory.noun} {name} is used as one of: {', '.join(uses)}.")
+    return InputError(f"{name} is used as one of: {', '.join(uses)}.")

@@ -10,7 +10,7 @@ from ..formulas.expr import Expr
 from ..runtime.agent import Agent
 from ..runtime.data import parse_document, to_json
 from .method import Method, methods, methods_called
-from .ops import WORDS
+from .ops import words
 
 SUBJECT = "the champion to start from"
 
@@ -47,7 +47,6 @@ def starting_agent(start: str, task: Task) -> Agent:
 
 
 def require_functions(trees: Iterable[Expr], allowed: Iterable[str]) -> None:
-    missing = {node.name for tree in trees for _, node in tree.walk() if node.name in WORDS}.difference(allowed)
-    if missing:
-        words = ", ".join(word for name, word in WORDS.items() if name in missing)
-        raise InputError(f"{SUBJECT} uses {words}, which ops leaves out. Give ops full, or a list with those.")
+    called = {node.name for tree in trees for _, node in tree.walk()}.difference(allowed)
+    if missing := ", ".join(word for name, word in words().items() if name in called):
+        raise InputError(f"{SUBJECT} uses {missing}, which ops leaves out. Give ops full, or a list with those.")

@@ -126,6 +126,13 @@ class Columns:
     spread: float = 0.0
 
     @property
+    def has_words(self) -> bool:
+        """Whether a string without spaces is one symbol. Where each symbol is one character, it is several."""
+        symbols = self.inputs[0]
+        is_long = any(len(name) > 1 for name in symbols.names) or symbols.first_code > 10 or symbols.numbers is None
+        return self.spaced and is_long
+
+    @property
     def is_real(self) -> bool:
         return self.spread > 0
 

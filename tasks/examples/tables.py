@@ -44,9 +44,7 @@ def read_table(
         if not records.matches(title):
             found = ", ".join(filter(None, records.header[:30]))
             raise InputError(f"it lacks the column {title}, which training had. Add or rename one. It has: {found}.")
-    has_words = any(len(name) > 1 for name in columns.inputs[0].names) or columns.inputs[0].first_code > 10
-    may_be_spaced = has_words or columns.inputs[0].numbers is None
-    steps = steps_of(records, layout._replace(spaced=records.spaced or (columns.spaced and may_be_spaced)))
+    steps = steps_of(records, layout._replace(spaced=records.spaced or columns.has_words))
     if not with_answers:
         steps = steps._replace(answers=steps.answers.take(np.full(len(steps.rows), -1))._replace(texts=[]))
     return encode(steps, columns, decimal or _decimal_mark(steps))

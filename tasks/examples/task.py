@@ -153,7 +153,7 @@ class Examples(Task):
         """A string, as the file would hold it. Its label is asked for at the end."""
         if not self.columns.strings:
             return None
-        symbols = symbols_of(text.strip(), self.columns.spaced)
+        symbols = symbols_of(text.strip(), self.columns.has_words)
         values = [self.columns.inputs[0].value_of(symbol) for symbol in symbols]
         if None in values or not values:
             return None

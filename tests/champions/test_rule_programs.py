@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from helpers import SAMPLES, assert_the_export_acts_alike, rules_champion
 
-from memgp.champions import Champion, export, import_champions, load, simplify, train, verify
+from memgp.champions import Champion, export, import_champions, load, train, verify
 from memgp.champions.automaton import automaton_of
 from memgp.engine.rules.agent import Rules
 from memgp.tasks import InputError, make_task, parse_sequence
@@ -42,15 +42,14 @@ def test_five_lines_are_tested_proven_simplified_and_exported(memgp):
     assert import_champions("sums.txt", load(path).task)[0].agent == load(path).agent
 
 
-def test_registers_that_grow_get_a_modulus_and_with_it_a_proof():
+def test_sums_that_only_feed_an_answer_get_its_modulus_and_with_it_a_proof():
     champion = load(written(SUMS))
-    assert verify(champion).status != "proven"
-    assert simplify(champion).verdict.status == "proven"
+    assert "modulo 5" in champion.agent.text and verify(champion).status == "proven"
 
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [("on / done = 1", "/"), ("done = totl", "totl"), ("stack.shove(1)", "shove"), ("done = (1", "line 3")],
+    [("on / done = 1", "/"), ("done = totl", "totl"), ("stack.shove(1)", "stack.push"), ("done = (1", "line 3")],
 )
 def test_a_mistake_in_the_text_is_named_with_its_line(line, words):
     with pytest.raises(InputError, match="line 3") as caught:

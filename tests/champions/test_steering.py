@@ -63,6 +63,7 @@ def test_ops_are_read_from_words_signs_or_a_list():
     assert {Settings(ops=ops).ops for ops in ("if, +  <", ["lt", "add", "if_then_else"], "add,if,lt")} == {"add,if,lt"}
     assert functions_in(Settings(ops=Settings(ops="*").ops).ops) == ("mul",)
     assert Settings(ops="MUL").ops == "mul"
+    assert Settings(ops="xor // - MAX abs").ops == "sub,max,abs,floordiv,xor"
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_a_champion_uses_only_the_listed_functions(task, ops):
 
 
 @pytest.mark.parametrize(
-    ("ops", "message"), [("add,sine", "unknown ops"), ("", "ops"), ("add,mod", "have mod"), ("add,if", "each other")]
+    ("ops", "message"), [("add,sine", "unknown ops"), ("", "ops"), ("add,min", "have min"), ("add,if", "each other")]
 )
 def test_functions_that_cannot_work_are_refused(ops, message):
     with pytest.raises(InputError, match=message):

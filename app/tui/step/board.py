@@ -163,7 +163,7 @@ class Board(Across):
         return min(wanted, self.size.width * 2 // 5)
 
     def _arrange_side(self, spare_rows: int, follows_nodes: bool) -> None:
-        """When the left has no room for the picture, it goes below the memories, unless the nodes are followed there."""
+        """When the left has no room for the picture, it goes below the memories, unless the nodes are in use."""
         crowded_out = not self._below.display
         has_room = spare_rows >= _LEAST_PANEL + self._frame and not self.zoomed and not follows_nodes
         self._side_picture.display = crowded_out and has_room

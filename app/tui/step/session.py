@@ -252,13 +252,18 @@ class Session:
         self.rival, self._runs = rival, []
 
     def go_to_first_difference(self) -> bool:
-        """On this episode, or else on the first of the test on which the two part. It says whether there is one."""
+        """On this episode, on the test's first ones, or on a counterexample. It says whether there is one."""
         here = self._given_episode(), self.label
         for index in range(min(self.episode_count(), _MOST_COMPARED) + 1):
             if partings := self.partings():
                 self.go_to_step(partings[0])
                 return True
             self.go_to_episode(index % self.episode_count())
+        for found in filter(None, (verify(run.champion).counterexample for run in self.runs)):
+            self.go_to_sequence(found.episode, "counterexample")
+            if partings := self.partings():
+                self.go_to_step(partings[0])
+                return True
         self.go_to_sequence(*here)
         self.index = 0
         return False

@@ -224,7 +224,9 @@ class TrainPage(Page):
             self.notify(describe(error), severity="error", markup=False, timeout=15)
             return
         choices = self.form.choices()
-        old, self.form = self.form, TrainForm(replace(choices, task=names[0] if names else choices.task))
+        if names and choices.task not in names:
+            choices.task = names[0]
+        old, self.form = self.form, TrainForm(choices)
         await old.remove()
         await self.query_one("#left").mount(self.form, before=0)
         self.action_leave_field()

@@ -16,7 +16,7 @@ from ...formulas.parse import parse_tree
 from ...functions.builtin import CONST
 from ...runtime.layout import Layout
 from ...runtime.program import Programs, starts_of
-from ...search.ops import functions_in
+from ...search.ops import functions_in, words
 from ...search.start import require_functions, starting_agent
 from .assemble import FIRST_INPUT, assemble, height
 from .team import Team
@@ -141,8 +141,9 @@ class Breeder:
 
 def _usable(functions: tuple[str, ...]) -> tuple[str, ...]:
     """These trees are typed: only `if` takes a truth value into a number, and it needs a function that gives one."""
-    if not FUNCTIONS.keys() >= set(functions):
-        raise InputError("only trees that choose their memory have mod. Leave it out of ops, or use memory auto.")
+    for name in functions:
+        if name not in FUNCTIONS:
+            raise InputError(f"only rules have {words()[name]}. Leave it out of ops, or use memory auto.")
     if ("if_then_else" in functions) != any(FUNCTIONS[name].gives is bool for name in functions):
         raise InputError("in ops, `if` and a condition (lt, eq, and, or, not) need each other. List both, or neither.")
     return functions

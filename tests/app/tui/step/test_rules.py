@@ -54,7 +54,7 @@ async def test_a_fault_is_found_blamed_and_mended_in_place():
 async def test_blame_goes_to_the_rule_that_wrote_the_value():
     async with running("brackets", (120, 40), length=4) as user:
         await user.answer("t", sequence="(]()")
-        await user.press("end", "tab", "enter")
+        await user.press("end", "tab", "tab", "enter")
         await user.until(lambda: re.search(r"step 2/5, rule 3/4", user.screen()))
 
 
