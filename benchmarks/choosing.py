@@ -12,6 +12,7 @@ import argparse
 import time
 from collections import Counter
 from functools import lru_cache
+from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from mips_tasks import MIPS_TASKS
 from unseen_tasks import UNSEEN_TASKS
 
 from memgp.champions import train
+from memgp.engine import Settings
 from memgp.engine.runtime.batch import batch_of
 from memgp.engine.runtime.execution import chunks, judged_counts, mistakes
 from memgp.tasks import make_task
@@ -56,7 +58,8 @@ def task_of(text):
 
 @lru_cache(maxsize=1)
 def exam(text):
-    task, rng = task_of(text), np.random.default_rng(2024)
+    task = Settings(method="trees", memory="auto").method_record.posed(task_of(text))
+    rng = np.random.default_rng(2024)
     episodes = (task.sized(size).episode(rng) for size in (MIPS_SIZES if text in MIPS else SIZES))
     return [batch_of(task, chunk) for chunk in chunks(episodes)]
 
@@ -67,10 +70,12 @@ def shares_right(champion, batch):
     return 1 - np.add.reduceat(wrong.astype(int), batch.starts[:-1]) / judged_counts(batch)
 
 
-def run(text, seed, evaluations):
+def run(text, seed, evaluations, folder):
     started = time.process_time()
     champion = train(task_of(text), seed=seed, memory="auto", evaluations=evaluations)
     seconds, record = time.process_time() - started, champion.record["training"]
+    if folder:
+        champion.save(Path(folder, f"{text}-{seed}.json"))
     shares = np.concatenate([shares_right(champion, batch) for batch in exam(text)]).tolist()
     return Outcome(
         min(shares) == 1,
@@ -106,10 +111,11 @@ def main():
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=100)
     parser.add_argument("--evaluations", type=int)
+    parser.add_argument("--out", metavar="FOLDER", help="keep the champions here")
     given = parser.parse_args()
     texts = [text for name in given.tasks for text in SUITES.get(name, [name])]
     seeds = range(given.first_seed, given.first_seed + given.runs)
-    outcomes = each_run(run, [(text, seed, given.evaluations) for text in texts for seed in seeds])
+    outcomes = each_run(run, [(text, seed, given.evaluations, given.out) for text in texts for seed in seeds])
     print("| Task | Right | Best accuracy | Mean accuracy | Seconds | Evaluations | Proven | Nodes | Memories |")
     print("|---|---|---|---|---|---|---|---|---|")
     for text in texts:

@@ -1,13 +1,16 @@
-"""How many teams that choose their memory are scored in a second, on one core and on all, and in how much memory?
+"""How many programs of rules are scored in a second, on one core and on all, and in how much memory?
 
-python benchmarks/choosing_speed.py [EVALUATIONS]    binary-addition with --no-stop, 1,000,000 unless you name a number
+python benchmarks/choosing_speed.py [EVALUATIONS]    modular-brackets, 1,000,000 unless you name a number
 
 A shared machine's speed drifts from second to second, so the two runs take turns of a few generations.
+Then, with an empty cache, it times the first use of this search beside a first `train copy`.
 """
 
 import os
 import resource
+import subprocess
 import sys
+import tempfile
 import time
 from itertools import islice
 
@@ -23,7 +26,7 @@ class TimedRun:
         os.environ["OMP_NUM_THREADS"] = str(threads)
         self.threads, self.cpu, self.wall = threads, 0.0, 0.0
         settings = Settings(seed=100, evaluations=evaluations, stop=False)
-        self._reports = iter(Training(make_task("binary-addition"), settings))
+        self._reports = iter(Training(make_task("modular-brackets"), settings))
 
     def take_turn(self):
         """Whether there were generations left."""
@@ -34,6 +37,15 @@ class TimedRun:
         if reports:
             self.report = reports[-1]
         return bool(reports)
+
+
+def first_use(task):
+    """The CPU seconds of `memgp train` with nothing compiled."""
+    with tempfile.TemporaryDirectory() as folder:
+        empty, before = {"NUMBA_CACHE_DIR": folder, "MEMGP_HOME": folder}, sum(os.times()[2:4])
+        command = [sys.executable, "-P", "-m", "memgp.app", "train", task]
+        subprocess.run(command, env=os.environ | empty, check=True, capture_output=True)
+        return sum(os.times()[2:4]) - before
 
 
 def main(evaluations="1000000"):
@@ -48,6 +60,8 @@ def main(evaluations="1000000"):
         print(f"last fitness {run.report.best:.3f}")
     print(f"all cores are {one.wall / every.wall:.2f} times as fast as one")
     print(f"peak MB with both runs: {peaks[len(peaks) // 4]} after a quarter, {peaks[-1]} at the end")
+    thesis, rules = first_use("copy"), first_use("reverse-string")
+    print(f"first use: copy {thesis:.1f} CPU s, reverse-string {rules:.1f}, which is {rules / thesis:.2f} times that")
 
 
 if __name__ == "__main__":

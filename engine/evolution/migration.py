@@ -78,7 +78,7 @@ def migrated_state(data: Any, scoring: Scoring, size: int) -> State:
 
     restart = Restart(max(0, standing.restarts), [kind.kind for kind in primitives.kinds])
     restart.age = max(0, standing.since_restart)
-    state = State(restart, scoring.tuning.second_try)
+    state = State(restart)
     best = translated(learner.champion or standing.champion)
     state.champion = Candidate(best, float(scoring.validate(gathered([best]))[0]), scoring.coder)
     state.front.add(state.champion)

@@ -35,6 +35,8 @@ _STALE_SHARE = 0.2
 _FAR_BETTER = 0.7
 # Minimising cannot undo a clumsy plan, so a solution of more nodes than this gets a second try.
 _PLAIN_NODES = 8
+# Above this size, the second try lasts as long as the first did, up to so many times its usual length.
+_READABLE_NODES, _LONGEST_SECOND_TRY = 20, 20
 _MOST_FINITE_FORMS, _MOST_FINITE_EXAMINED = 100, 3
 
 
@@ -48,7 +50,7 @@ class Search:
         self._scoring, self._breeder = scoring, Breeder(scoring.primitives, self._tuning, self._size)
         self._minimiser = Minimiser(scoring, self._breeder)
         self._ancestor = ancestor_of(self._settings, scoring.primitives)
-        self._state = State(new_restart(0, scoring.primitives.kinds, self._tuning), self._tuning.second_try)
+        self._state = State(new_restart(0, scoring.primitives.kinds, self._tuning))
         self._shown_front: tuple[tuple[Candidate, ...], tuple[FrontRow, ...]] = (), ()
 
     @property
@@ -98,7 +100,8 @@ class Search:
         best_first = np.lexsort((sizes, scores.losses))
         least, mean = float(scores.losses[best_first[0]]), float(scores.losses.mean())
         state.parents, state.elite = self._parents(genomes, sizes, scores), genomes[best_first[0]]
-        state.second_try -= self._wants_second_try
+        state.first_try += scoring.grade is Grade.FAULTY
+        state.second_try += self._wants_second_try
 
         was_age, restart.age, restart.idle = restart.age, restart.age + scoring.haste, restart.idle + scoring.haste
         if restart.age % _LEVEL_PERIOD == 0 and 1 - least >= self._tuning.curriculum_accuracy:
@@ -201,14 +204,20 @@ class Search:
 
     @property
     def _wants_second_try(self) -> bool:
-        state, scoring = self._state, self._scoring
-        is_clumsy = state.champion is not None and state.champion.size > _PLAIN_NODES
-        return is_clumsy and state.second_try > 0 and scoring.grade is Grade.ACCEPTED and scoring.is_cheap
+        state, scoring, generations = self._state, self._scoring, self._tuning.second_try
+        if scoring.grade is Grade.FAULTY or not scoring.is_cheap or not state.champion:
+            return False
+        if state.champion.size > _READABLE_NODES:
+            return state.second_try < max(generations, min(state.first_try, _LONGEST_SECOND_TRY * generations))
+        # While a proof is lacking, a larger rival is welcome too.
+        return scoring.grade is Grade.ACCEPTED and state.champion.size > _PLAIN_NODES and state.second_try < generations
 
     def _examine(self, candidate: Candidate) -> Grade:
         """It becomes the champion if it stands the examination as well as that one did, and is no worse."""
         scoring, champion = self._scoring, self._state.champion
         assert champion
+        if scoring.grade is Grade.ACCEPTED and candidate.rules == champion.rules:
+            return scoring.grade
         grade = scoring.examine(candidate, champion)
         is_no_worse = (candidate.loss, cost(candidate.rules)) <= (champion.loss, cost(champion.rules))
         if grade > scoring.grade or (grade is scoring.grade is not Grade.FAULTY and is_no_worse):

@@ -20,10 +20,12 @@ FORMAT = 3
 
 @dataclass
 class State:
-    """The `elite` is the best program of the last generation. `second_try` counts the generations left for one."""
+    """The `elite` is the best program of the last generation."""
 
     restart: Restart
-    second_try: int
+    # The generations until the first solution, and those since spent on a new search for a smaller one.
+    first_try: int = 0
+    second_try: int = 0
     parents: Parents | None = None
     elite: Genome | None = None
     front: Front = field(default_factory=Front)
@@ -49,6 +51,7 @@ class _StoredState:
     """Each child's parent is `chosen` already, so the losses need not be stored."""
 
     restart: Restart
+    first_try: int
     second_try: int
     population: list[Stored]
     chosen: list[int]
@@ -66,6 +69,7 @@ def stored_state(state: State, size: int) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "restart": asdict(state.restart),
+        "first_try": state.first_try,
         "second_try": state.second_try,
         "revisited_loss": state.revisited_loss,
         "registers_loss": state.registers_loss,
@@ -86,9 +90,8 @@ def restored_state(data: Any, scoring: Scoring, size: int) -> State:
         raise ValueError("its restart is unknown")
     if not set(saved.restart.kinds) <= {kind.kind for kind in scoring.primitives.kinds}:
         raise ValueError("it has an unknown kind of memory")
-    state = State(
-        saved.restart, saved.second_try, revisited_loss=saved.revisited_loss, registers_loss=saved.registers_loss
-    )
+    state = State(saved.restart, saved.first_try, saved.second_try)
+    state.revisited_loss, state.registers_loss = saved.revisited_loss, saved.registers_loss
     if saved.population:
         if len(saved.chosen) != size or not all(0 <= parent < len(saved.population) for parent in saved.chosen):
             raise ValueError("its parents do not fit its population")

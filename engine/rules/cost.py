@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..functions.function import Sort
 from ..memories import Choosable
 from .flow import function_of
+from .folding import with_plain_signs
 from .listing import Listing
 from .syntax import ASK, Call, Input, Name, Node, Number, Reading, Rule
 
@@ -19,6 +20,8 @@ _FUNCTION_COSTS = {
 }  # fmt: skip
 _OTHER_FUNCTION = 5
 _ARITHMETIC_ON_A_NAME = 2
+# So `x - 1` is plainer than `x + -1`.
+_NEEDLESS_MINUS = 2
 # A rule of up to so many nodes is read at a glance, as is a number of up to so many characters.
 _SHORT_RULE, _SHORT_NUMBER = 8, 8
 
@@ -75,6 +78,7 @@ def _declarations(memory: Choosable) -> int:
 def _rule_costs(rule: Rule) -> tuple[int, int, float]:
     calls = [node for node in rule.nodes if isinstance(node, Call)]
     functions = sum(_FUNCTION_COSTS.get(node.function, _OTHER_FUNCTION) for node in calls)
+    functions += _NEEDLESS_MINUS * sum(node.function == "add" and with_plain_signs(node) != node for node in calls)
     return functions, _guard_cost(rule, calls), sum(map(_leaf_cost, rule.nodes))
 
 

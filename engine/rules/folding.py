@@ -213,6 +213,8 @@ def with_plain_signs(node: Call) -> Node:
 def _without_minus(node: Node) -> Node | None:
     if isinstance(node, Number) and node.value < 0:
         return Number(-node.value)
+    if is_call(node, "mul") and isinstance(weight := node.args[0], Number) and weight.value < 0:
+        return call("mul", Number(-weight.value), node.args[1])
     return node.args[0] if is_call(node, "neg") else None
 
 

@@ -24,13 +24,13 @@ class Tuning:
     new_rule: float = _weight(12, "Add a rule")
     delete_rule: float = _weight(8, "Delete a rule")
     move_rule: float = _weight(4, "Move a rule")
-    change_guard: float = _weight(8, "Change a rule's guard")
+    change_guard: float = _weight(11, "Change a rule's guard")
     change_condition: float = _weight(4, "Give a rule another condition, or none")
     new_subtree: float = _weight(12, "Replace a subtree by a random one")
     wrap_node: float = _weight(13, "Put a function around a subtree")
     change_node: float = _weight(10, "Change a leaf or a function")
     hoist: float = _weight(6, "Replace a subtree by one of its parts")
-    split_rule: float = _weight(3.5, "Copy a rule under another guard")
+    split_rule: float = _weight(5, "Copy a rule under another guard")
     change_target: float = _weight(1, "Let a rule write another memory")
     change_memory: float = _weight(3, "Change a memory's kind, start, modulus or capacity")
     deepen: float = _weight(3, "Turn a register into a pile: a write pushes, and a read may pop")
@@ -42,7 +42,7 @@ class Tuning:
     # The starting forms of a new memory, by weight among those that suit its kind.
     form_random: float = _weight(4, "Any memory: one or two random rules")
     form_relay: float = _weight(1, "Any memory: a subtree passes through it")
-    form_phases: float = _weight(6, "Any memory: it is written in one phase, and gives the output in the other")
+    form_phases: float = _weight(16, "Any memory: it is written in one phase, and gives the output in the other")
     form_holder: float = _weight(1, "A register holds an input")
     form_counter: float = _weight(1, "A register counts, or sums an input")
     form_filter: float = _weight(4, "Where answers are real: a register is a weighted sum of itself and an input")
@@ -50,7 +50,7 @@ class Tuning:
     form_buffer: float = _weight(3, "A pile takes an input on some steps, and is popped on the others")
     form_nesting: float = _weight(2, "A pile saves a register on some steps, and restores it on others")
     form_tally: float = _weight(2, "A table counts an input's values")
-    form_link: float = _weight(2, "A table stores an input under the one before it")
+    form_link: float = _weight(10, "A table stores an input under the one before it")
 
     # Selection.
     selection: str = option("lexicase", "How parents are chosen", choices=("lexicase", "tournament"))
@@ -70,7 +70,7 @@ class Tuning:
     fewer_kinds: bool = option(True, "Let each restart draw which kinds of memory it may use")
     revisits: float = _share(0.3, "The share of restarts that begin from the front, with every kind of memory")
     prefix_cases: float = _share(0.5, "The share of restarts in which an answer counts only if all before it are right")
-    delays: bool = option(True, "On recorded rewards, try every delay of every input")
+    delays: bool = option(True, "On examples and recorded rewards, first try the delays of every input")
     novelty: bool = option(True, "Where all live returns are equal, select for reaching rare observations")
 
     # Examples, and real answers.
@@ -79,7 +79,7 @@ class Tuning:
 
     # After a solution.
     minimise: float = option(3.0, "Generations for each node that may pass without a smaller solution", 0, 1000)
-    second_try: int = option(80, "Generations of a new search for a smaller solution", 0, 1_000_000)
+    second_try: int = option(80, "Generations of a new search for a smaller solution, or more if large", 0, 1_000_000)
 
     def __post_init__(self) -> None:
         for name, rule in self.rules().items():

@@ -91,7 +91,7 @@ class AnswerScoring(Scoring):
         return self._judge.scores(brood, self._sample(restart.level), restart)
 
     def check(self, brood: Brood) -> Floats:
-        return self._plain_judge.scores(brood, self._sample(self.levels - 1), Restart()).losses
+        return self._plain_judge.scores(brood, self._sample(self.levels // 4), Restart()).losses
 
     def refine(self, genomes: Genomes) -> None:
         self._judge.refine(genomes, self._validation)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from ..genomes.genome import Genome, Genomes, gathered
 from ..genomes.primitives import Primitives
 from ..restarts import Restart
 from .cases import Example, steps_of
+from .delays import delays
 from .excerpts import Excerpts
 from .judges import ErrorJudge, Judge
 from .scoring import Scores, Scoring
@@ -41,6 +43,7 @@ _FLAWLESS_HASTE = 4
 # A program is worth minimising if it would be the pick with this share of its nodes.
 _HOPED_SHARE = 0.6
 _ROUNDING_BITS = 1e-6
+_LONGEST_DELAY = 12
 
 
 @dataclass
@@ -101,7 +104,15 @@ class ExampleScoring(Scoring):
         return 100 * (1 - loss)
 
     def guesses(self, restart: Restart) -> Sequence[Genome]:
-        return () if restart.age else [self._constant.genome]
+        if restart.age:
+            return ()
+        if restart.number or not self.tuning.delays:
+            return [self._constant.genome]
+        comparisons = [name for name in ("eq", "ne") if self._answers.classes and self.primitives.allows(name)]
+        places = range((self.assignment.settings.population or 0) // 4)
+        delayed = chain(*(delays(self.primitives, _LONGEST_DELAY, places, name) for name in ("", *comparisons)))
+        most_nodes = self.assignment.settings.max_nodes or math.inf
+        return [self._constant.genome, *(each for each in delayed if each["node_count"] <= most_nodes)]
 
     # The pick
 

@@ -68,13 +68,6 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
         "combined": _around(primitives, "old", "<subject.reading>"),
         "memory_in_condition": {"<test_of_subject> <form>": 1},
         "test_of_subject": _tests("<subject.reading>"),
-        "memory_in_rule": {
-            "<register.reader> <form>": 3,
-            "<output.reader> <form>": 4,
-            "<any.tester> <form>": 2,
-            "<phases>": tuning.form_phases,
-            "<nesting>": tuning.form_nesting * primitives.has_registers,
-        },
         "dropping": {"drop true": 1},
         "restorer": {"write true <subject.given>": 3, "write true <updated_by_given>": 1},
         "updated_by_given": _around(primitives, "<reading>", "<subject.given>"),
@@ -99,6 +92,14 @@ def productions_of_kind(kind: type[Choosable], primitives: Primitives, tuning: T
     else:
         values = {"<input>": 45, "<leaf>": 40, "<tree>": 15}
     return {
+        "memory_in_rule": {
+            "<register.reader> <form>": 3,
+            "<output.reader> <form>": 4,
+            "<any.tester> <form>": 2,
+            # A register or a table has no phases of its own, and so gains less from this form.
+            "<phases>": tuning.form_phases / (3 if kind.single or kind.is_keyed else 1),
+            "<nesting>": tuning.form_nesting * primitives.has_registers,
+        },
         "reading": readings,
         "value": values,
         "writing": _rules(kind, "<condition>", may_drop=False),

@@ -28,9 +28,9 @@ from ...genomes.primitives import Primitives
 from ...restarts import Restart
 from ...selection.graded import Losses, graded_lexicase
 from ..cases import Example, draw, steps_of
+from ..delays import delays
 from ..scoring import Scores, Superseded
 from .base import LARGEST_LOSS, RewardScoring, Saved
-from .delays import delays
 from .live import LiveScoring
 from .racing import is_beyond_chance
 
