@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 import runpy
 import subprocess
 import sys
@@ -24,6 +25,11 @@ SAMPLES = ROOT / "tests" / "samples"
 SHARED = ROOT.parent / "shared" / "data"
 ACTIONS = ("push", "pop_head", "no_op", "pop_tail")
 COMMAND = [sys.executable, "-P", "-m", "memgp.app"]
+
+
+def blocks(page, language):
+    """The code in a page of the manual."""
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def champion_of(task, **formulas):

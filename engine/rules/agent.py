@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import unknown
 
+from ..memories import Choosable
 from ..runtime.agent import Line, PythonStep
 from ..runtime.data import typed
 from ..runtime.equation import Equation
@@ -24,7 +25,7 @@ from .listing import Listing, is_output
 from .parsing import parse_listing
 from .printing import expression, guard_text, numbered_lines, statement_text, text_lines
 from .python import python_step
-from .syntax import Rule
+from .syntax import ASK, Rule
 from .vocabulary import check_memory_name, spellings
 
 
@@ -61,9 +62,15 @@ class Rules(Listing):
         return [self.by_name[name].kind for name in self.memory_notes(task)]
 
     def memory_notes(self, task: Task) -> dict[str, str]:
-        """An output counts as a memory only if a rule reads it."""
+        """An output counts as a memory if a rule reads it, or if it alone carries a value from step to step."""
         read = {name for rule in self.rules for name in rule.memories_read}
-        return {each.name: each.summary for each in self.memories if each.name in read or not is_output(each.name)}
+        kept = [each for each in self.memories if each.name in read or not is_output(each.name)]
+        return {each.name: each.summary for each in kept or filter(self._is_carried_over, self.memories)}
+
+    def _is_carried_over(self, output: Choosable) -> bool:
+        writers = [rule for rule in self.rules if rule.effect.memory == output.name]
+        sure = [rule for rule in writers if not rule.condition and (not rule.guard or ASK in rule.guard.symbols)]
+        return bool(writers) and not sure
 
     def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
         """Those of the rules that changed the role's memory on this step, the last one first."""

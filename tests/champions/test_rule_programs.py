@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+import aalpy
 import pytest
 from helpers import SAMPLES, assert_the_export_acts_alike, rules_champion
 
@@ -132,7 +133,6 @@ def test_an_automaton_is_minimal_and_answers_as_the_champion_does():
 
 
 def test_aalpy_loads_the_automaton():
-    aalpy = pytest.importorskip("aalpy")
     Path("sums.dot").write_text(export(load("sums"), "automaton"))
     machine = aalpy.load_automaton_from_file("sums.dot", "moore")
     assert machine.execute_sequence(machine.initial_state, [3, "+", 4, "*", 2, "-", 1])[-1] == 0

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, SAMPLES, start
+from helpers import ROOT, SAMPLES, blocks, start
 
 import memgp.app
 import memgp.champions
@@ -204,10 +204,6 @@ def test_help_loads_nothing_heavy():
 def test_version_and_completion(memgp):
     assert re.fullmatch(r"memgp \d+\.\d+\.\d+\s*", memgp("--version").out)
     assert "--full-vector" in memgp("completion", "bash").out
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def test_the_manuals_own_task_works_and_its_champion_loads_no_code(memgp, no_figures):

@@ -88,8 +88,9 @@ def test_a_study_with_rewards_reports_returns(memgp, light_studies):
     assert all(-2 < float(row["mean_return"]) <= 1 and int(row["environment_steps"]) for row in table("runs.csv"))
 
 
-def test_a_stored_study_of_chosen_memories_and_rewards_opens_whole(memgp):
-    shutil.copytree(SAMPLES / "study-1-memories", "s")
+@pytest.mark.parametrize("sample", ["study-1-memories", "study-1-rules"])
+def test_a_stored_study_of_chosen_memories_opens_whole(memgp, no_figures, sample):
+    shutil.copytree(SAMPLES / sample, "s")
     before = table("runs.csv")
     ran = memgp("study", "s/plan.toml", "--out", "s", "--json").json
     assert (ran["runs"], ran["new_runs"]) == (2, 0)
