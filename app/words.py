@@ -50,9 +50,12 @@ def _says_only_the_kind(name: str, note: str) -> bool:
 
 def chosen_memories(champion: "Champion") -> str:
     """Such as `a queue and a register modulo 2`, or `no memory`."""
+    from memgp.champions.explanation.chosen import rules_of  # `--help` loads this module, and no NumPy
+
     notes = list(champion.agent.memory_notes(champion.task).values())
     phrases = [f"another {note}" if note in notes[:place] else with_article(note) for place, note in enumerate(notes)]
-    *others, last = phrases or ["no memory"]
+    rules = rules_of(champion.agent)
+    *others, last = phrases or ["no memory but its output" if rules and rules.keeps_an_output else "no memory"]
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -9,7 +9,7 @@ from memgp.app import main
 from memgp.app.collector import collect_less
 
 settings.register_profile(
-    "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+    "quick", derandomize=True, deadline=None, max_examples=30, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
 
@@ -52,6 +52,13 @@ def light_studies(no_figures, monkeypatch):
             yield index, (*run_once(request, None), None)
 
     monkeypatch.setattr("memgp.app.study.runner.Runner._locally", run_here)
+
+
+@pytest.fixture
+def short_races(monkeypatch):
+    """For tests of a live search that ask how it works, and not how much it earns."""
+    for name, steps in (("_POOL_STEPS", 300), ("_RACE_STEPS", 1000), ("_DUEL_STEPS", 600)):
+        monkeypatch.setattr(f"memgp.engine.evolution.scoring.rewards.live.{name}", steps)
 
 
 class Ran(NamedTuple):

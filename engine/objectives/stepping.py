@@ -29,7 +29,7 @@ from .workers import Worker
 # Starting a worker takes about half a second, which a short search would not earn back.
 _SECONDS_BEFORE_WORKERS = 1.0
 _EPISODES_IN_A_SHARE = 32
-_SECONDS_TO_SAY_WHERE = 1.0
+_SECONDS_TO_SAY_WHERE = 5.0
 
 # The steps after which the return so far is noted. No episode goes on after the last.
 MILESTONES = (2, 6, 16, 40, 100, 250, 600, sys.maxsize)

@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Self
 from memgp.tasks import InputError, Task
 from memgp.tasks.errors import unknown
 
-from ..memories import Choosable
 from ..runtime.agent import Line, PythonStep
 from ..runtime.data import typed
 from ..runtime.equation import Equation
@@ -62,15 +61,16 @@ class Rules(Listing):
         return [self.by_name[name].kind for name in self.memory_notes(task)]
 
     def memory_notes(self, task: Task) -> dict[str, str]:
-        """An output counts as a memory if a rule reads it, or if it alone carries a value from step to step."""
+        """An output counts as a memory only if a rule reads it."""
         read = {name for rule in self.rules for name in rule.memories_read}
-        kept = [each for each in self.memories if each.name in read or not is_output(each.name)]
-        return {each.name: each.summary for each in kept or filter(self._is_carried_over, self.memories)}
+        return {each.name: each.summary for each in self.memories if each.name in read or not is_output(each.name)}
 
-    def _is_carried_over(self, output: Choosable) -> bool:
-        writers = [rule for rule in self.rules if rule.effect.memory == output.name]
-        sure = [rule for rule in writers if not rule.condition and (not rule.guard or ASK in rule.guard.symbols)]
-        return bool(writers) and not sure
+    @property
+    def keeps_an_output(self) -> bool:
+        """Whether an answer may have been written on an earlier step."""
+        sure = [rule for rule in self.rules if not rule.condition and (not rule.guard or ASK in rule.guard.symbols)]
+        written, always_written = ({rule.effect.memory for rule in rules} for rules in (self.rules, sure))
+        return any(map(is_output, written - always_written))
 
     def equations(self, task: Task, program: Program, place: int, registers: Sequence[float]) -> list[Equation]:
         """Those of the rules that changed the role's memory on this step, the last one first."""

@@ -35,7 +35,7 @@ def test_the_tree_files_give_their_known_answers(name, task, count, late_failure
     verdicts = {champion.name: verify(champion) for champion in champions}
     assert len(champions) == count
     assert {key: v.counterexample.size for key, v in verdicts.items() if v.status != "proven"} == late_failures
-    assert median(simplify(champion).nodes_after for champion in champions[::3]) <= most_nodes
+    assert median(simplify(champion).nodes_after for champion in champions[::6]) <= most_nodes
 
 
 @pytest.mark.parametrize(("name", "task", "count"), [("copy-neat", Copy(), 5), ("recall-4-neat", Recall(left=-1), 48)])

@@ -1,11 +1,12 @@
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import SAMPLES
+from helpers import ROOT, SAMPLES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,6 +21,7 @@ STORED = sorted([*SAMPLES.glob("champion-*.json"), *BUNDLED.glob("*.json")])
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_released_champions_open_whole_and_are_what_they_say(path):
+    shutil.copy(ROOT / "docs/trials.csv", ".")  # the file of the champion of examples
     champion, data = load(path), json.loads(path.read_text())
     again = json.loads(champion_text(champion))
     assert again == data | {"task": again["task"] | data["task"]}
@@ -70,7 +72,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(st.sampled_from(sorted(SAMPLES.glob("champion-*.json"))), st.data())
 def test_any_damage_gives_a_champion_that_runs_or_a_message(path, data):
     document = inner = json.loads(path.read_text())

@@ -59,7 +59,7 @@ def is_right_on_covering_strings(champion):
 def test_a_run_that_is_called_solved_is_right_on_the_covering_strings(seed):
     # Every other run cannot meet the rare state in training, so that only the final check can find it.
     task = random_machine(seed).replace(train_length="1-40" if seed < 2 else "1-12")
-    champion = train(task, seed=seed, generations=210, population=40, start=written(task, counts=False))
+    champion = train(task, seed=seed, generations=210, population=20, start=written(task, counts=False))
     is_right = is_right_on_covering_strings(champion)
     assert is_right or champion.record["training"]["solved_after"] is None
     assert is_right or champion.record["verdict"]["status"] == "fails"

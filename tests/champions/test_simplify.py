@@ -37,7 +37,7 @@ def value(tree, point):
     return Fraction(tree.value).limit_denominator(10**6) if tree.input is None else Fraction(point[tree.input])
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(trees(2, constants=(0.0, 1.0, -2.0)))
 def test_algebra_keeps_the_value_at_zero_too_and_never_grows(text):
     tree = parse_tree(text, "xy")

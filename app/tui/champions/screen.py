@@ -296,13 +296,13 @@ class ChampionsPage(Page):
             self._go_to(twins[0])
             return
         self.app.call_later(self.app.clear_notifications)  # behind the notice, which may not be up yet
-        new = await self.app.push_screen_wait(Proposal(request, choice, arrived))
-        if not new:
+        ticked = await self.app.push_screen_wait(Proposal(request, choice, arrived))
+        if not ticked:
             return
-        self.tell(f"Verifying {plural(len(new), 'champion')} ...")
-        paths = await in_thread(lambda: [add_to_library(arrival, library) for arrival in new])
+        self.tell(f"Verifying {plural(len(ticked), 'champion')} ...")
+        paths = await in_thread(lambda: [add_to_library(arrival, library) for arrival in ticked])
         skipped = f", and skipped {len(twins):,}" if twins else ""
-        self.tell(f"Imported {plural(len(new), 'champion')}{skipped}.")
+        self.tell(f"Imported {plural(len(ticked), 'champion')}{skipped}.")
         self._go_to(paths[0])
 
 

@@ -58,7 +58,8 @@ def error_counts(wrong: Bits) -> Ints:
 
 def draw(deck: Ints, count: int) -> Ints:
     """With replacement, from the global `random`."""
-    return np.take(deck, np.frombuffer(random.randbytes(4 * count), "<u4") % len(deck))
+    drawn: Ints = np.take(deck, np.frombuffer(random.randbytes(4 * count), "<u4") % len(deck))
+    return drawn
 
 
 def within(episodes: Iterable[Episode], steps: int) -> list[Episode]:

@@ -35,6 +35,7 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
     constants = {f"constant:{value!r}": odds for value, odds in primitives.constants.items()}
     pairs = [(f"input:{column}", f"constant:{value!r}") for column, value in primitives.thresholds]
     thresholds = [f"lt {first} {second}" for pair in pairs for first, second in permutations(pair)]
+    weighings: Productions = _WEIGHINGS if primitives.real_answers else {}
     has_thresholds = bool(thresholds) and primitives.allows("lt")
     return {
         "input": {f"input:{column}": odds for column, odds in primitives.inputs.items()},
@@ -50,7 +51,7 @@ def shared_productions(primitives: Primitives, tuning: Tuning) -> dict[str, Prod
         "condition": {"true": 80, "<test>": 20},
         # The mutations.
         "new_subtree": {"<leaf>": 1, "<tree>": 1, "<deep_tree>": 1, "<threshold>": 0.3 * has_thresholds},
-        "wrapped": _around(primitives, "old", "<operand>") | (_WEIGHINGS if primitives.real_answers else {}),
+        "wrapped": _around(primitives, "old", "<operand>") | weighings,
         "new_condition": {"true": 1, "<test>": 2},
         "new_rule": {"<any.rule>": 1},
         "first_rule": {

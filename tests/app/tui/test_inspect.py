@@ -57,12 +57,12 @@ async def test_policy_leads_with_the_commonest_cause_and_opens_a_wrong_rule_in_t
 
 
 async def test_a_choosing_team_shows_its_memories_its_lengths_and_the_step_that_lost_an_item():
-    async with inspecting("duplicate-short-queue") as user:
+    async with inspecting(load("duplicate-short-queue").with_options(length="41-49")) as user:
         await user.sees("It chose a queue of capacity 48", "push = 1;  pop = ask", "lost an item at step 49")
         await user.answer("x", file="short")
         await user.until(Path("short.py").exists)
         await user.press("v", "v")
-        await user.sees("41*", "500*", "41-500: 2.5% of 1,000 episodes")
+        await user.sees("41*", "49*", "41-49: 8")
         await user.press("V")
         await user.sees("full memory", "a push loses an item", "step 49 · enter")
         assert (await steps_to(user, "enter")).step == 48

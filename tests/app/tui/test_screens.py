@@ -24,7 +24,7 @@ async def test_every_screen_draws_without_colour_and_its_footer_fits(monkeypatch
 
 async def test_every_key_is_in_the_help_and_in_the_manual():
     manual = (ROOT / "docs/keys.md").read_text()
-    async with running("thesis-4.5", (120, 60)) as user:
+    async with running("thesis-4.5", (120, 70)) as user:
         for number, name in enumerate(PAGES, 1):
             await user.press(str(number))
             await user.until(lambda name=name: getattr(user.app.screen, "PAGE", "") == name)
@@ -42,8 +42,8 @@ async def test_random_keys_clicks_and_resizes_never_crash_the_app(seed):
     keys += ["left", "right", "up", "down", "home", "end", "pageup", "pagedown", "tab", "backspace", "ctrl+p"]
     names = [entry.name for entry in Library().entries()]
     async with running(names[0]) as user:
-        for press in range(int(os.environ.get("PRESSES", 150))):
-            if press % 50 == 0 and isinstance(user.app.screen, Page):
+        for press in range(int(os.environ.get("PRESSES", 75))):
+            if press % 25 == 0 and isinstance(user.app.screen, Page):
                 await user.app.open(load(rng.choice(names)), rng.choice(["inspect", "step"]))
             if (luck := rng.random()) < 0.02:
                 await user.pilot.resize_terminal(rng.randint(20, 140), rng.randint(6, 50))

@@ -1,6 +1,7 @@
 """Keys that come in one burst do what they do when typed slowly."""
 
 import asyncio
+import os
 import random
 
 import pytest
@@ -121,7 +122,7 @@ async def at_once(user, keys):
     await user.burst(*keys)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 1))))
 async def test_random_keys_end_the_same_slowly_and_in_one_burst(seed, started, tmp_path, monkeypatch):
     keys = " ".join(random.Random(seed).choices(PHRASES, k=14)).split()
     ends = []

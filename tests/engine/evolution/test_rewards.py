@@ -20,6 +20,8 @@ from memgp.engine.search.settings import USUAL_STEPS
 from memgp.tasks import Environment, InputError, TMaze, make_task
 from memgp.tasks.environments.base import BrokenEnvironment
 
+pytestmark = pytest.mark.usefixtures("short_races")
+
 
 class Repeat(gymnasium.Env):
     """It pays 1 for the card of one step ago, and has 5 to 8 steps. The actions change nothing else."""
@@ -197,9 +199,9 @@ def test_every_step_of_the_search_is_counted_and_the_budget_stops_it(monkeypatch
             taken.append(action)
             return super().step(action)
 
-    training = Training(Environment(lambda: Counted(spaces.Box(0, 2, (2,)))), Settings(population=20, steps=20_000))
+    training = Training(Environment(lambda: Counted(spaces.Box(0, 2, (2,)))), Settings(population=20, steps=3000))
     counts = [len(taken) for _ in training]
-    assert counts[-2] < 20_000 <= counts[-1] == record_of(training.champion())["environment_steps"]
+    assert counts[-2] < 3000 <= counts[-1] == record_of(training.champion())["environment_steps"]
 
 
 def test_the_usual_budget_is_in_steps_and_only_environments_have_steps():
@@ -236,7 +238,7 @@ def test_resuming_takes_a_new_total_of_steps(tmp_path):
     first = list(Training(steer(), Settings(population=20, steps=1000), checkpoint=path))
     with pytest.raises(InputError, match="steps already"):
         Training.resume(path, steps=5)
-    assert next(iter(Training.resume(path, steps=30_000))).generation == first[-1].generation + 1
+    assert next(iter(Training.resume(path, steps=5000))).generation == first[-1].generation + 1
 
 
 def test_no_name_in_a_checkpoint_is_imported(tmp_path):
@@ -261,7 +263,7 @@ def test_no_name_in_a_checkpoint_is_imported(tmp_path):
 )
 def test_an_environment_that_breaks_says_how_and_the_best_so_far_is_kept(fault, message, monkeypatch, tmp_path):
     monkeypatch.setattr("memgp.tasks.environments.guarded.MAX_EPISODE_STEPS", 500)
-    left = [20_000]
+    left = [3000]
 
     class Breaking(Steer):
         def step(self, action):
