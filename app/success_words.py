@@ -26,6 +26,8 @@ def success_text(champion: "Champion", score: "Score") -> str:
     """Such as `39.4% of 1,000 episodes`, or `0.98 ± 0.012 on 100 episodes`."""
     if champion.task.wants == "forecast":  # its one episode is scored value by value
         return f"{percent(score.success)} of the test values"
+    if _rmse(score) is not None:
+        return f"{figure(score)} on the held-out answers"
     if champion.task.wants == "examples":
         return f"{percent(score.success)} of the held-out answers"
     joint = "on" if _mean_return(score) is not None else "of"
@@ -55,6 +57,8 @@ def accuracy_text(champion: "Champion", score: "Score") -> str:
 
 
 def measure(score: "Score") -> str:
+    if _rmse(score) is not None:
+        return "rmse"
     return "success" if _mean_return(score) is None else "return"
 
 
@@ -64,7 +68,7 @@ def figure(score: "Score") -> str:
 
     mean = _mean_return(score)
     if mean is None:
-        return percent(score.success)
+        return percent(score.success) if _rmse(score) is None else f"{_rmse(score):.4g}"
     return f"{show_return(mean)} ± {show_spread(score.to_data()['return_std'])}"
 
 
@@ -80,6 +84,11 @@ def rank_of(score: "Score") -> float:
     """Higher is better, among the scores of one task."""
     mean = _mean_return(score)
     return score.success if mean is None else mean
+
+
+def _rmse(score: "Score") -> float | None:
+    error: float | None = score.to_data().get("rmse")
+    return error
 
 
 def _mean_return(score: "Score") -> float | None:

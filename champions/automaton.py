@@ -68,13 +68,13 @@ def why_no_automaton(champion: Champion) -> str:
 
 def automaton_of(champion: Champion) -> Automaton:
     if reason := why_no_automaton(champion):
-        raise InputError(f"{champion.name} has no automaton: {reason}. Use another format.")
+        raise InputError(f"{champion.name} has no automaton: {reason}.")
     explorer = _Explorer(champion)
     start: _Pair = (None, START)
     if not explore(start, explorer.moves_from).closed:
         raise InputError(
             f"{champion.name} has over {MOST_STATES:,} states, as a stack or a counter would give it, so it has no "
-            "small automaton. Use another format, or simplify it first."
+            "small automaton. If it needs no such memory, simplify it first."
         )
     return _minimal(start, explorer.outputs, explorer.moves)
 
@@ -137,9 +137,7 @@ def _input_rows(task: Task) -> list[Inputs]:
             rows = {tuple(map(float, row)) for row in product(*values)}
     rows = rows or {tuple(row) for episode in _samples(task) for row in episode.inputs.tolist()}
     if len(rows) > MOST_SYMBOLS:
-        raise InputError(
-            f"{task.name} has over {MOST_SYMBOLS} different inputs, too many for an automaton. Use another format."
-        )
+        raise InputError(f"{task.name} has over {MOST_SYMBOLS} different inputs, which is too many for an automaton.")
     return sorted(rows)
 
 

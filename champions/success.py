@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from memgp.engine import Score
+from memgp.engine.objectives.examples.held_out import HeldOutScore
 from memgp.engine.runtime.data import typed
 from memgp.engine.runtime.execution import ConstantScore
 from memgp.tasks import InputError
@@ -54,10 +55,17 @@ def stored_success(champion: "Champion") -> Score | None:
     try:
         if champion.task.wants == "reward":
             return StoredReturns.of(stored)
-        score = score_from_data(stored)
+        score = _held_out_score(stored) if champion.task.wants == "examples" else score_from_data(stored)
     except InputError:
         return None
     return score if 0 <= score.success <= 100 and score.episodes > 0 else None
+
+
+def _held_out_score(data: dict[str, Any]) -> HeldOutScore:
+    score = HeldOutScore(*score_from_data(data))
+    score.held_out = typed(data.get("held_out"), dict[str, Any])
+    score.accuracy, score.rmse = (typed(data[key], float) if key in data else None for key in ("accuracy", "rmse"))
+    return score
 
 
 def score_from_data(data: dict[str, Any]) -> Score:

@@ -2,6 +2,8 @@
 
 import re
 
+from memgp.tasks import InputError
+
 from ..automaton import automaton_of
 from ..champion import Champion
 
@@ -10,7 +12,10 @@ _SPECIAL = re.compile(r'[|/"\\{}<>&\[\]\s]|->')
 
 
 def write_automaton(champion: Champion) -> str:
-    automaton = automaton_of(champion)
+    try:
+        automaton = automaton_of(champion)
+    except InputError as error:
+        raise InputError(f"{error} Use another format.") from None
     lines = []
     for state in range(automaton.states):
         if automaton.outputs:

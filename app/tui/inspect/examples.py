@@ -19,7 +19,7 @@ _MOST_ROWS = 200
 class ExamplesView(View):
     TITLE = "Examples"
     DEFAULT_CSS = """
-    InspectPage ExamplesView .lead { max-height: 70%; }
+    ExamplesView Static.lead { max-height: 70%; }
     ExamplesView WideTable { height: 1fr; max-height: 100%; }
     """
 

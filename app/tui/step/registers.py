@@ -11,12 +11,13 @@ from .memory import NEW, Entries, Entry, pointer, shared_panel
 from .run import Run
 from .session import Session
 
-_VALUE_ROOM, _LONGEST_NAME, _MOST_RECENT = 4, 14, 30
+_VALUE_ROOM, _REAL_ROOM, _LONGEST_NAME, _MOST_RECENT = 4, 8, 14, 30
 
 
 def registers_width(trace: Trace) -> int:
     names = [len(trace.layout.memories[at].name) for at in shared_panel(trace)]
-    return 1 + min(max(names, default=0), _LONGEST_NAME) + 1 + _VALUE_ROOM + len(f" ← step {len(trace):,}")
+    value_room = _REAL_ROOM if trace.task.tolerance else _VALUE_ROOM
+    return 1 + min(max(names, default=0), _LONGEST_NAME) + 1 + value_room + len(f" ← step {len(trace):,}")
 
 
 def _recent(run: Run, memory: int, step: int, width: int) -> str:

@@ -92,14 +92,9 @@ class SourcePanel(Panel):
             turn = why.turns[row.rule] if has_run else Turn(None, None, None)
             style = _CURSOR if row.rule == cursor else "" if turn.effect or not has_run else MUTED
             marks = self._marks(session, row.rule, turn) if row.is_first else [" " * _GUTTER]
-            room = width - _GUTTER - column
             values = ["off"] if is_off(why.rules[row.rule]) else _values(trace, turn)
-            value = next((text for text in values if len(text) <= room), values[-1]) if row.is_last else ""
-            yield [
-                *marks,
-                (row.text + " " * (column - cell_len(row.text)), style),
-                (value, GOOD if turn.effect else MUTED),
-            ]
+            gap, value = _beside(row.text, values if row.is_last else [], column, width - _GUTTER)
+            yield [*marks, (row.text + " " * gap, style), (value, GOOD if turn.effect else MUTED)]
 
     def _marks(self, session: Session, rule: int, turn: Turn) -> list[Piece]:
         is_own = not self.side
@@ -123,6 +118,15 @@ def _in_view(rows: list[_Row], height: int, wanted: list[int]) -> list[_Row]:
     if places.stop < len(rows) and height > 3:
         shown[-1] = _Row(None, f"… {len(rows) - places.stop + 1} more lines")
     return shown
+
+
+def _beside(text: str, values: list[str], column: int, width: int) -> tuple[int, str]:
+    """The gap after a rule's text, and the first of the values that fits. A cut value would mislead."""
+    for gap, forms in ((column - cell_len(text), values), (1, values[-1:])):
+        for value in forms:
+            if cell_len(text) + gap + cell_len(value) <= width:
+                return gap, value
+    return 0, ""
 
 
 def _values(trace: Trace, turn: Turn) -> list[str]:

@@ -158,7 +158,11 @@ def _part(
         list(_equation(each, shown_value(why.trace, each.value), width - _LABEL, most_lines)) for each in part.equations
     ]
     if part.note:
-        rows[-1][-1].append((f", {part.note}", MUTED))
+        used = sum(len(piece if isinstance(piece, str) else piece[0]) for piece in rows[-1][-1])
+        if _LABEL + used + len(part.note) + 2 <= width:
+            rows[-1][-1].append((f", {part.note}", MUTED))
+        else:
+            rows[-1].append([(part.note, MUTED)])
     flags = [row for flag in part.flags for row in _labelled(("", ""), f"⚑ {flag}", _FLAG, width)]
     own, leading = rows[0], [row for block in rows[1:] for row in block]
     if most_rows is not None and len(leading) > (spare := max(0, most_rows - len(own) - len(flags))):

@@ -88,10 +88,17 @@ class Progress:
         low, high = min(returns, default=0.0), max(returns, default=1.0)
         return (low, high) if low < high else (low - 1, high + 1)
 
-    def status(self) -> Content:
+    def status(self, is_brief: bool = False) -> Content:
+        """A short screen is `is_brief`: it leaves the baseline to Inspect, and so has room for the program."""
         now, settings = self.snapshot, self.settings
         lines = [Content.assemble((now["status"], "bold"), f"  {self.task}")]
-        if "curve" in now:
+        if "path" in now:
+            spent = f"{now['evaluations']:,} evaluations · {_duration(now['seconds'])}"
+            steps = f" · {now['environment_steps']:,} steps" if self._has_rewards else ""
+            scores = self.success or "The champion is being measured ..."
+            lines.append(f"Seed {settings.seed} · generation {now['generation']:,} · {spent}{steps}")
+            lines.append(Content(scores.splitlines()[0] if is_brief else scores))
+        elif "curve" in now:
             generations = _out_of(now["generation"], settings.generations)
             evaluations = _out_of(now["evaluations"], settings.evaluations)
             lines += [
@@ -116,7 +123,7 @@ class Progress:
 
     def _bar(self, done: int, budget: int | None) -> Content:
         """How much of a budget is spent, while the run goes."""
-        if not budget or "path" in self.snapshot:
+        if not budget:
             return Content()
         filled = round(min(1, done / budget) * _BAR_CELLS)
         return Content.assemble(
@@ -133,13 +140,11 @@ class Progress:
             (spent, settings.seconds),
         )
         share = max((done / budget for done, budget in budgets if budget), default=0)
-        if "path" in now or not share:
+        if not share:
             return f"{_duration(spent)} of search"
         return f"{_duration(spent)} spent · about {_duration(max(0, spent / share - spent))} left in the budget"
 
     def _scores(self) -> str:
-        if "path" in self.snapshot:
-            return self.success or "The champion is being measured ..."
         _, best, _, success = self.snapshot["curve"][-1]
         if self._has_rewards:
             return f"Best return {show_return(best, 4)} in this generation"

@@ -46,6 +46,8 @@ class RunView(Vertical):
     RunView FrontList { display: none; height: 1fr; max-height: 100%; }
     RunView.front-first #best { display: none; }
     RunView.front-first FrontList { display: block; }
+    .-short RunView.front-first Chart { display: none; }
+    .-short RunView.has-front Chart { min-height: 7; }
     .-tall RunView #best { display: block; height: auto; min-height: 12; max-height: 55%; }
     .-tall RunView.has-front #best { height: 1fr; min-height: 5; }
     .-tall RunView.has-front FrontList { display: block; }

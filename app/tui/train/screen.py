@@ -343,7 +343,7 @@ class TrainPage(Page):
         assert self.progress
         self.progress.take(news)
         self._offer_actions()
-        self.query_one("#status", Static).update(self.progress.status())
+        self.query_one("#status", Static).update(self.progress.status(is_brief=self.has_class("-short")))
         if news.keys() & {"curve", "path"}:
             run = self.query_one(RunView)
             run.show(self.progress, at_once=news["status"] != TRAINING or not run.display)

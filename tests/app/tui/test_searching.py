@@ -13,7 +13,7 @@ async def test_seeds_are_trained_in_turn_and_folded_in_the_library():
     async with running(size=(120, 40)) as user:
         await user.fill(seeds="2")
         await user.press("s")
-        await user.sees("2 of 2 seeds solved it", "A seed 0", "B seed 1", "s of search")
+        await user.sees("2 of 2 seeds solved it", "A seed 0", "B seed 1", "evaluations · ")
         assert own_names() == ["recall-div-0", "recall-div-1"]
         await user.press("2")
         await user.sees("seeds 0-1", "enter to unfold")

@@ -96,7 +96,7 @@ async def test_a_team_chooses_its_memory_and_resumes_with_more_evaluations():
         await user.sees("memory       auto")
         await user.fill(memory="stack", evaluations="3000", stop=False)
         await user.press("s")
-        await user.sees("/3,000 evaluations", "Saved as", "Chose ", "output =")
+        await user.sees(" evaluations · ", "Saved as", "Chose ", "output =")
         first = page.progress.best()
         assert set(first.agent.memory_kinds(first.task)) <= {"stack"}
         await user.until(lambda: page.worker is None)
@@ -107,7 +107,8 @@ async def test_a_team_chooses_its_memory_and_resumes_with_more_evaluations():
         await user.press("enter")
         await user.sees("Give the new total", "6000", "generations  no limit")
         await user.press("enter")
-        await user.sees("/6,000 evaluations", "Saved as")
+        await user.sees("Saved as")
+        await user.until(lambda: page.worker is None and page.progress.settings.evaluations == 6000)
         assert 3000 < page.progress.best().record["training"]["evaluations"] <= 6000
 
 
