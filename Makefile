@@ -6,8 +6,10 @@ FOLDERS := $(shell find $(PACKAGES) -type d -not -name __pycache__)
 ENGINE := $(shell find engine -name '*.py')
 TRAINING := from memgp.champions import train; from memgp.tasks import make_task
 OLDEST := .venv-oldest
+QUICK := tests/tasks tests/contracts/test_every_executor.py tests/engine/memories tests/engine/rules
+QUICK += tests/champions/test_rule_programs.py tests/app/cli/test_examples_cli.py
 
-.PHONY: run test lint oldest setup
+.PHONY: run test quick lint oldest setup
 
 run: setup
 	$(BIN)/memgp
@@ -16,6 +18,11 @@ run: setup
 test: .venv/installed
 	$(MAKE) --no-print-directory -j 2 .venv/compiled-choosing .venv/compiled-linear
 	$(BIN)/pytest -q -n 3 --dist worksteal
+
+# For work in progress: the rules and their executors, the tasks and the contracts, without the slow searches.
+quick: .venv/installed
+	$(MAKE) --no-print-directory -j 2 .venv/compiled-choosing .venv/compiled-linear
+	$(BIN)/pytest -q -n 2 --dist worksteal $(QUICK)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -78,10 +78,10 @@ def keys_in_an_episode(name, length, size):
 
 
 def stepper():
-    for name, text in (("thesis-4.5", "wins"), ("duplicate-queue", "gives")):
+    for name, text in (("thesis-4.5", "wins"), ("sums", "fired")):
         load(name).trace().line_values(0)  # compiled, as after the first run
         report(f"memgp step {name}, to the first step drawn", partial(first_screen, text, "step", name))
-    for name, lengths in (("thesis-4.5", (50, 5000)), ("duplicate-queue", (34, 3334))):
+    for name, lengths in (("thesis-4.5", (50, 5000)), ("brackets", (100, 10_000))):
         for length, size in ((lengths[0], (120, 40)), (lengths[1], (120, 40)), (lengths[1], (200, 55))):
             keys_in_an_episode(name, length, size)
 

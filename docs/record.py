@@ -12,16 +12,16 @@ from rich.cells import cell_len
 from memgp.app.tui.application import MemgpApp
 from memgp.champions import load
 
-COLUMNS, ROWS = 110, 30
+COLUMNS, ROWS = 110, 34
 CELL_WIDTH, CELL_HEIGHT, CAPTION_HEIGHT = 9, 18, 34
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 PLAIN, BOLD = (ImageFont.truetype(FONTS / f"DejaVuSansMono{weight}.ttf", 15) for weight in ("", "-Bold"))
 # The keys of a frame, its seconds, and its caption.
 SCRIPT = [
-    ([], 2.0, "memgp step duplicate-short-queue --length 50    It should say a string twice."),
-    *[(["right"], 0.35, "→  Each step shows what the memory holds, and which step wrote it.")] * 8,
-    (["f"], 5.0, "f  The first failure: what it said, what was wanted, why, and which step is to blame."),
-    (["y"], 5.0, "y  The step to blame: the queue was full, and its oldest item was lost."),
+    ([], 3.0, "memgp step brackets-slip    It should say whether brackets are balanced."),
+    *[(["right"], 0.7, "→  Each step shows which rules fired, and what the stack holds.")] * 6,
+    (["f"], 4.0, "f  The shortest failure: it calls a lone ] balanced."),
+    (["home", "down", "down", "down"], 5.0, "↓  One rule at a time: rule 3 pops the empty stack, and does not notice."),
 ]
 
 
@@ -44,8 +44,7 @@ def picture(app, caption):
 
 
 async def frames():
-    champion = load("duplicate-short-queue")
-    app = MemgpApp(champion, viewed_as=champion.with_options(length=50))
+    app = MemgpApp(load("brackets-slip"))
     async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
         for keys, _, caption in SCRIPT:
             await pilot.press(*keys)

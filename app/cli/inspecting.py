@@ -82,7 +82,7 @@ def _known_scores(champion: "Champion") -> dict[str, Any]:
     trained = {} if changed_since_scored(champion) else champion.record.get("training", {})
     known = tested.to_data() if tested else trained | {"success": trained_success(champion)}
     keys = ("success", "mean_return", "return_std") if champion.task.wants == "reward" else ("success",)
-    return {key: known.get(key) for key in keys}
+    return {key: known.get(key) for key in keys} | ({"rmse": known["rmse"]} if "rmse" in known else {})
 
 
 def _scores_text(scores: dict[str, Any], label: str = "") -> str:
@@ -90,6 +90,8 @@ def _scores_text(scores: dict[str, Any], label: str = "") -> str:
 
     if "mean_return" in scores:
         return return_text(scores) or ""
+    if "rmse" in scores:
+        return f"rmse {float(scores['rmse']):.4g}"
     return "" if scores["success"] is None else label + percent(scores["success"])
 
 

@@ -1,6 +1,5 @@
 """What Inspect and Step share: both work on the open champion, its options and its edits."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -90,14 +89,6 @@ class ChampionPage(Page):
     async def judge(self, champion: Champion) -> Verdict:
         await self.memgp.executor()
         return await self.memgp.verdict(champion)
-
-    async def open_saved(self, champion: Champion) -> None:
-        champion, library = self.session.as_saved(champion), self.memgp.library
-        [twin] = await in_thread(library._holding, [champion])
-        path = twin or library.add(champion)
-        await self.memgp.open(replace(champion, name=path.stem), self.PAGE)
-        self.on_screen_resume()
-        self.tell(f"It was saved already, as {path.stem}." if twin else f"Saved as {path.stem}.")
 
     @awaited_job
     async def action_counterexample(self) -> None:

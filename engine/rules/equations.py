@@ -34,7 +34,7 @@ def condition_equation(rule: Rule, program: RuleProgram, place: int, registers: 
     """For a rule that has a condition, on a step on which its guard holds."""
     assert rule.condition is not None
     condition = next(_filled_trees(rule, program, place, registers))
-    return _equation("if", expression(rule.condition), condition)
+    return _equation("condition", expression(rule.condition), condition)
 
 
 def effect_equation(rule: Rule, program: RuleProgram, place: int, registers: Sequence[float]) -> Equation:

@@ -49,7 +49,7 @@ class StringTask(Task):
     # The symbols that are names and not numbers, and how they are shown and typed.
     signs: ClassVar[Mapping[int, str]] = {}
     # Characters that may be typed between symbols, and mean nothing.
-    separators: ClassVar[str] = ""
+    _separators: ClassVar[str] = ""
     # The answer that says "no more", where the number of answers varies.
     end_mark: ClassVar[int | None] = None
     # Whether the symbol of a step that asks is a cue.
@@ -148,7 +148,7 @@ class StringTask(Task):
         return Episode(inputs, inputs[:, 0].copy(), np.full(steps, int(Action.NO_OP)), wanted, size)
 
     def from_words(self, words: Sequence[str]) -> Episode | None:
-        string = read_symbols(words, {self.show_symbol(symbol): symbol for symbol in self.alphabet}, self.separators)
+        string = read_symbols(words, {self.show_symbol(symbol): symbol for symbol in self.alphabet}, self._separators)
         return None if string is None else self._typed_episode(string)
 
     def from_rows(self, rows: Floats) -> Episode:

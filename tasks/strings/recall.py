@@ -49,7 +49,7 @@ class AssociativeRecall(_CuedTask):
     level = REGULAR
     symbols = 8
     classes = 8
-    separators = "=:?"
+    _separators = "=:?"
     sequence_hint = "keys and values 0-7, then a key: 1=5 2=7 ?1"
 
     length: Span = option(Span(41, 500), "Pairs in a test string", 1, MAX_LENGTH)

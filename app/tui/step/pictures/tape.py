@@ -31,6 +31,8 @@ class Tape:
     def __init__(self, *rows: Row, marked: int = 0) -> None:
         """`marked` is the row in which the current column is marked."""
         self._marked = marked
+        # Among symbols that are square brackets, those could not mark one.
+        self._brackets = "[]" if {"[", "]"}.isdisjoint(rows[marked].cells) else "▸◂"
         self.rows, self.columns = rows, len(rows[0].cells)
         self._widths = [max(map(len, column)) for column in zip(*(row.cells for row in rows), strict=True)]
         self._widest = max(self._widths, default=1)
@@ -48,7 +50,7 @@ class Tape:
             first, stop = np.searchsorted(self._starts, [block * room, (block + 1) * room]).tolist()
             for number, row in enumerate(self.rows):
                 place = f"{first + 1}:" if number == 0 and blocks > 1 else ""
-                mark = ("⟨⟩", SOURCE) if source else ("[]", NOW)
+                mark = ("⟨⟩", SOURCE) if source else (self._brackets, NOW)
                 cells = self._cells(row, range(first, stop), done, at if number == self._marked else -1, *mark)
                 more = "…" * (number == 0 and block == shown[-1] and stop < self.columns)
                 yield labelled(
