@@ -74,7 +74,7 @@ def test_a_picture_fits_its_panel_and_shows_the_place(kind, length):
             rows = drawn(trace, step, width, height).splitlines()
             assert len(rows) <= height
             assert max(cell_len(row.rstrip()) for row in rows) <= width, "\n".join(rows)
-            assert re.search(r"\[.+\]|gave", "\n".join(rows))
+            assert re.search(r"[\[▸].+[\]◂]|gave", "\n".join(rows))
         assert drawn(trace, step, 24, 1)
 
 
