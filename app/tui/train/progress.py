@@ -94,9 +94,9 @@ class Progress:
         lines = [Content.assemble((now["status"], "bold"), f"  {self.task}")]
         if "path" in now:
             spent = f"{now['evaluations']:,} evaluations · {_duration(now['seconds'])}"
-            steps = f" · {now['environment_steps']:,} steps" if self._has_rewards else ""
+            spent += f" · {now['environment_steps']:,} steps" if self._has_rewards else ""
             scores = self.success or "The champion is being measured ..."
-            lines.append(f"Seed {settings.seed} · generation {now['generation']:,} · {spent}{steps}")
+            lines.append(Content(f"Seed {settings.seed} · generation {now['generation']:,} · {spent}"))
             lines.append(Content(scores.splitlines()[0] if is_brief else scores))
         elif "curve" in now:
             generations = _out_of(now["generation"], settings.generations)
