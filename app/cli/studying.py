@@ -93,6 +93,7 @@ def _table_lines(table: "Table") -> list[str]:
     """Of many comparisons, only those with the least p."""
     rows, more = table.rows, []
     if table.name == "comparisons" and len(rows) > _MOST_COMPARISONS:
-        rows = sorted(rows, key=lambda row: float(row[-1]))[:_MOST_COMPARISONS]
+        p_column = table.header.index("p")
+        rows = sorted(rows, key=lambda row: float(row[p_column]))[:_MOST_COMPARISONS]
         more = [f"... and {len(table.rows) - len(rows)} more in the report."]
     return [table.caption, *columns([table.header, *rows], "  "), *more, ""]

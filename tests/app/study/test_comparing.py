@@ -51,6 +51,13 @@ def test_the_report_says_when_budgets_differ(memgp, light_studies):
     assert all("against" in row["budgets"] for row in ran["tables"].get("comparisons", []))
 
 
+def test_of_many_comparisons_the_terminal_shows_those_with_the_least_p(memgp, light_studies):
+    plan = 'task = "copy"\nruns = 2\nsearch = "paper"\ngenerations = 9\npopulation = [10, 40, 60, 80, 100, 150, 200]'
+    compared = studied(memgp, plan)["tables"]["comparisons"]
+    printed = memgp("study", "plan.toml", "--out", "s").out
+    assert f"... and {len(compared) - 12} more in the report." in printed
+
+
 def test_the_memory_table_says_which_kind_a_task_needs(memgp, light_studies):
     ran = studied(memgp, 'task = "reverse-string"\nruns = 1\nevaluations = 9000\nmemory = ["heap", "stack", "auto"]')
     (row,) = ran["tables"]["memories"]
