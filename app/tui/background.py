@@ -58,7 +58,9 @@ def _as_worker(
             try:
                 await method(self, *args, **kwargs)
             except Exception as error:
-                self.app.notify(describe(error), severity="error", markup=False, timeout=8)
+                # While the app closes, a job may find its widgets gone, and no notice would be seen.
+                if self.app.is_running:
+                    self.app.notify(describe(error), severity="error", markup=False, timeout=8)
 
         self.run_worker(guarded, name, group=method.__name__, exclusive=True)  # type: ignore[arg-type]
 
