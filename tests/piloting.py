@@ -47,6 +47,10 @@ class User:
         await self.pilot.pause(0)
         await self.until(self.keys_are_done)
 
+    async def click(self, text):
+        row, line = next((row, line) for row, line in enumerate(self.screen().splitlines()) if text in line)
+        await self.pilot.click(offset=(line.index(text), row))
+
     async def until(self, condition):
         deadline = time.monotonic() + int(os.environ.get("PATIENCE", 90))
         pause = 0.01
@@ -72,12 +76,12 @@ class User:
 
 
 @asynccontextmanager
-async def running(champion=None, size=SIZES[0], **options):
+async def running(champion=None, size=SIZES[0], at_step=1, **options):
     stored = load(champion) if champion else None
     app = MemgpApp(stored, viewed_as=stored.with_options(**options) if options else None)
     async with app.run_test(size=size, notifications=True) as pilot:
         user = User(pilot)
-        await user.sees("step 1/" if champion else "Settings")
+        await user.sees(f"step {at_step}/" if champion else "Settings")
         yield user
 
 

@@ -67,10 +67,6 @@ def function(plain: Plain) -> Plain:
     return plain
 
 
-def own_functions() -> dict[str, OwnFunction]:
-    return dict(_own)
-
-
 def own_function(name: str) -> OwnFunction:
     if name not in _own:
         raise InputError(f"the function {name} is not known. Name the file that marks it with --task-file.")

@@ -8,8 +8,12 @@ import pytest
 from memgp.champions import load
 
 TASK_FILE = """
+from math import fabs
+
 import memgp.engine
 from memgp.tasks import Step, Task
+
+SCALE = 3
 
 @memgp.engine.function
 def gap(a, b):
@@ -32,9 +36,9 @@ def no_functions_left_known(monkeypatch):
 
 
 def test_it_is_searched_with_stored_by_name_and_exported(memgp):
-    Path("gaps.py").write_text(TASK_FILE.format(body="abs(a - b) * 3 + 1"))
+    Path("gaps.py").write_text(TASK_FILE.format(body="fabs(a - b) * SCALE + 1"))
     assert memgp("train", "gaps.py", "--ops", "gap,add", "--out", "gaps.json", "--json").json["solved"]
-    assert "gap(" in load("gaps.json").agent.text and "* 3" not in Path("gaps.json").read_text()
+    assert "gap(" in load("gaps.json").agent.text and "SCALE" not in Path("gaps.json").read_text()
     memgp("export", "gaps.json", "--task-file", "gaps.py", "--out", "agent.py")
     agent = runpy.run_path("agent.py")["Agent"]()
     assert [agent.act([digit]) for digit in (4, 9, 2)] == [13, 16, 22]

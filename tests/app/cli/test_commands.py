@@ -251,3 +251,14 @@ def test_every_public_name_is_in_the_manual(package):
 def test_forecasting_the_dates_names_the_column_and_not_a_row(memgp):
     Path("days.csv").write_text("date,units\n" + "".join(f"2024-01-{day:02},{day % 7}\n" for day in range(1, 31)))
     assert "that column holds no number" in memgp("forecast", "days.csv", "--column", "date").err
+
+
+def test_the_trees_of_a_team_are_drawn_as_text(memgp):
+    drawn = memgp("show", "thesis-4.1", "--tree").out
+    assert "\npop_head:\n  /\n  ├ mode\n  └ value\n" in drawn
+
+
+def test_a_file_that_is_not_json_is_sent_to_import(memgp):
+    Path("team.json").write_text("add(ARG0, ARG1)")
+    ran = memgp("show", "team.json")
+    assert ran.status == 2 and "memgp import" in ran.err

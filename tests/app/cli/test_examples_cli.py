@@ -118,3 +118,22 @@ def test_a_study_reports_the_held_out_figures(memgp, light_studies):
     champions = [json.loads(path.read_text()) for path in Path("study").rglob("*.json") if "champions" in path.parts]
     runs = list(csv.DictReader(Path("study/runs.csv").read_text().splitlines()))
     assert sorted(float(run["accuracy"]) for run in runs) == sorted(one["training"]["accuracy"] for one in champions)
+
+
+def test_simplifying_keeps_the_answers_and_says_on_which_examples(memgp, champion):
+    padded = saved(ONE_BACK + "\nif last != letter: output = 'new'", load(champion).task)
+    ran = memgp("simplify", padded, "--out", "short.json")
+    assert "The same 320 training answers" in ran.out
+    assert "!=" not in load("short.json").agent.text
+    assert memgp("test", "short.json", "--json").json["disputed_rows"] == SLIPS
+
+
+def test_one_long_sequence_is_learned_from_excerpts(memgp):
+    rng = np.random.default_rng(0)
+    letters = rng.choice(list("ABC"), 3000)
+    is_on, rows = False, ["letter,response"]
+    for letter in letters:
+        is_on = {"A": False, "B": True}.get(letter, is_on)
+        rows.append(f"{letter},{'on' if is_on else 'off'}")
+    Path("long.csv").write_text("\n".join(rows))
+    assert memgp("train", "long.csv", "--set", "settle=60", "--json").json["solved"]

@@ -65,3 +65,9 @@ async def test_a_champion_whose_environment_is_missing_says_so():
         await user.sees(" gone ", "✗ unknown environment 'Gone-v0'")
         await user.press("3")
         await user.sees("✗ unknown environment 'Gone-v0'", "= register <")
+
+
+async def test_an_environment_with_no_picture_of_its_own_shows_its_course():
+    async with running(str(SAMPLES / "champion-2-cart-pole.json"), (120, 40)) as user:
+        await user.press("right", "p")
+        await user.sees("So far", "return")

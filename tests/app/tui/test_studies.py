@@ -60,3 +60,13 @@ async def test_cells_of_choosing_teams_show_their_success_their_memories_and_wha
         await user.sees("100% of 1,000 episodes", "stack")
         await user.press("enter")
         await user.sees("stack.push(symbol)", "100% of 1,000 episodes")
+
+
+async def test_the_tables_of_a_study_of_forecasts_are_read_in_the_app(light_studies):
+    Path("plan.toml").write_text('task = "sunspots"\nruns = 2\ngenerations = 1')
+    async with running() as user:
+        await user.press("5")
+        await user.answer("n", plan="plan.toml")
+        await user.sees("2/2 runs · done")
+        await user.press("t")
+        await user.sees("Forecasts", "runs above 1 0/2")

@@ -1,6 +1,7 @@
 """Stepping through a program of rules."""
 
 import re
+from pathlib import Path
 
 import pytest
 from piloting import own_names, running
@@ -83,3 +84,43 @@ async def test_two_marked_champions_open_at_their_first_difference():
         await user.sees("where they first differ", "Program of my-brackets-slip")
         ours, theirs = (run.trace.answers[user.app.session.step] for run in user.app.session.runs)
         assert ours != theirs
+
+
+async def test_all_the_rules_are_edited_as_one_text_and_a_draft_is_kept():
+    async with running("brackets-slip", (120, 40), length=12) as user:
+        await user.press("E")
+        await user.sees("Edit the rules")
+        user.app.screen.query_one("TextArea").text = "output = 'nothing'"
+        await user.press("ctrl+s")
+        await user.sees("✗ line 1", "nothing")
+        await user.press("escape", "E")
+        await user.sees("This is the text that you left", "output = 'nothing'")
+        user.app.screen.query_one("TextArea").text = load("brackets").agent.text
+        await user.press("ctrl+s")
+        await user.sees("Success 100%", "before")
+        assert user.app.session.champion.agent.rules == load("brackets").agent.rules
+
+
+async def test_a_click_goes_to_a_rule_and_to_another_page():
+    async with running("sums", (120, 40), length=9) as user:
+        await user.click("on *")
+        await user.sees("rule 3/5")
+        await user.click("Studies")
+        await user.sees("A study runs a grid")
+
+
+async def test_a_rival_is_picked_from_the_files():
+    Path("kept").mkdir()
+    load("brackets").save("kept/right.json")
+    async with running("brackets-slip", (120, 40), length=12) as user:
+        await user.press("v")
+        await user.sees("Another file ...")
+        await user.press("end", "enter")
+        await user.sees("A champion's path")
+        await user.press("down")
+        await user.sees("Pick a file")
+        await user.press("k", "tab", "down", "up", "enter")
+        await user.sees("kept/right.json")
+        await user.press("enter")
+        await user.until(lambda: user.app.session.rival)
+        assert user.app.session.rival.agent == load("brackets").agent
