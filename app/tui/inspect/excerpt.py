@@ -12,6 +12,7 @@ from memgp.engine import Trace
 from memgp.engine.runtime.agent import number
 from memgp.engine.runtime.program import ABSENT
 from memgp.tasks import InputError
+from memgp.tasks.task import lexicon_of
 
 from ...symbol_words import input_name
 from ..background import in_thread, job
@@ -105,8 +106,16 @@ class AtWork(_Steps):
         return [*super()._headings(trace), *(f"{role}'" if role in trace.input_names else role for role in roles)]
 
     def _cells(self, trace: Trace, step: int) -> list[str]:
-        values = trace.role_values[step, _with_formulas(trace)].tolist()
-        return [*super()._cells(trace, step), *(shown_value(trace, value) for value in values)]
+        return [*super()._cells(trace, step), *(_role_value(trace, step, place) for place in _with_formulas(trace))]
+
+
+def _role_value(trace: Trace, step: int, place: int) -> str:
+    """An output holds the code of its answer, which may have a name."""
+    value = float(trace.role_values[step, place])
+    is_output = trace.layout.roles[place] in trace.layout.outputs
+    if is_output and (name := lexicon_of(trace.task).answer_name(value)):
+        return repr(name)
+    return shown_value(trace, value)
 
 
 def _with_formulas(trace: Trace) -> list[int]:

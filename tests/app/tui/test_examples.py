@@ -1,5 +1,6 @@
 """The app on champions of a file of examples."""
 
+import re
 from pathlib import Path
 
 from piloting import running
@@ -23,6 +24,7 @@ async def test_a_wrong_row_is_listed_and_opens_in_the_stepper():
     async with running(champion, (120, 40), at_step=5) as user:
         await user.press("home", "3")
         await user.sees("Original: 7 nodes")
+        await user.until(lambda: re.search(r"no +no +B +'yes' +'no'", user.screen()))
         await user.press("v")
         await user.sees("wrong row", "✗ 36")
         await user.press("enter")
