@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import rules_champion
 
-from memgp.champions import Champion, load
-from memgp.engine.rules.agent import Rules
+from memgp.champions import load
 from memgp.tasks import read_examples
 
 ONE_BACK = "output = 'same' if letter == last else 'new'\nlast = letter"
@@ -29,7 +29,7 @@ def write_trials(name, letters="ABC", subjects=20, slips=()):
 
 
 def saved(text, task):
-    Champion(task, Rules.parse(text, task)).save("rules.json")
+    rules_champion(task, text).save("rules.json")
     return "rules.json"
 
 

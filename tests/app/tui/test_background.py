@@ -30,8 +30,7 @@ class Redrawing(Screen):
         await asyncio.wait_for(self.tried.wait(), 10)
 
 
-async def test_a_job_that_ends_while_the_app_closes_is_no_fault(monkeypatch):
-    monkeypatch.setenv("MEMGP_DEBUG", "1")
+async def test_a_job_that_ends_while_the_app_closes_is_no_fault():
     app, screen = App(), Redrawing()
     async with app.run_test():
         await app.push_screen(screen)

@@ -3,17 +3,16 @@
 import re
 from pathlib import Path
 
+from helpers import rules_champion
 from piloting import running
 
-from memgp.champions import Champion
-from memgp.engine.rules.agent import Rules
 from memgp.tasks import read_examples
 
 
 def save_champion(text, header, rows):
     Path("data.csv").write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]))
     task = read_examples("data.csv", group="run", column=header.split(",")[-1])
-    Champion(task, Rules.parse(text, task)).save("rules.json")
+    rules_champion(task, text).save("rules.json")
     return "rules.json"
 
 
