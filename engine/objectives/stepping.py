@@ -30,6 +30,7 @@ from .workers import Worker
 _SECONDS_BEFORE_WORKERS = 1.0
 _EPISODES_IN_A_SHARE = 32
 _SECONDS_TO_SAY_WHERE = 5.0
+_MOST_PLACES_NAMED = 3
 
 # The steps after which the return so far is noted. No episode goes on after the last.
 MILESTONES = (2, 6, 16, 40, 100, 250, 600, sys.maxsize)
@@ -87,13 +88,15 @@ def rewards_of(world: World, act: Actor, seed: int) -> Iterator[float]:
 
 
 def _where_stopped(workers: list[Worker]) -> str:
-    """Interrupt them, and give the words of one that was in its environment, perhaps stuck."""
+    """Interrupt them, and say where they were. Any may be stuck, and most likely those that were asked first."""
     for worker in workers:
         worker.interrupt()
     deadline = time.monotonic() + _SECONDS_TO_SAY_WHERE
-    while not any(worker.stopped_at for worker in workers) and time.monotonic() < deadline:
+    while any(worker.is_busy for worker in workers) and time.monotonic() < deadline:
         time.sleep(0.01)
-    return max(worker.stopped_at for worker in workers)
+    longest_first = sorted(workers, key=lambda worker: worker.asked_at)
+    places = [worker.stopped_at for worker in longest_first if worker.stopped_at]
+    return " ".join(sorted(set(places[:_MOST_PLACES_NAMED])))
 
 
 class Players:
@@ -134,21 +137,23 @@ class Players:
         for index in range(len(shares)):
             waiting.put(index)
         played: dict[int, list[list[Trajectory]]] = {}
+        failed: list[Worker] = []
 
         def feed(worker: Worker) -> None:
             with suppress(Empty):
                 while answer := worker.ask((shares[index := waiting.get_nowait()],)):
                     played[index] = answer
-                self._workers.remove(worker)
+                failed.append(worker)
 
-        threads = {worker: Thread(target=feed, args=(worker,), daemon=True) for worker in self._workers}
-        for thread in threads.values():
-            thread.start()
+        threads = [Thread(target=feed, args=(worker,), daemon=True) for worker in self._workers]
         try:
-            for thread in threads.values():
+            for thread in threads:
+                thread.start()  # on a busy machine, a worker can be stuck before this returns
+            for thread in threads:
                 thread.join()
         except KeyboardInterrupt:
-            raise KeyboardInterrupt(_where_stopped(list(threads))) from None
+            raise KeyboardInterrupt(_where_stopped(self._workers)) from None
+        self._workers = [worker for worker in self._workers if worker not in failed]
         return [played.get(index) or _play_jobs(self.world, share) for index, share in enumerate(shares)]
 
     def _start_workers(self, probe: Job) -> None:

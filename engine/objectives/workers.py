@@ -5,6 +5,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import time
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,6 +29,7 @@ class Worker:
             start_new_session=True,  # Ctrl-C lets the generation end
         )
         self.close = weakref.finalize(self, _end, self._process)
+        self.is_busy, self.asked_at = False, 0.0
         # Where in the environment it was when it was interrupted.
         self.stopped_at = ""
 
@@ -38,8 +40,15 @@ class Worker:
 
     def ask(self, order: object) -> Any:
         """The answer, or None if the worker has failed or was interrupted."""
+        self.is_busy, self.asked_at = True, time.monotonic()
+        try:
+            self.tell(order)
+            return self._answer()
+        finally:
+            self.is_busy = False
+
+    def _answer(self) -> Any:
         assert self._process.stdout
-        self.tell(order)
         try:
             answer = pickle.load(self._process.stdout)
         except (OSError, EOFError, ValueError, pickle.PickleError):

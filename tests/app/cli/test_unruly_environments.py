@@ -103,10 +103,10 @@ def test_a_second_ctrl_c_names_the_stuck_step_and_saves_the_best_so_far(track, c
         while "Ctrl-C again" not in process.stderr.readline():
             assert process.poll() is None
         process.send_signal(signal.SIGINT)
-        out, _ = process.communicate(timeout=60)
+        out, err = process.communicate(timeout=60)
     finally:
         process.kill()
-    assert process.returncode == 130 and "at step 2 after reset(seed=" in out
+    assert process.returncode == 130 and "at step 2 after reset(seed=" in out and "Traceback" not in err
     assert load("best.json").record["training"]["generations"] >= 1
 
 
