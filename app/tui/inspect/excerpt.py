@@ -68,7 +68,7 @@ class _Steps(Static):
             wanted = _answer(trace, moment.expected_answer) or "·"
         pointer = "▶" if step == self._step else " "
         read = [
-            input_name(trace.task, trace.episode, step, at) or shown_value(trace, each)
+            input_name(trace.task, trace.episode, step, at) or _held(trace, trace.input_names[at], each)
             for at, each in enumerate(trace.read[step].tolist())
         ]
         return [f"{pointer} {step + 1:,}", f"✗ {did}" if moment.mistake else did, wanted, *read]
@@ -106,14 +106,14 @@ class AtWork(_Steps):
         return [*super()._headings(trace), *(f"{role}'" if role in trace.input_names else role for role in roles)]
 
     def _cells(self, trace: Trace, step: int) -> list[str]:
-        return [*super()._cells(trace, step), *(_role_value(trace, step, place) for place in _with_formulas(trace))]
+        values = trace.role_values[step].tolist()
+        written = [_held(trace, trace.layout.roles[place], values[place]) for place in _with_formulas(trace)]
+        return [*super()._cells(trace, step), *written]
 
 
-def _role_value(trace: Trace, step: int, place: int) -> str:
+def _held(trace: Trace, holder: str, value: float) -> str:
     """An output holds the code of its answer, which may have a name."""
-    value = float(trace.role_values[step, place])
-    is_output = trace.layout.roles[place] in trace.layout.outputs
-    if is_output and (name := lexicon_of(trace.task).answer_name(value)):
+    if holder in trace.layout.outputs and (name := lexicon_of(trace.task).answer_name(value)):
         return repr(name)
     return shown_value(trace, value)
 

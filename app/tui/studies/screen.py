@@ -65,6 +65,11 @@ def _champion_row(run: Result, champion: Champion, score: Score) -> list[str]:
     ]
 
 
+def _captioned(table: Table, width: int) -> str:
+    caption = wrap(f"{table.name.capitalize()}. {table.caption}", width)
+    return "\n".join([*caption, "", *_table_lines(table, width)])
+
+
 def _table_lines(table: Table, width: int) -> list[str]:
     """A table that is too wide has a paragraph for each row."""
     lines = columns([table.header, *table.rows])
@@ -322,9 +327,7 @@ class StudiesPage(Page):
     async def action_report(self) -> None:
         if study := self.study:
             found = await in_thread(partial(tables, study))
-            parts = [
-                "\n".join([table.name.capitalize(), *_table_lines(table, text_width(self.app))]) for table in found
-            ]
+            parts = [_captioned(table, text_width(self.app)) for table in found]
             await self.app.push_screen_wait(
                 Reader(study.name, "\n\n".join([*parts, *remarks(study)]) or "No run has ended yet.")
             )

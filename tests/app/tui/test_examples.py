@@ -16,6 +16,14 @@ def save_champion(text, header, rows):
     return "rules.json"
 
 
+async def test_an_output_that_is_written_as_a_code_is_named_before_and_after_each_step():
+    rows = [[f"r{index // 10}", "A", ("yes", "no")[index % 2]] for index in range(200)]
+    champion = save_champion("output = 1 - output", "run,letter,response", rows)
+    async with running(champion, (120, 40)) as user:
+        await user.press("3")
+        await user.until(lambda: re.search(r"no +no +A +'yes' +'no'", user.screen()))
+
+
 async def test_a_wrong_row_is_listed_and_opens_in_the_stepper():
     rows = [[f"r{index // 10}", "AB"[index % 2], ("yes", "no")[index % 2]] for index in range(200)]
     rows[34][2] = "no"

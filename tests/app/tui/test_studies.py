@@ -69,4 +69,4 @@ async def test_the_tables_of_a_study_of_forecasts_are_read_in_the_app(light_stud
         await user.answer("n", plan="plan.toml")
         await user.sees("2/2 runs · done")
         await user.press("t")
-        await user.sees("Forecasts", "runs above 1 0/2")
+        await user.sees("Forecasts. NMSE on the training period", "runs above 1 0/2")
