@@ -147,6 +147,13 @@ def assert_it_acts_as_in(trace, player):
             assert (answer, type(answer)) == (moment.answer, int if trace.task.class_count else float)
 
 
+def cliff_walking():
+    """Its version differs between the releases of Gymnasium that we allow."""
+    from gymnasium.envs.registration import find_highest_version
+
+    return f"gym:CliffWalking-v{find_highest_version(None, 'CliffWalking')}"
+
+
 def rules_champion(task, text):
     return Champion(task, Rules.parse(text, task), "written")
 

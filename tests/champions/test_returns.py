@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
-from helpers import written_champion
+from helpers import cliff_walking, written_champion
 from scipy import stats
 
 from memgp.champions import export
@@ -79,9 +79,7 @@ def test_the_baselines_are_a_random_policy_and_the_best_constant_action():
 
 
 def test_a_baseline_that_never_ends_is_given_up():
-    walker = written_champion(
-        make_task("gym:CliffWalking-v1"), {"output": "if_then_else(obs == 36, 0, 1 + (obs == 35))"}
-    )
+    walker = written_champion(make_task(cliff_walking()), {"output": "if_then_else(obs == 36, 0, 1 + (obs == 35))"})
     assert walker.test(2).mean_return == -13
     assert "No constant action finishes" in baselines_text(baseline_data(walker, walker.test(2)))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import gymnasium
 import pytest
-from helpers import ROOT, written_champion
+from helpers import ROOT, cliff_walking, written_champion
 
 from memgp.champions import load
 from memgp.tasks import make_task
@@ -79,7 +79,7 @@ def test_verify_gives_the_corridor_of_a_failure(memgp):
 
 def test_an_import_claims_no_success_without_a_target(memgp):
     Path("team.txt").write_text("# memories: []\noutput = ARG0")
-    said = memgp("import", "team.txt", "--task", "gym:CliffWalking-v1", "--option", "max_steps=5", "--out", "in").out
+    said = memgp("import", "team.txt", "--task", cliff_walking(), "--option", "max_steps=5", "--out", "in").out
     assert "no target" in said and "%" not in said
 
 

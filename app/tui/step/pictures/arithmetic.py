@@ -76,9 +76,9 @@ class Balance(StringPicture):
     def note(self, read: int, answer: int | None, width: int) -> list[Piece]:
         unclosed, stray = match_brackets(self.string[:read])
         if stray is not None:
-            return labelled(
-                "broken", f"symbol {stray + 1:,}, {self.task.show_symbol(self.string[stray])}, has no partner"
-            )
+            place, bracket = stray + 1, self.task.show_symbol(self.string[stray])
+            reason = f"symbol {place:,}, {bracket}, has no partner"
+            return labelled("broken", reason if len(reason) <= width - LABEL else f"by {bracket} at {place:,}")
         return labelled("open", last_part(" ".join(map(self.task.show_symbol, unclosed)), width - LABEL) or "none")
 
 

@@ -124,3 +124,9 @@ async def test_a_rival_is_picked_from_the_files():
         await user.press("enter")
         await user.until(lambda: user.app.session.rival)
         assert user.app.session.rival.agent == load("brackets").agent
+
+
+async def test_a_narrow_picture_says_whole_where_the_brackets_broke():
+    async with running("brackets-slip", (80, 24)) as user:
+        await user.press("f")
+        await user.sees("broken  by ] at 1")
