@@ -62,6 +62,7 @@ async def main():
     )
 
 
-with tempfile.TemporaryDirectory() as home:
-    os.environ["MEMGP_HOME"] = home
-    asyncio.run(main())
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["MEMGP_HOME"] = home
+        asyncio.run(main())
