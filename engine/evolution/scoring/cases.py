@@ -45,9 +45,14 @@ def steps_of(examples: Sequence[Example], primitives: Primitives) -> Steps:
 
 
 def joined(first: Steps, second: Steps) -> Steps:
-    rows = [np.concatenate(pair) for pair in zip(first[:4], second[:4], strict=True)]
-    starts = np.concatenate([first.starts, first.starts[-1] + second.starts[1:]])
-    return Steps(rows[0], rows[1], rows[2], rows[3], starts, first.tolerance)
+    return Steps(
+        np.concatenate([first.inputs, second.inputs]),
+        np.concatenate([first.answers, second.answers]),
+        np.concatenate([first.is_case, second.is_case]),
+        np.concatenate([first.tokens, second.tokens]),
+        np.concatenate([first.starts, first.starts[-1] + second.starts[1:]]),
+        first.tolerance,
+    )
 
 
 def error_counts(wrong: Bits) -> Ints:
